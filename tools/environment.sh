@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Sourced by the project's scripts: where things are kept, and how conda-forge packages get there.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/tickwise
+export TICKWISE_RUNTIMES=${TICKWISE_RUNTIMES:-$cache/runtimes}
+
+# install_packages PREFIX WHAT PACKAGE...: makes an environment, unless it is already there.
+install_packages() {
+  local prefix=$1 what=$2 manager
+  shift 2
+  [[ -e $prefix/.done ]] && return
+  manager=$(type -P micromamba || type -P "${MAMBA_EXE:-mamba}" || type -P "${CONDA_EXE:-conda}") || {
+    cat >&2 <<'TEXT'
+Tickwise gets its compiler and libraries from conda-forge, and needs micromamba, mamba or conda
+on PATH to do so. micromamba is a single file and needs no root:
+  https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html
+Install it, then run this command again.
+TEXT
+    exit 2
+  }
+  mkdir -p "$(dirname "$prefix")"
+  (
+    flock 9
+    [[ -e $prefix/.done ]] && exit
+    echo "Installing $what into $prefix" >&2
+    local quiet=(--quiet)
+    [[ -t 2 ]] && quiet=()
+    rm -rf "$prefix" # What an interrupted attempt left.
+    "$manager" create --yes "${quiet[@]}" --prefix "$prefix" --override-channels \
+      --channel conda-forge "$@" </dev/null >&2 && touch "$prefix/.done"
+  ) 9>"$prefix.lock"
+}
+
+# environment_path FILE: Bazel does not track an environment's files, so a changed pin must change
+# the path for everything to be rebuilt.
+environment_path() {
+  local digest
+  digest=$(sha256sum <"$1")
+  echo "$cache/${digest:0:12}"
+}
+
+# install_environment FILE WHAT: installs the packages that an environment file pins.
+install_environment() {
+  local packages
+  mapfile -t packages < <(sed -n 's/^ *- *\([^ #\r]*\).*/\1/p' "$1")
+  install_packages "$(environment_path "$1")" "$2" "${packages[@]}"
+}
