@@ -1,0 +1,35 @@
+#ifndef TICKWISE_SERVICE_LIMITS_H_
+#define TICKWISE_SERVICE_LIMITS_H_
+
+#include <cstdint>
+
+namespace tickwise {
+
+// What a server allows. Each field is a flag of `tickwise serve`, with dashes for underscores, and
+// a refusal names that flag. Plain numbers, so that the struct can be copied to a worker process.
+struct Limits {
+  // One request.
+  uint64_t max_request_bytes = 32 << 20;
+  uint64_t max_source_bytes = 16 << 20;
+
+  // One call. A request may ask for less.
+  uint64_t max_callbacks = 1'000'000'000;
+  uint64_t max_output_bytes = 1 << 30;
+  uint64_t max_call_ms = 3'600'000;
+
+  // One run or hosted loop.
+  uint64_t max_pending_callbacks = 5'000'000;
+  uint64_t max_retained_events = 100'000;
+
+  // The whole server.
+  uint64_t max_loops = 100'000;
+  uint64_t max_loop_memory_bytes = uint64_t{1} << 30;
+  uint64_t max_searches = 16;
+  uint64_t max_runs = 64;
+  uint64_t max_streams = 4096;
+  uint64_t loop_idle_ms = 3'600'000;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_LIMITS_H_

@@ -1,0 +1,46 @@
+#ifndef TICKWISE_SERVICE_SERVER_H_
+#define TICKWISE_SERVICE_SERVER_H_
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "service/limits.h"
+
+namespace grpc {
+class Channel;
+}  // namespace grpc
+
+namespace tickwise {
+
+struct ServerOptions {
+  // Each "host:port" or "unix:PATH"; port 0 picks a free one. With none, the server can only be
+  // reached in process.
+  std::vector<std::string> listen;
+  Limits limits;
+};
+
+// LoopService and OrderService, with health checks and reflection. Thread-safe.
+class Server {
+ public:
+  // Fails with a message for people, such as when a port is in use.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(ServerOptions options = {});
+
+  // Shuts down with no grace.
+  virtual ~Server() = default;
+
+  // ServerOptions::listen, with the ports that were picked.
+  virtual const std::vector<std::string>& addresses() const = 0;
+
+  // For `Client(server.InProcessChannel())`.
+  virtual std::shared_ptr<grpc::Channel> InProcessChannel() = 0;
+
+  // Reports NOT_SERVING, lets calls finish for up to `grace`, and cancels the rest.
+  virtual void Shutdown(absl::Duration grace) = 0;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_SERVER_H_
