@@ -1,0 +1,96 @@
+#ifndef TICKWISE_ENGINE_LOOP_EVENT_H_
+#define TICKWISE_ENGINE_LOOP_EVENT_H_
+
+#include <cstdint>
+#include <string_view>
+
+#include "engine/world/time.h"
+
+namespace tickwise {
+
+enum class Phase : uint8_t {
+  kMain,
+  kTimers,
+  kPending,
+  kPoll,
+  kCheck,
+  kClose,
+  kBeforeExit,
+  kExit,
+  // The browser's.
+  kTask,
+  kRender,
+};
+
+// Witnesses depend on these numbers: only append.
+enum class CallbackKind : uint8_t {
+  kMain,
+  kTimeout,
+  kInterval,
+  kImmediate,
+  kNextTick,
+  kMicrotask,
+  kIo,
+  kClose,
+  kMessage,
+  // A batch of calls that reached a hosted loop from outside.
+  kExternal,
+  kRejection,
+  kUncaughtException,
+  kBeforeExit,
+  kExit,
+  // The browser's.
+  kDomEvent,
+  kAnimationFrame,
+};
+
+// The guest's own name for a piece of its code; a loop only hands it back.
+using CallbackId = uint32_t;
+
+// A piece of guest code and where it came from.
+struct Callback {
+  CallbackId id = 0;
+  // Where it was scheduled.
+  Site site = kNoSite;
+  // The sequence number of the event that scheduled it; 0 if none did.
+  uint32_t parent = 0;
+  // Numbers the things that were ever queued, from 1; 0 if the loop never held it.
+  uint32_t ticket = 0;
+};
+
+// One run of one callback.
+struct Event {
+  // From 1, which is the main script.
+  uint64_t sequence = 0;
+  Micros time{0};
+  // 0 before the loop starts.
+  uint64_t iteration = 0;
+  Phase phase = Phase::kMain;
+  CallbackKind kind = CallbackKind::kMain;
+  Callback callback;
+};
+
+enum class Stream : uint8_t { kStdout, kStderr };
+
+// Hears a run as it goes. Output belongs to the last event.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // Any piece of text, not always a whole line.
+  virtual void OnOutput(Stream stream, std::string_view text) = 0;
+
+  // Asked once. If false, the methods below are not called and a run is faster.
+  virtual bool WantsEvents() const { return false; }
+  // Before the callback runs.
+  virtual void OnEvent(const Event& /*event*/, std::string_view /*label*/) {}
+  // The last event put a callback in a queue (an interval or a refreshed timer again, with the
+  // same ticket), or took one out that will not run.
+  virtual void OnQueued(CallbackKind /*kind*/, const Callback& /*callback*/,
+                        std::string_view /*label*/) {}
+  virtual void OnCancelled(const Callback& /*callback*/) {}
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_LOOP_EVENT_H_

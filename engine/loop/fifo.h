@@ -1,0 +1,40 @@
+#ifndef TICKWISE_ENGINE_LOOP_FIFO_H_
+#define TICKWISE_ENGINE_LOOP_FIFO_H_
+
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+namespace tickwise {
+
+// A queue that, unlike std::deque, allocates nothing until it is used: a server holds thousands of
+// idle loops with several queues each.
+template <typename T>
+class Fifo {
+ public:
+  bool empty() const { return head_ == items_.size(); }
+  size_t size() const { return items_.size() - head_; }
+  T& operator[](size_t index) { return items_[head_ + index]; }
+  auto begin() const { return items_.begin() + static_cast<std::ptrdiff_t>(head_); }
+  auto end() const { return items_.end(); }
+
+  void Push(T item) { items_.push_back(std::move(item)); }
+
+  // Requires !empty().
+  T Pop() {
+    T item = std::move(items_[head_++]);
+    if (head_ * 2 >= items_.size()) {
+      items_.erase(items_.cbegin(), begin());
+      head_ = 0;
+    }
+    return item;
+  }
+
+ private:
+  std::vector<T> items_;
+  size_t head_ = 0;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_LOOP_FIFO_H_

@@ -1,0 +1,57 @@
+#ifndef TICKWISE_ENGINE_LOOP_GUEST_H_
+#define TICKWISE_ENGINE_LOOP_GUEST_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "engine/loop/event.h"
+
+namespace tickwise {
+
+// How a callback ended.
+enum class Outcome : uint8_t {
+  kReturned,
+  // An exception unwound into the runtime, which abandons the drain or batch that it was in.
+  kThrew,
+  // An error goes to uncaughtException without unwinding, as an unheard rejection does.
+  kRaised,
+  // process.exit(). The loop then runs the exit listener, unless the guest no longer reports one.
+  kExited,
+};
+
+// Owns the code that a loop schedules: a program, a script or a remote client. The guest schedules
+// more work by calling the loop from inside Run.
+class Guest {
+ public:
+  virtual ~Guest() = default;
+
+  // Called by the loop's driver, never by the loop. To end the whole run, call EventLoop::Stop.
+  virtual Outcome Run(const Event& event) = 0;
+
+  // For traces.
+  virtual std::string Label(CallbackKind kind, CallbackId id) const = 0;
+
+  // The one callback that tells every listener of kBeforeExit, kExit or kUncaughtException; nothing
+  // if none listens. Asked at the moment of the event.
+  virtual std::optional<Callback> Listener(CallbackKind kind) = 0;
+
+  // The loop has let go of a timer: it fired for the last time or was cleared. Timers::Refresh
+  // can still revive it.
+  virtual void OnTimerIdle(CallbackId /*id*/) {}
+
+  // The last exception is fatal. The guest prints it; the exit listener has run before.
+  virtual void ReportFatalError() {}
+
+  // The rest is for a guest with its own promise machinery, which does not use
+  // EventLoop::QueueMicrotask. Whether either method below has something to give:
+  virtual bool HasJobs() const { return false; }
+  virtual std::optional<Callback> NextMicrotask() { return std::nullopt; }
+  // The rejectionHandled and unhandledRejection events of one round, then nothing. Rejections that
+  // arise meanwhile belong to the next round.
+  virtual std::optional<Callback> NextRejectionEvent() { return std::nullopt; }
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_LOOP_GUEST_H_

@@ -1,0 +1,45 @@
+#include "engine/loop/run.h"
+
+#include "absl/status/status.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "engine/world/replay_world.h"
+#include "engine/world/virtual_world.h"
+#include "engine/world/witness.h"
+
+namespace tickwise {
+namespace {
+
+absl::StatusOr<RunResult> Replay(Subject& subject, std::string_view text, const RunLimits& limits,
+                                 Observer& observer) {
+  const absl::StatusOr<Witness> witness = ParseWitness(text);
+  if (!witness.ok()) return witness.status();
+  if (witness->profile != subject.profile_name()) {
+    return absl::InvalidArgumentError(absl::StrCat("the witness is for profile ",
+                                                   absl::CEscape(witness->profile.substr(0, 40)),
+                                                   ", not ", subject.profile_name()));
+  }
+  if (witness->fingerprint != subject.Fingerprint()) {
+    return absl::InvalidArgumentError("the witness is for another script or program");
+  }
+  ReplayWorld world(*witness);
+  RunResult result = subject.Run(world, observer, limits);
+  if (world.abandoned() || (IsProcessEnd(result.reason) && !world.UsedUp())) {
+    return absl::InvalidArgumentError(
+        "the witness does not fit this run: it was cut short or edited, or the inputs differ");
+  }
+  return result;
+}
+
+}  // namespace
+
+absl::StatusOr<RunResult> RunOnce(Subject& subject, const RunOptions& options, Observer& observer) {
+  if (options.witness && options.seed) {
+    return absl::InvalidArgumentError("give a witness or a seed, not both");
+  }
+  if (options.witness) return Replay(subject, *options.witness, options.limits, observer);
+  VirtualWorld world = options.seed ? VirtualWorld(*options.seed) : VirtualWorld();
+  return subject.Run(world, observer, options.limits);
+}
+
+}  // namespace tickwise

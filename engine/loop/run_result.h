@@ -1,0 +1,56 @@
+#ifndef TICKWISE_ENGINE_LOOP_RUN_RESULT_H_
+#define TICKWISE_ENGINE_LOOP_RUN_RESULT_H_
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "engine/world/time.h"
+
+namespace tickwise {
+
+enum class EndReason : uint8_t {
+  // The three ways in which a real process ends.
+  kFinished,
+  kExited,
+  kFatalError,
+  // We ended it; the message says why.
+  kCallbackBudget,
+  // Any other limit: memory, output, pending work, virtual time.
+  kResourceLimit,
+  // RunLimits::interrupted said so.
+  kInterrupted,
+  // It waits for I/O that only a client could complete.
+  kBlocked,
+  kUnsupported,
+  kInvalidSource,
+  // World::Abandon.
+  kAbandoned,
+};
+
+constexpr bool IsProcessEnd(EndReason reason) { return reason <= EndReason::kFatalError; }
+
+struct RunResult {
+  EndReason reason = EndReason::kFinished;
+  int exit_code = 0;
+  std::string message;
+  // Where the result may differ from the real runtime's.
+  std::vector<std::string> warnings;
+  uint64_t callbacks = 0;
+  Micros elapsed{0};
+};
+
+struct RunLimits {
+  uint64_t max_callbacks = 10'000'000;
+  // Callbacks that wait in any queue at one time.
+  uint64_t max_pending = 5'000'000;
+  // Standard output and standard error together.
+  uint64_t max_output_bytes = 64 << 20;
+  // Polled often, also inside long callbacks: a deadline or a cancellation.
+  std::function<bool()> interrupted = [] { return false; };
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_LOOP_RUN_RESULT_H_

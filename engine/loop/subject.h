@@ -1,0 +1,43 @@
+#ifndef TICKWISE_ENGINE_LOOP_SUBJECT_H_
+#define TICKWISE_ENGINE_LOOP_SUBJECT_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "engine/loop/event.h"
+#include "engine/loop/run_result.h"
+#include "engine/world/world.h"
+
+namespace tickwise {
+
+struct SourceLocation {
+  // Empty for a program.
+  std::string file;
+  // From 1; 0 for a program.
+  int line = 0;
+  // For a sentence: `line 3`, `line 3 of lib.js`, `set_timeout "a"`.
+  std::string phrase;
+};
+
+// A program or a script, bound to a profile. It can run any number of times, in any world.
+class Subject {
+ public:
+  virtual ~Subject() = default;
+
+  // Starts afresh: no state passes from one run to the next.
+  virtual RunResult Run(World& world, Observer& observer, const RunLimits& limits) = 0;
+
+  // Requires a site other than kNoSite from one of this subject's runs.
+  virtual SourceLocation Locate(Site site) const = 0;
+
+  virtual std::string_view profile_name() const = 0;
+
+  // A CRC-32C of the content, which ties a witness to it. It is stored by users, so it must never
+  // change, and must not depend on line endings, a byte-order mark, or where the files are.
+  virtual uint32_t Fingerprint() const = 0;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_LOOP_SUBJECT_H_

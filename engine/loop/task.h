@@ -1,0 +1,66 @@
+#ifndef TICKWISE_ENGINE_LOOP_TASK_H_
+#define TICKWISE_ENGINE_LOOP_TASK_H_
+
+#include <coroutine>
+#include <utility>
+
+#include "engine/loop/guest.h"
+
+namespace tickwise {
+
+// A part of a loop that may pause. It starts when awaited, and gives the outcome that unwound it,
+// much as an exception would pass through the JavaScript function that it stands for.
+class [[nodiscard]] Task {
+ public:
+  struct promise_type;
+  using Handle = std::coroutine_handle<promise_type>;
+
+  // NOLINTBEGIN(readability-identifier-naming): the language fixes these names.
+  struct promise_type {
+    struct ReturnToCaller : std::suspend_always {
+      std::coroutine_handle<> await_suspend(Handle done) const noexcept {
+        return done.promise().caller;
+      }
+    };
+
+    Task get_return_object() { return Task(Handle::from_promise(*this)); }
+    std::suspend_always initial_suspend() noexcept { return {}; }
+    ReturnToCaller final_suspend() noexcept { return {}; }
+    void return_value(Outcome value) { outcome = value; }
+    void unhandled_exception() { throw; }
+
+    std::coroutine_handle<> caller = std::noop_coroutine();
+    Outcome outcome = Outcome::kReturned;
+  };
+
+  // Runs the task at once rather than by symmetric transfer, which GCC makes a tail call only when
+  // it optimizes: a loop of tasks that never pause would otherwise overflow the stack.
+  bool await_ready() const {
+    handle_.resume();
+    return handle_.done();
+  }
+  void await_suspend(std::coroutine_handle<> caller) const { handle_.promise().caller = caller; }
+  Outcome await_resume() const { return handle_.promise().outcome; }
+  // NOLINTEND(readability-identifier-naming)
+
+  Task() = default;
+  Task(Task&& other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}
+  Task& operator=(Task&& other) noexcept {
+    std::swap(handle_, other.handle_);
+    return *this;
+  }
+  ~Task() {
+    if (handle_) handle_.destroy();
+  }
+
+  Handle handle() const { return handle_; }
+
+ private:
+  explicit Task(Handle handle) : handle_(handle) {}
+
+  Handle handle_;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_LOOP_TASK_H_

@@ -1,0 +1,78 @@
+#ifndef TICKWISE_ENGINE_NODE_IMMEDIATES_H_
+#define TICKWISE_ENGINE_NODE_IMMEDIATES_H_
+
+#include <cstdint>
+
+#include "engine/loop/event.h"
+#include "engine/loop/fifo.h"
+#include "engine/loop/task.h"
+#include "engine/world/world.h"
+
+namespace tickwise {
+
+class NodeLoop;
+
+// Never reused, and harmless once the immediate has run.
+enum class ImmediateId : uint64_t {};
+
+// The queue of setImmediate and its part of the check phase.
+class Immediates {
+ public:
+  explicit Immediates(NodeLoop& loop) : loop_(loop) {}
+
+  // For guests.
+
+  ImmediateId Add(CallbackId id, Site site);
+  void Clear(ImmediateId immediate);
+  void SetRef(ImmediateId immediate, bool refed);
+
+  // For the loop.
+
+  // The immediate that Node queues after a handled throw, so that a drain soon follows.
+  void AddHidden();
+  // The check phase. Requires live_count() > 0.
+  Task RunAll();
+  // One call of Node's processImmediate.
+  Task RunBatch();
+  uint64_t live_count() const { return live_count_; }
+  // Node keeps an idle handle while this holds, so poll does not block either.
+  bool KeepsLoopAlive() const { return refed_count_ > 0; }
+  void Snapshot(LoopSnapshot& snapshot) const;
+
+ private:
+  struct Immediate {
+    Callback callback;
+    bool hidden = false;
+    bool refed = true;
+    bool cleared = false;
+  };
+
+  ImmediateId Push(const Immediate& immediate);
+  Immediate* FindLive(ImmediateId immediate);
+  Immediate Pop();
+  // Returns whether the batch has a member left.
+  bool SkipClearedInBatch();
+  void KeepRestOfBatch();
+  void NoteClearInBatch(uint64_t id);
+  uint64_t end_id() const { return first_id_ + queue_.size(); }
+
+  NodeLoop& loop_;
+  Fifo<Immediate> queue_;
+  uint64_t first_id_ = 0;
+  uint64_t batch_end_id_ = 0;
+  uint64_t live_count_ = 0;
+  uint64_t refed_count_ = 0;
+  // Node's flag that makes the check phase call processImmediate again.
+  bool has_outstanding_ = false;
+
+  // These only tell when Node's own queue would be corrupt, which we do not model.
+  static constexpr uint64_t kNoId = UINT64_MAX;
+  uint64_t held_up_id_ = kNoId;
+  bool resumes_at_cleared_ = false;
+  bool cleared_in_batch_ = false;
+  bool running_cleared_itself_ = false;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_NODE_IMMEDIATES_H_

@@ -1,0 +1,90 @@
+#include "engine/node/io.h"
+
+#include <utility>
+
+#include "engine/node/node_loop.h"
+
+namespace tickwise {
+
+IoId Io::Start(const IoRequest& request, CallbackId id, Site site) {
+  InFlight entry{.callback = loop_.Enqueue(CallbackKind::kIo, id, site)};
+  switch (request.kind) {
+    case IoRequest::Kind::kPending:
+      pending_.Push(entry.callback);
+      return {};
+    case IoRequest::Kind::kSocket:
+      entry.kind = Operation::Kind::kSocketEvent;
+      break;
+    case IoRequest::Kind::kReadFile:
+      entry.later_jobs = loop_.profile().read_file_jobs - 1;
+      break;
+    case IoRequest::Kind::kPool:
+      entry.later_jobs = request.jobs - 1;
+      break;
+  }
+  return {Submit(entry, request.latency)};
+}
+
+OperationId Io::Submit(const InFlight& request, std::optional<Micros> latency) {
+  if (request.kind == Operation::Kind::kPoolJob) ++pool_jobs_started_;
+  const OperationId id = loop_.world().Start({request.kind, latency, request.callback.site});
+  in_flight_.emplace(id, request);
+  return id;
+}
+
+void Io::CloseHandle(CallbackId id, Site site) {
+  closing_.push_back(loop_.Enqueue(CallbackKind::kClose, id, site));
+}
+
+Task Io::RunPending() {
+  for (size_t left = pending_.size(); left > 0; --left) {
+    const Outcome outcome = co_await loop_.Call(CallbackKind::kIo, pending_.Pop());
+    if (loop_.NeedsEndScope(outcome)) co_await loop_.EndScope(outcome);
+  }
+  co_return Outcome::kReturned;
+}
+
+Task Io::RunReady(std::span<const OperationId> ready) {
+  const uint64_t pool_jobs_before = pool_jobs_started_;
+  bool pool_has_reported = false;
+  for (const OperationId id : ready) {
+    InFlight request = in_flight_.extract(id).mapped();
+    if (request.kind == Operation::Kind::kPoolJob && !std::exchange(pool_has_reported, true) &&
+        pool_jobs_started_ != pool_jobs_before) {
+      // libuv collects the finished jobs only now, after the sockets that came first.
+      loop_.world().NoteGap("a pool job that a socket callback starts may finish in the same poll");
+    }
+    Outcome outcome = Outcome::kReturned;
+    if (request.later_jobs-- > 0) {
+      Submit(request, Micros(0));
+    } else {
+      outcome = co_await loop_.Call(CallbackKind::kIo, request.callback);
+    }
+    if (loop_.NeedsEndScope(outcome)) co_await loop_.EndScope(outcome);
+  }
+  co_return Outcome::kReturned;
+}
+
+Task Io::RunClosing() {
+  has_quiet_close_ = false;
+  std::vector<Callback> batch = std::exchange(closing_, {});
+  // libuv keeps them on a stack.
+  for (; !batch.empty(); batch.pop_back()) {
+    const Outcome outcome = co_await loop_.Call(CallbackKind::kClose, batch.back());
+    if (loop_.NeedsEndScope(outcome)) co_await loop_.EndScope(outcome);
+  }
+  co_return Outcome::kReturned;
+}
+
+void Io::Snapshot(LoopSnapshot& snapshot) const {
+  std::vector<uint64_t>& values = snapshot.values;
+  values.insert(values.end(),
+                {in_flight_.size(), pending_.size(), closing_.size(), has_quiet_close_});
+  for (const auto& [id, request] : in_flight_) {
+    values.push_back(static_cast<uint64_t>(request.later_jobs) << 32 | request.callback.ticket);
+  }
+  for (const Callback& callback : pending_) values.push_back(callback.ticket);
+  for (const Callback& callback : closing_) values.push_back(callback.ticket);
+}
+
+}  // namespace tickwise

@@ -1,0 +1,70 @@
+#ifndef TICKWISE_ENGINE_NODE_IO_H_
+#define TICKWISE_ENGINE_NODE_IO_H_
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "absl/container/btree_map.h"
+#include "engine/loop/event.h"
+#include "engine/loop/fifo.h"
+#include "engine/loop/task.h"
+#include "engine/node/io_request.h"
+#include "engine/world/world.h"
+
+namespace tickwise {
+
+class NodeLoop;
+
+// The World's operation for the first job of a request; a request for the pending phase has none.
+struct IoId {
+  std::optional<OperationId> operation;
+};
+
+// Requests in flight, and the pending, poll and close phases that report them.
+class Io {
+ public:
+  explicit Io(NodeLoop& loop) : loop_(loop) {}
+
+  // For guests.
+
+  IoId Start(const IoRequest& request, CallbackId id, Site site);
+  // Whether poll has yet to report the request's first job.
+  bool IsInFlight(IoId io) const { return io.operation && in_flight_.contains(*io.operation); }
+  // Queues a callback for the close phase.
+  void CloseHandle(CallbackId id, Site site);
+
+  // For the loop.
+
+  // A handle with no close callback, which still keeps the loop awake for a turn.
+  void CloseQuietly() { has_quiet_close_ = true; }
+  bool HasRequests() const { return !in_flight_.empty(); }
+  bool HasPending() const { return !pending_.empty(); }
+  bool HasClosing() const { return has_quiet_close_ || !closing_.empty(); }
+  uint64_t count() const { return in_flight_.size() + pending_.size() + closing_.size(); }
+  Task RunPending();
+  Task RunReady(std::span<const OperationId> ready);
+  Task RunClosing();
+  void Snapshot(LoopSnapshot& snapshot) const;
+
+ private:
+  struct InFlight {
+    Callback callback;
+    Operation::Kind kind = Operation::Kind::kPoolJob;
+    int later_jobs = 0;
+  };
+
+  OperationId Submit(const InFlight& request, std::optional<Micros> latency);
+
+  NodeLoop& loop_;
+  absl::btree_map<OperationId, InFlight> in_flight_;
+  Fifo<Callback> pending_;
+  std::vector<Callback> closing_;
+  bool has_quiet_close_ = false;
+  uint64_t pool_jobs_started_ = 0;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_NODE_IO_H_

@@ -1,0 +1,32 @@
+#ifndef TICKWISE_ENGINE_NODE_IO_REQUEST_H_
+#define TICKWISE_ENGINE_NODE_IO_REQUEST_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "engine/world/time.h"
+
+namespace tickwise {
+
+struct IoRequest {
+  // Witnesses depend on these numbers: only append.
+  enum class Kind : uint8_t {
+    // `jobs` thread-pool jobs in a row, each begun by the poll that reports the one before.
+    kPool,
+    // The same with as many jobs as the profile's fs.readFile takes for a small file.
+    kReadFile,
+    // One event on a socket of its own, reported by poll.
+    kSocket,
+    // A write or an error that libuv defers to the pending phase. It has no latency.
+    kPending,
+  };
+
+  Kind kind = Kind::kPool;
+  int jobs = 1;
+  // Of the whole request; the first job bears it. Without one, a client completes that job.
+  std::optional<Micros> latency = Micros(0);
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_NODE_IO_REQUEST_H_

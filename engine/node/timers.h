@@ -1,0 +1,85 @@
+#ifndef TICKWISE_ENGINE_NODE_TIMERS_H_
+#define TICKWISE_ENGINE_NODE_TIMERS_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "engine/loop/event.h"
+#include "engine/loop/task.h"
+#include "engine/node/timer.h"
+#include "engine/world/world.h"
+
+namespace tickwise {
+
+class NodeLoop;
+
+// Valid until it is released.
+using TimerId = Timer*;
+
+// What Node makes of a delay: 1 for anything outside 1..2^31-1, NaN included.
+double CoerceDelay(double delay_ms);
+
+// Node's timers. This class keeps the Timeout objects; its two subclasses are the list algorithms
+// before and from Node 11.
+class Timers {
+ public:
+  explicit Timers(NodeLoop& loop) : loop_(loop) {}
+  virtual ~Timers() = default;
+
+  // For guests.
+
+  struct Options {
+    bool repeats = false;
+    // False for Node's own timers that start unref'd, such as AbortSignal.timeout.
+    bool refed = true;
+  };
+  TimerId Start(double delay_ms, Options options, CallbackId id, Site site);
+  virtual void Clear(TimerId timer) = 0;
+  virtual void Refresh(TimerId timer, Site site) = 0;
+  virtual void SetRef(TimerId timer, bool refed, Site site) = 0;
+  // The guest will not use `timer` again. It still fires.
+  void Release(TimerId timer);
+
+  // For the loop.
+
+  // Whether a libuv handle has expired by the cached clock.
+  virtual bool AnyDue() = 0;
+  // libuv's timers phase. Requires AnyDue().
+  virtual Task RunDue() = 0;
+  // The nearest libuv handle, ref'd or not.
+  virtual std::optional<Time> NextDeadline() const = 0;
+  virtual bool KeepsLoopAlive() const = 0;
+  virtual void Snapshot(LoopSnapshot& snapshot) const = 0;
+  // Carries on with a list that NodeLoop::ResumeTimersInTick put off.
+  virtual Task Resume(uint32_t /*list*/) { co_return Outcome::kReturned; }
+  uint64_t live_count() const { return live_count_; }
+
+ protected:
+  virtual void Insert(Timer& timer, Site site) = 0;
+
+  // Change `destroyed`, with all that follows from it. A timer that nobody holds is gone after
+  // Destroy, unless it is pinned.
+  void Revive(Timer& timer);
+  void Destroy(Timer& timer);
+  // Keeps a timer in memory while a pass holds it.
+  static void Pin(Timer& timer) { ++timer.pins; }
+  void Unpin(Timer& timer);
+
+  static void SnapshotMembers(const TimerLink& list, LoopSnapshot& snapshot);
+
+  NodeLoop& loop() const { return loop_; }
+
+ private:
+  Timer& Allocate();
+
+  NodeLoop& loop_;
+  // Blocks never grow, so that timers keep their addresses.
+  std::vector<std::vector<Timer>> blocks_;
+  Timer* free_ = nullptr;
+  uint64_t live_count_ = 0;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_NODE_TIMERS_H_

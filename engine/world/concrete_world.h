@@ -1,0 +1,19 @@
+#ifndef TICKWISE_ENGINE_WORLD_CONCRETE_WORLD_H_
+#define TICKWISE_ENGINE_WORLD_CONCRETE_WORLD_H_
+
+#include "engine/world/world.h"
+
+namespace tickwise {
+
+// A world in which every time is a known number.
+class ConcreteWorld : public World {
+ protected:
+  static constexpr Time At(Millis since_start) { return MakeTime(0, since_start); }
+
+ private:
+  bool Decide(Time a, Time b) final { return OffsetOf(a) <= OffsetOf(b); }
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_WORLD_CONCRETE_WORLD_H_

@@ -1,0 +1,45 @@
+#ifndef TICKWISE_ENGINE_WORLD_OPERATION_QUEUE_H_
+#define TICKWISE_ENGINE_WORLD_OPERATION_QUEUE_H_
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "absl/container/btree_map.h"
+#include "absl/container/btree_set.h"
+#include "engine/world/world.h"
+
+namespace tickwise {
+
+// Works out when operations of known latency finish, with pool jobs waiting for a free thread. A
+// job with no latency is done elsewhere, by a client, and takes no thread.
+class OperationQueue {
+ public:
+  OperationId Start(const Operation& operation, Micros now);
+  void Complete(OperationId id, Micros now);
+  std::optional<Micros> NextFinish() const;
+  // Appends all that have finished by `now`, earliest first, but with the pool jobs together.
+  void TakeFinished(Micros now, std::vector<OperationId>& ready);
+
+ private:
+  struct Entry {
+    Operation operation;
+    std::optional<Micros> finish;
+  };
+
+  void FinishAt(OperationId id, Micros time);
+  // Moves the jobs that finish by `now` off their threads, and waiting jobs on to them.
+  void RunPoolUntil(Micros now);
+  void Occupy(OperationId id, Micros now);
+
+  OperationId next_id_ = 0;
+  absl::btree_map<OperationId, Entry> entries_;
+  // By finishing time.
+  absl::btree_set<std::pair<Micros, OperationId>> finishing_;
+  absl::btree_set<std::pair<Micros, OperationId>> on_threads_;
+  absl::btree_set<OperationId> waiting_;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_WORLD_OPERATION_QUEUE_H_

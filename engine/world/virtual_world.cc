@@ -1,0 +1,85 @@
+#include "engine/world/virtual_world.h"
+
+#include <algorithm>
+#include <array>
+
+namespace tickwise {
+namespace {
+
+// A script that reads its clock this often with no loop work between is spinning. Its steps then
+// grow, so that a long busy-wait costs little real time; up to 10 s it still sees every
+// millisecond.
+constexpr int64_t kExactScriptReads = 1000;
+constexpr int64_t kMillisecondScriptReads = kExactScriptReads + 10'000;
+
+Micros ScriptReadStep(int64_t reads_in_a_row, Micros now) {
+  if (reads_in_a_row <= kExactScriptReads) return Micros(1);
+  const Micros to_next_millisecond = Millis(1) - now % Millis(1);
+  return to_next_millisecond + Millis(reads_in_a_row / kMillisecondScriptReads);
+}
+
+}  // namespace
+
+VirtualWorld::VirtualWorld(uint64_t seed) : stall_random_(seed) {
+  // From a calm machine to a thrashing one.
+  constexpr std::array kPercents = {5, 15, 30, 50};
+  constexpr std::array kLongestMs = {1, 2, 4, 12, 40, 150};
+  stall_percent_ = kPercents.at(stall_random_.Below(kPercents.size()));
+  longest_stall_ms_ = kLongestMs.at(stall_random_.Below(kLongestMs.size()));
+}
+
+void VirtualWorld::AdvanceTo(Micros time) { passed_ += std::max(time - Elapsed(), Micros(0)); }
+
+void VirtualWorld::Complete(OperationId operation) { operations_.Complete(operation, Elapsed()); }
+
+Time VirtualWorld::ReadClock(Moment moment) {
+  if (moment.kind != Moment::Kind::kCall) script_reads_in_a_row_ = 0;
+  passed_ += RandomStall();
+  return Now();
+}
+
+OperationId VirtualWorld::Start(const Operation& operation) {
+  Operation delayed = operation;
+  if (delayed.latency) *delayed.latency += RandomStall();
+  return operations_.Start(delayed, Elapsed());
+}
+
+std::optional<Time> VirtualWorld::Poll(const PollRequest& request,
+                                       std::vector<OperationId>& ready) {
+  if (request.may_block) {
+    next_wake_up_ = operations_.NextFinish();
+    if (request.deadline) {
+      next_wake_up_ =
+          std::min<Micros>(next_wake_up_.value_or(Micros::max()), OffsetOf(*request.deadline));
+    }
+    if (!next_wake_up_) return std::nullopt;
+    if (horizon_ && *next_wake_up_ > std::max(*horizon_, Elapsed())) return std::nullopt;
+    AdvanceTo(*next_wake_up_);
+  }
+  const Time now = ReadClock({.kind = Moment::Kind::kPoll});
+  if (operations_.NextFinish()) operations_.TakeFinished(Elapsed(), ready);
+  return now;
+}
+
+int VirtualWorld::Choose(int count) { return stall_percent_ == 0 ? 0 : stall_random_.Below(count); }
+
+void VirtualWorld::Busy(Micros duration) { passed_ += duration; }
+
+World::MarkId VirtualWorld::Mark(ScriptClock clock, Site /*site*/) {
+  marks_.push_back(clock == ScriptClock::kDate ? std::chrono::floor<Millis>(Elapsed()) : Elapsed());
+  return static_cast<MarkId>(marks_.size() - 1);
+}
+
+void VirtualWorld::SpinUntil(MarkId mark, Micros duration) { AdvanceTo(marks_[mark] + duration); }
+
+Micros VirtualWorld::ReadScriptClock(ScriptClock /*clock*/, Site /*site*/) {
+  passed_ += ScriptReadStep(++script_reads_in_a_row_, Elapsed());
+  return Elapsed();
+}
+
+Micros VirtualWorld::RandomStall() {
+  if (stall_percent_ == 0 || stall_random_.Below(100) >= stall_percent_) return Micros(0);
+  return Millis(1 + stall_random_.Below(longest_stall_ms_));
+}
+
+}  // namespace tickwise

@@ -1,0 +1,60 @@
+#ifndef TICKWISE_ENGINE_WORLD_VIRTUAL_WORLD_H_
+#define TICKWISE_ENGINE_WORLD_VIRTUAL_WORLD_H_
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "engine/world/concrete_world.h"
+#include "engine/world/operation_queue.h"
+#include "engine/world/random.h"
+
+namespace tickwise {
+
+// The world of `run`: a callback takes 1 us, I/O takes its latency, and waits are exact.
+class VirtualWorld final : public ConcreteWorld {
+ public:
+  VirtualWorld() = default;
+  // Adds random stalls and I/O delays, so that each seed gives one legal schedule.
+  explicit VirtualWorld(uint64_t seed);
+
+  // A hosted loop's owner holds time back: no wait goes past the horizon. For the wall clock, set
+  // it to the present and call AdvanceTo before each resumption.
+  void SetHorizon(std::optional<Micros> horizon) { horizon_ = horizon; }
+  // Has no effect on a time that is already past.
+  void AdvanceTo(Micros time);
+  // When the poll that last paused would end by itself, if ever.
+  std::optional<Micros> next_wake_up() const { return next_wake_up_; }
+  // Finishes an unreported operation now, whatever its latency.
+  void Complete(OperationId operation);
+
+  Time ReadClock(Moment moment) override;
+  OperationId Start(const Operation& operation) override;
+  std::optional<Time> Poll(const PollRequest& request, std::vector<OperationId>& ready) override;
+  int Choose(int count) override;
+  void Busy(Micros duration) override;
+  MarkId Mark(ScriptClock clock, Site site) override;
+  void SpinUntil(MarkId mark, Micros duration) override;
+  Micros ReadScriptClock(ScriptClock clock, Site site) override;
+  Micros Elapsed() const override { return passed_ + Micros(callbacks()); }
+
+ private:
+  Micros RandomStall();
+  Time Now() const { return At(std::chrono::floor<Millis>(Elapsed())); }
+
+  // Time apart from the microsecond of each callback.
+  Micros passed_{0};
+  std::optional<Micros> horizon_;
+  std::optional<Micros> next_wake_up_;
+  OperationQueue operations_;
+  std::vector<Micros> marks_;
+  int64_t script_reads_in_a_row_ = 0;
+  SplitMix64 stall_random_{0};
+  int stall_percent_ = 0;
+  int longest_stall_ms_ = 0;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_WORLD_VIRTUAL_WORLD_H_

@@ -1,0 +1,150 @@
+#include "engine/world/witness.h"
+
+#include <cstddef>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+
+namespace tickwise {
+namespace {
+
+constexpr std::string_view kVersion = "tw1";
+constexpr size_t kMaxSteps = 4'000'000;
+
+// A step is a letter and a number; `x` repeats the one before.
+constexpr char kReading = 'r';
+constexpr char kPoll = 'p';
+constexpr char kReady = 'j';
+constexpr char kScriptClock = 's';
+constexpr char kChoice = 'c';
+constexpr char kRepeat = 'x';
+
+using Step = std::pair<char, int64_t>;
+
+absl::Status Malformed(std::string_view why) {
+  return absl::InvalidArgumentError(absl::StrCat("the witness is malformed: ", why));
+}
+
+std::vector<Step> ToSteps(const Witness& witness) {
+  std::vector<Step> steps;
+  Millis clock{0};
+  for (const Witness::Reading& reading : witness.readings) {
+    steps.emplace_back(reading.is_poll ? kPoll : kReading, (reading.value - clock).count());
+    clock = reading.value;
+    for (const OperationId id : reading.ready) steps.emplace_back(kReady, id);
+  }
+  Micros script_clock{0};
+  for (const Micros value : witness.script_clock) {
+    steps.emplace_back(kScriptClock, (value - script_clock).count());
+    script_clock = value;
+  }
+  for (const int choice : witness.choices) steps.emplace_back(kChoice, choice);
+  return steps;
+}
+
+absl::Status Apply(Step step, Witness& witness) {
+  const auto [letter, number] = step;
+  std::vector<Witness::Reading>& readings = witness.readings;
+  switch (letter) {
+    case kReading:
+    case kPoll: {
+      const Millis before = readings.empty() ? Millis(0) : readings.back().value;
+      if (Millis(number) > Time::kMaxOffset - before) return Malformed("a time is too large");
+      readings.push_back({before + Millis(number), letter == kPoll, {}});
+      return absl::OkStatus();
+    }
+    case kReady:
+      if (readings.empty() || !readings.back().is_poll) return Malformed("a job is outside a poll");
+      if (!std::in_range<OperationId>(number)) return Malformed("a job number is too large");
+      readings.back().ready.push_back(static_cast<OperationId>(number));
+      return absl::OkStatus();
+    case kScriptClock: {
+      const Micros before = witness.script_clock.empty() ? Micros(0) : witness.script_clock.back();
+      if (Micros(number) > Time::kMaxOffset - before) return Malformed("a time is too large");
+      witness.script_clock.push_back(before + Micros(number));
+      return absl::OkStatus();
+    }
+    case kChoice:
+      if (!std::in_range<int>(number)) return Malformed("a choice is too large");
+      witness.choices.push_back(static_cast<int>(number));
+      return absl::OkStatus();
+    default:
+      return Malformed("it has an unknown step");
+  }
+}
+
+absl::StatusOr<Step> ConsumeStep(std::string_view& text) {
+  const char letter = text.front();
+  const std::string_view digits = text.substr(1, text.find_first_not_of("0123456789", 1) - 1);
+  text.remove_prefix(1 + digits.size());
+  int64_t number = 0;
+  if (!digits.empty() && !absl::SimpleAtoi(digits, &number)) {
+    return Malformed("a number is too large");
+  }
+  return Step{letter, number};
+}
+
+absl::Status ParseSteps(std::string_view text, Witness& witness) {
+  size_t count = 0;
+  Step previous{'\0', 0};
+  while (!text.empty()) {
+    const absl::StatusOr<Step> step = ConsumeStep(text);
+    if (!step.ok()) return step.status();
+    const auto times = static_cast<size_t>(step->first == kRepeat ? step->second : 1);
+    if (step->first != kRepeat) previous = *step;
+    if (times > kMaxSteps - count) {
+      return Malformed(absl::StrCat("it has more than ", kMaxSteps, " steps"));
+    }
+    count += times;
+    for (size_t i = 0; i < times; ++i) {
+      if (absl::Status status = Apply(previous, witness); !status.ok()) return status;
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::string FormatWitness(const Witness& witness) {
+  std::string text = absl::StrFormat("%s.%s.%08x.", kVersion, witness.profile, witness.fingerprint);
+  const std::vector<Step> steps = ToSteps(witness);
+  for (size_t i = 0; i < steps.size(); ++i) {
+    text += steps[i].first;
+    if (steps[i].second != 0) absl::StrAppend(&text, steps[i].second);
+    size_t repeats = 0;
+    while (i + repeats + 1 < steps.size() && steps[i + repeats + 1] == steps[i]) ++repeats;
+    if (repeats < 3) continue;
+    text += kRepeat;
+    absl::StrAppend(&text, repeats);
+    i += repeats;
+  }
+  return text;
+}
+
+absl::StatusOr<Witness> ParseWitness(std::string_view text) {
+  const std::vector<std::string_view> parts = absl::StrSplit(absl::StripAsciiWhitespace(text), '.');
+  if (parts[0] != kVersion) {
+    std::string_view version = parts[0];
+    int number = 0;
+    if (absl::ConsumePrefix(&version, "tw") && absl::SimpleAtoi(version, &number)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("the witness has format version ", number, "; this release reads 1"));
+    }
+    return Malformed(absl::StrCat("it does not start with \"", kVersion, ".\""));
+  }
+  Witness witness;
+  if (parts.size() != 4 || !absl::SimpleHexAtoi(parts[2], &witness.fingerprint)) {
+    return Malformed("expected tw1.PROFILE.FINGERPRINT.STEPS");
+  }
+  witness.profile = parts[1];
+  if (absl::Status status = ParseSteps(parts[3], witness); !status.ok()) return status;
+  return witness;
+}
+
+}  // namespace tickwise

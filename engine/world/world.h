@@ -1,0 +1,137 @@
+#ifndef TICKWISE_ENGINE_WORLD_WORLD_H_
+#define TICKWISE_ENGINE_WORLD_WORLD_H_
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "engine/world/random.h"
+#include "engine/world/time.h"
+
+namespace tickwise {
+
+// Operations are numbered from 0 in the order in which they start.
+using OperationId = uint32_t;
+
+// libuv's default: only this many pool jobs run at once, the oldest first.
+inline constexpr int kPoolThreads = 4;
+
+// Something outside the loop that poll will report.
+struct Operation {
+  enum class Kind : uint8_t { kPoolJob, kSocketEvent };
+
+  Kind kind = Kind::kPoolJob;
+  // The least time that it takes. Without one it lasts until the world's owner completes it.
+  std::optional<Micros> latency = Micros(0);
+  Site site = kNoSite;
+};
+
+struct PollRequest {
+  bool may_block = false;
+  // Where a blocking poll gives up: the nearest timer.
+  std::optional<Time> deadline;
+};
+
+// What the loop is doing when it reads its clock, for explaining a stall.
+struct Moment {
+  enum class Kind : uint8_t { kCall, kLoopStart, kTimersPhase, kIntervalStart, kPoll };
+
+  Kind kind = Kind::kCall;
+  Site site = kNoSite;
+};
+
+// The clocks that a script can read. Date's milliseconds turn between the loop clock's.
+enum class ScriptClock : uint8_t { kDate, kPerformance };
+
+// Everything that decides a loop's future besides the guest, as plain values and times.
+struct LoopSnapshot {
+  std::vector<uint64_t> values;
+  std::vector<Time> times;
+};
+
+// Settles whatever a real machine leaves to chance, so that running, replaying and exploring share
+// one loop. Equal answers give an equal run. Called only from the thread that drives the loop.
+class World {
+ public:
+  virtual ~World() = default;
+
+  // The loop clock, which never goes back.
+  virtual Time ReadClock(Moment moment) = 0;
+
+  // Whether `a` is no later than `b`.
+  bool AtMost(Time a, Time b) {
+    return VariableOf(a) == VariableOf(b) ? a.bits_ <= b.bits_ : Decide(a, b);
+  }
+
+  virtual OperationId Start(const Operation& operation) = 0;
+
+  // Waits as asked, appends the finished operations to `ready` in the order of their callbacks
+  // (pool jobs next to each other), and reads the clock. Returns nothing, and changes nothing, if
+  // the wait cannot end yet; the loop then pauses and asks again later.
+  virtual std::optional<Time> Poll(const PollRequest& request, std::vector<OperationId>& ready) = 0;
+
+  // Picks one of `count` >= 2 alternatives that take no time; 0 is the usual one.
+  virtual int Choose(int count) = 0;
+
+  // The guest works for exactly this long.
+  virtual void Busy(Micros duration) = 0;
+
+  // A busy-wait as one step: Mark is the script's first reading, whose value it never sees, and
+  // SpinUntil ends when that clock shows at least `duration` more (whole milliseconds for Date).
+  using MarkId = uint32_t;
+  virtual MarkId Mark(ScriptClock clock, Site site) = 0;
+  virtual void SpinUntil(MarkId mark, Micros duration) = 0;
+
+  // Values that the script does see; either makes a search incomplete. The clock counts from the
+  // start of the run, and moves when it is read over and over, so that any busy-wait ends soon.
+  virtual Micros ReadScriptClock(ScriptClock clock, Site site) = 0;
+  // Every world gives the same sequence, so a witness need not hold it.
+  virtual double Random(Site /*site*/) { return random_.Fraction(); }
+
+  // The model does not cover all that a real runtime could do from here. A search that passes this
+  // point is incomplete, and `check` cannot answer `impossible`. `cause` is a clause for people.
+  virtual void NoteGap(std::string_view /*cause*/) {}
+  // The same for something so rare that `explore` only states it; `check` still answers `unknown`.
+  virtual void NoteAssumption(std::string_view /*assumption*/) {}
+
+  // Whether this world is one path of a search, which needs sites for its explanations.
+  virtual bool IsSearching() const { return false; }
+  // Lets a search recognize a state that it has been in. A loop calls it once an iteration while
+  // IsSearching; equal snapshots must have equal futures.
+  virtual void Checkpoint(const LoopSnapshot& /*snapshot*/) {}
+
+  // Time since the run began, for traces only: no decision may depend on it.
+  virtual Micros Elapsed() const = 0;
+
+  // Called before each callback. Counted here so that it costs no virtual call.
+  void CountCallback() { ++callbacks_; }
+
+  // An abandoned run is of no further use, and its driver ends it at the next callback.
+  void Abandon() { abandoned_ = true; }
+  bool abandoned() const { return abandoned_; }
+
+ protected:
+  // Variable 0 is the start of the run; worlds with known times use no other.
+  static constexpr Time MakeTime(int variable, Millis offset) { return Time(variable) + offset; }
+  static constexpr int VariableOf(Time time) {
+    return static_cast<int>(time.bits_ & (Time::kUnit - 1));
+  }
+  static constexpr Millis OffsetOf(Time time) {
+    return Millis((time.bits_ - VariableOf(time)) / Time::kUnit);
+  }
+
+  int64_t callbacks() const { return callbacks_; }
+
+  // AtMost for times of different variables.
+  virtual bool Decide(Time a, Time b) = 0;
+
+ private:
+  SplitMix64 random_{0};
+  int64_t callbacks_ = 0;
+  bool abandoned_ = false;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_WORLD_WORLD_H_
