@@ -1,0 +1,108 @@
+// AbortController and AbortSignal.
+'use strict';
+
+const { DOMException } = require('std/dom_exception');
+const { codes } = require('std/errors');
+const { Event, EventTarget, defineEventHandler, dispatchTrusted } = require('std/event_target');
+const profile = require('std/profile');
+const { validateAbortSignal, validateInteger } = require('std/validators');
+
+const inspectCustom = Symbol.for('nodejs.util.inspect.custom');
+/** Scripts cannot construct a signal, because they lack this. */
+const PERMIT = Symbol('permit');
+
+const defaultReason = () => new DOMException('This operation was aborted', 'AbortError');
+
+/** @type {(signal: AbortSignal, reason: unknown) => void} */
+let abortSignal;
+
+class AbortSignal extends EventTarget {
+  #aborted = false;
+  /** @type {unknown} */
+  #reason;
+  /** @type {AbortSignal[] | undefined} For a signal from `any`: the original signals that it follows. */
+  #sources;
+  /** @type {Set<AbortSignal>} */
+  #followers = new Set();
+
+  static {
+    // All followers are marked before any listener runs.
+    abortSignal = (signal, reason) => {
+      if (signal.#aborted) return;
+      const signals = [signal, ...signal.#followers].filter((each) => !each.#aborted);
+      for (const each of signals) {
+        each.#aborted = true;
+        each.#reason = reason;
+      }
+      for (const each of signals) dispatchTrusted(each, new Event('abort'));
+    };
+  }
+
+  /** @param {symbol} permit */
+  constructor(permit) {
+    if (permit !== PERMIT) throw codes.ERR_ILLEGAL_CONSTRUCTOR();
+    super();
+  }
+
+  get aborted() { return this.#aborted; }
+  get reason() { return profile.hasAbortReason ? this.#reason : undefined; }
+  get [Symbol.toStringTag]() { return 'AbortSignal'; }
+
+  throwIfAborted() {
+    if (this.#aborted) throw this.#reason;
+  }
+
+  [inspectCustom]() {
+    return `AbortSignal { aborted: ${this.#aborted} }`;
+  }
+
+  /** @param {unknown} [reason] */
+  static abort(reason = defaultReason()) {
+    const signal = new AbortSignal(PERMIT);
+    abortSignal(signal, reason);
+    return signal;
+  }
+
+  /**
+   * Its timer does not keep the loop alive.
+   * @param {number} delay
+   */
+  static timeout(delay) {
+    validateInteger(delay, 'delay', 0, 2 ** 32 - 1);
+    const signal = new AbortSignal(PERMIT);
+    const expire = () => abortSignal(signal, new DOMException('The operation was aborted due to timeout', 'TimeoutError'));
+    require('host').timers.setTimeout(expire, delay).unref();
+    return signal;
+  }
+
+  /** @param {Iterable<AbortSignal>} iterable */
+  static any(iterable) {
+    const signals = [...iterable];
+    signals.forEach((each, index) => validateAbortSignal(each ?? null, `signals[${index}]`));
+    const aborted = signals.find((each) => each.#aborted);
+    if (aborted) return AbortSignal.abort(aborted.#reason);
+    const signal = new AbortSignal(PERMIT);
+    signal.#sources = signals.flatMap((each) => each.#sources ?? [each]);
+    for (const source of signal.#sources) source.#followers.add(signal);
+    return signal;
+  }
+}
+defineEventHandler(AbortSignal.prototype, 'abort');
+
+class AbortController {
+  #signal = new AbortSignal(PERMIT);
+
+  get signal() { return this.#signal; }
+  get [Symbol.toStringTag]() { return 'AbortController'; }
+
+  /** @param {unknown} [reason] */
+  abort(reason = defaultReason()) {
+    abortSignal(this.#signal, reason);
+  }
+
+  [inspectCustom]() {
+    return `AbortController { signal: ${this.#signal[inspectCustom]()} }`;
+  }
+}
+
+module.exports = { AbortController, AbortSignal };

@@ -1,0 +1,4 @@
+// The `assert/strict` module.
+'use strict';
+
+module.exports = require('std/assert').strict;

@@ -1,0 +1,232 @@
+// The `events` module.
+'use strict';
+
+/** @typedef {string | symbol} EventName */
+/** @typedef {Function & {listener?: Function}} Listener */
+/** @typedef {Listener[] & {warned?: boolean}} ListenerList */
+
+const captures = Symbol('kCapture');
+const errorMonitor = Symbol('events.errorMonitor');
+const captureRejectionSymbol = Symbol.for('nodejs.rejection');
+
+// Every script loads this file, for `process`, so it loads nothing until it must.
+const validators = () => require('std/validators');
+
+/** @param {unknown} listener */
+function validateListener(listener) {
+  if (typeof listener !== 'function') validators().validateFunction(listener, 'listener');
+}
+
+/**
+ * A function, not a class: old code calls it on `this`, or inherits from it and never calls it.
+ * @this {any}
+ * @param {{captureRejections?: boolean}} [options]
+ */
+function EventEmitter(options) {
+  if (this._events === undefined || this._events === Object.getPrototypeOf(this)._events) {
+    this._events = Object.create(null);
+    this._eventsCount = 0;
+  }
+  this._maxListeners ||= undefined;
+  if (options?.captureRejections) validators().validateBoolean(options.captureRejections, 'options.captureRejections');
+  this[captures] = options?.captureRejections || EventEmitter.captureRejections;
+}
+
+/**
+ * @param {any} emitter
+ * @param {EventName} name
+ * @returns {ListenerList}
+ */
+function listenersOf(emitter, name) {
+  const stored = emitter._events?.[name];
+  return typeof stored === 'function' ? [stored] : (stored ?? []);
+}
+
+/**
+ * Lists are replaced, never changed, so an emit in progress keeps the listeners it began with.
+ * A lone listener is stored bare, as scripts that print an emitter expect.
+ * @param {any} emitter
+ * @param {EventName} name
+ * @param {ListenerList} list
+ */
+function storeListeners(emitter, name, list) {
+  if (emitter._events === undefined) {
+    emitter._events = Object.create(null);
+    emitter._eventsCount = 0;
+  }
+  const before = listenersOf(emitter, name);
+  if (before.warned) list.warned = true;
+  emitter._eventsCount += Math.sign(list.length) - Math.sign(before.length);
+  if (list.length === 0) delete emitter._events[name];
+  else emitter._events[name] = list.length === 1 ? list[0] : list;
+}
+
+/**
+ * @param {any} emitter
+ * @param {EventName} name
+ * @param {ListenerList} list
+ */
+function warnOfLeak(emitter, name, list) {
+  const limit = emitter._maxListeners ?? EventEmitter.defaultMaxListeners;
+  if (limit === 0 || list.length <= limit || list.warned) return;
+  list.warned = true;
+  const warning = new Error(
+    `Possible EventEmitter memory leak detected. ${list.length} ${String(name)} listeners added to ` +
+      `[${emitter.constructor.name}]. MaxListeners is ${limit}. Use emitter.setMaxListeners() to increase limit`,
+  );
+  const details = { name: 'MaxListenersExceededWarning', emitter, type: name, count: list.length };
+  require('host').process.emitWarning(Object.assign(warning, details));
+}
+
+/**
+ * @param {any} emitter
+ * @param {EventName} name
+ * @param {Listener} listener
+ * @param {boolean} first
+ */
+function add(emitter, name, listener, first) {
+  validateListener(listener);
+  if (emitter._events?.newListener) emitter.emit('newListener', name, listener.listener ?? listener);
+  const others = listenersOf(emitter, name);
+  const list = first ? [listener].concat(others) : others.concat(listener);
+  storeListeners(emitter, name, list);
+  warnOfLeak(emitter, name, list);
+  return emitter;
+}
+
+/**
+ * @param {any} emitter
+ * @param {EventName} name
+ * @param {Listener} listener
+ */
+function wrapOnce(emitter, name, listener) {
+  validateListener(listener);
+  let fired = false;
+  /** @param {unknown[]} args */
+  function onceWrapper(...args) {
+    if (fired) return undefined;
+    fired = true;
+    emitter.removeListener(name, onceWrapper);
+    return listener.apply(emitter, args);
+  }
+  onceWrapper.listener = listener;
+  return onceWrapper;
+}
+
+/**
+ * Reports a listener's rejected promise on the tick after it rejects.
+ * @param {any} emitter
+ * @param {any} result
+ * @param {EventName} name
+ * @param {unknown[]} args
+ */
+function captureRejection(emitter, result, name, args) {
+  if (typeof result?.then !== 'function') return;
+  /** @param {unknown} error */
+  const report = (error) => {
+    if (typeof emitter[captureRejectionSymbol] === 'function') {
+      emitter[captureRejectionSymbol](error, name, ...args);
+      return;
+    }
+    // A rejecting error listener would otherwise be called without end.
+    emitter[captures] = false;
+    try {
+      emitter.emit('error', error);
+    } finally {
+      emitter[captures] = true;
+    }
+  };
+  result.then(undefined, (/** @type {unknown} */ error) => require('host').nextTick(report, error));
+}
+
+/** @param {unknown} context */
+function unhandledError(context) {
+  if (context instanceof Error) return context;
+  return Object.assign(require('std/errors').codes.ERR_UNHANDLED_ERROR(context), { context });
+}
+
+/** @type {Record<string, (this: any, ...args: any[]) => unknown>} */
+const methods = {
+  setMaxListeners(limit) {
+    validators().validateNumber(limit, 'setMaxListeners', 0);
+    this._maxListeners = limit;
+    return this;
+  },
+  getMaxListeners() {
+    return this._maxListeners ?? EventEmitter.defaultMaxListeners;
+  },
+  emit(name, ...args) {
+    if (name === 'error' && this._events?.[errorMonitor]) this.emit(errorMonitor, ...args);
+    const listeners = listenersOf(this, name);
+    if (name === 'error' && listeners.length === 0) throw unhandledError(args[0]);
+    for (const listener of listeners) {
+      const result = listener.apply(this, args);
+      if (this[captures]) captureRejection(this, result, name, args);
+    }
+    return listeners.length > 0;
+  },
+  addListener(name, listener) {
+    return add(this, name, listener, false);
+  },
+  prependListener(name, listener) {
+    return add(this, name, listener, true);
+  },
+  once(name, listener) {
+    this.on(name, wrapOnce(this, name, listener));
+    return this;
+  },
+  prependOnceListener(name, listener) {
+    this.prependListener(name, wrapOnce(this, name, listener));
+    return this;
+  },
+  removeListener(name, listener) {
+    validateListener(listener);
+    const listeners = listenersOf(this, name);
+    const index = listeners.findLastIndex((each) => each === listener || each.listener === listener);
+    if (index < 0) return this;
+    storeListeners(this, name, listeners.toSpliced(index, 1));
+    if (this._events.removeListener) this.emit('removeListener', name, listener.listener ?? listener);
+    return this;
+  },
+  removeAllListeners(...names) {
+    if (names.length === 0) {
+      // Those who listen for removals go last, so that they hear of the rest.
+      for (const name of this.eventNames()) if (name !== 'removeListener') this.removeAllListeners(name);
+      return this.removeAllListeners('removeListener');
+    }
+    const [name] = names;
+    if (!this._events?.removeListener) storeListeners(this, name, []);
+    for (const listener of listenersOf(this, name).toReversed()) this.removeListener(name, listener);
+    return this;
+  },
+  listeners(name) {
+    return listenersOf(this, name).map((each) => each.listener ?? each);
+  },
+  rawListeners(name) {
+    return [...listenersOf(this, name)];
+  },
+  listenerCount(name, listener) {
+    const listeners = listenersOf(this, name);
+    if (!listener) return listeners.length;
+    return listeners.filter((each) => each === listener || each.listener === listener).length;
+  },
+  eventNames() {
+    return Reflect.ownKeys(this._events ?? {});
+  },
+};
+Object.assign(EventEmitter.prototype, methods, { on: methods.addListener, off: methods.removeListener });
+
+EventEmitter.EventEmitter = EventEmitter;
+EventEmitter.captureRejections = false;
+EventEmitter.captureRejectionSymbol = captureRejectionSymbol;
+EventEmitter.defaultMaxListeners = 10;
+EventEmitter.errorMonitor = errorMonitor;
+
+for (const name of [
+  'addAbortListener', 'getEventListeners', 'getMaxListeners', 'listenerCount', 'on', 'once', 'setMaxListeners',
+]) {
+  const forward = (/** @type {unknown[]} */ ...args) => require('std/events/helpers')[name](...args);
+  Object.assign(EventEmitter, { [name]: Object.defineProperty(forward, 'name', { value: name }) });
+}
+
+module.exports = EventEmitter;

@@ -1,0 +1,66 @@
+// Between callbacks and promises, with the ticks and promise jobs that Node spends on it.
+'use strict';
+
+const { defineError, defineHidden } = require('std/errors');
+const { validateFunction } = require('std/validators');
+
+const custom = Symbol.for('nodejs.util.promisify.custom');
+/** Set on a function whose callback gets several values: their names in the promised object. */
+const resultNames = Symbol.for('tickwise.promisify.resultNames');
+
+const falsyRejection = defineError('ERR_FALSY_VALUE_REJECTION', Error, () => 'Promise was rejected with falsy value');
+
+/**
+ * @param {any} original
+ * @returns {Function}
+ */
+function promisify(original) {
+  validateFunction(original, 'original');
+  if (original[custom]) {
+    validateFunction(original[custom], 'util.promisify.custom');
+    defineHidden(original[custom], custom, original[custom]);
+    return original[custom];
+  }
+  /** @type {string[] | undefined} */
+  const names = original[resultNames];
+  /**
+   * @this {unknown}
+   * @param {unknown[]} args
+   */
+  function promised(...args) {
+    return new Promise((resolve, reject) => {
+      original.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown[]} */ ...values) => {
+        if (error) reject(error);
+        else resolve(names ? Object.fromEntries(names.map((name, index) => [name, values[index]])) : values[0]);
+      });
+    });
+  }
+  defineHidden(promised, custom, promised);
+  return Object.defineProperties(promised, Object.getOwnPropertyDescriptors(original));
+}
+promisify.custom = custom;
+
+/** @param {Function} original */
+function callbackify(original) {
+  validateFunction(original, 'original');
+  const { nextTick } = require('host');
+  /**
+   * @this {unknown}
+   * @param {any[]} args
+   */
+  function callbackified(...args) {
+    const last = args.pop();
+    validateFunction(last, 'last argument');
+    const callback = last.bind(this);
+    original.apply(this, args).then(
+      (/** @type {unknown} */ value) => nextTick(callback, null, value),
+      (/** @type {unknown} */ reason) => nextTick(callback, reason || Object.assign(falsyRejection(), { reason })),
+    );
+  }
+  return Object.defineProperties(callbackified, {
+    length: { value: original.length + 1 },
+    name: { value: `${original.name}Callbackified` },
+  });
+}
+
+module.exports = { callbackify, promisify, resultNames };
