@@ -15,18 +15,21 @@ struct Limits {
   // One call. A request may ask for less.
   uint64_t max_callbacks = 1'000'000'000;
   uint64_t max_output_bytes = 1 << 30;
-  uint64_t max_call_ms = 3'600'000;
+  uint64_t max_call_ms = 600'000;
 
   // One run or hosted loop.
   uint64_t max_pending_callbacks = 5'000'000;
   uint64_t max_retained_events = 100'000;
+  uint64_t max_worker_memory_bytes = uint64_t{1} << 30;
 
   // The whole server.
   uint64_t max_loops = 100'000;
   uint64_t max_loop_memory_bytes = uint64_t{1} << 30;
+  uint64_t max_memory_bytes = uint64_t{4} << 30;
   uint64_t max_searches = 16;
   uint64_t max_runs = 64;
   uint64_t max_streams = 4096;
+  uint64_t max_write_stall_ms = 60'000;
   uint64_t loop_idle_ms = 3'600'000;
 };
 

@@ -1,0 +1,86 @@
+#ifndef TICKWISE_ENGINE_HOSTED_CALLBACK_STORE_H_
+#define TICKWISE_ENGINE_HOSTED_CALLBACK_STORE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "engine/hosted/batch.h"
+#include "engine/hosted/handle_table.h"
+
+namespace tickwise {
+
+// Keeps a hosted loop's code for as long as it can run, and no longer.
+//
+// Each time that a callback is scheduled it gets an id of its own, which holds its batch until the
+// loop is done with it. Only a named timer stays on after that, while its name is remembered.
+class CallbackStore {
+ public:
+  // A batch on a loop.
+  struct Unit {
+    Batch batch;
+    // How often each callback has run.
+    std::vector<uint64_t> runs;
+    // The loop's number for each of the batch's handles; valid while the unit is retained.
+    std::vector<uint32_t> handles;
+    uint64_t retained = 0;
+  };
+  using UnitPtr = std::shared_ptr<Unit>;
+
+  struct Scheduled {
+    UnitPtr unit;
+    // Into the unit's callbacks; never a kShared one.
+    CallbackId index = 0;
+    uint32_t handle = Op::kNoHandle;
+    bool is_timer = false;
+    bool awaits_completion = false;
+    bool is_queued = false;
+  };
+
+  CallbackStore() = default;
+  CallbackStore(const CallbackStore&) = delete;
+  CallbackStore& operator=(const CallbackStore&) = delete;
+
+  // The result is retained once. The first batch's named callbacks are shared, and stay for good.
+  UnitPtr Load(Batch batch);
+  bool IsShared(std::string_view label) const { return shared_labels_.contains(label); }
+  // While a unit is retained, the names that it mentions are remembered.
+  void Retain(Unit& unit);
+  void Release(Unit& unit);
+
+  // Gives an id, never 0, to the callback that `op` of the retained `unit` schedules.
+  CallbackId Schedule(const UnitPtr& unit, const Op& op);
+  // Null once it is gone. Any other call invalidates the pointer.
+  Scheduled* Find(CallbackId id);
+  const Scheduled* Find(CallbackId id) const;
+  // The loop has taken the callback into a queue, or is done with it. Either may be said twice.
+  void OnQueued(CallbackId id);
+  void OnDone(CallbackId id);
+
+  HandleTable& handles() { return handles_; }
+  const HandleTable& handles() const { return handles_; }
+  // Forgets one surplus name and gives its number.
+  std::optional<uint32_t> ForgetOldHandle();
+
+  // An estimate, which includes the loop's own record of each callback.
+  size_t bytes() const;
+
+ private:
+  void Unbind(uint32_t handle);
+
+  // First, since units subtract from it as they go.
+  size_t unit_bytes_ = 0;
+  HandleTable handles_;
+  UnitPtr shared_;
+  absl::flat_hash_map<std::string_view, CallbackId> shared_labels_;
+  absl::flat_hash_map<CallbackId, Scheduled> scheduled_;
+  CallbackId last_id_ = 0;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_HOSTED_CALLBACK_STORE_H_
