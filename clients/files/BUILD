@@ -1,0 +1,36 @@
+package(default_visibility = [
+    "//clients:__subpackages__",
+    "//conformance:__subpackages__",
+])
+
+cc_library(
+    name = "file",
+    srcs = ["file.cc"],
+    hdrs = ["file.h"],
+    deps = ["@env//:absl", "@env//:utf8"],
+)
+
+cc_library(
+    name = "yaml_message",
+    srcs = ["yaml_message.cc"],
+    hdrs = ["yaml_message.h"],
+    deps = [
+        ":file",
+        "@env//:absl",
+        "@env//:protobuf",
+        "@env//:yaml_cpp",
+    ],
+)
+
+cc_library(
+    name = "message_file",
+    srcs = ["message_file.cc"],
+    hdrs = ["message_file.h"],
+    deps = [
+        ":file",
+        ":yaml_message",
+        "@env//:absl",
+        "@env//:protobuf",
+        "@env//:re2",
+    ],
+)

@@ -1,0 +1,58 @@
+#ifndef TICKWISE_CLIENTS_FILES_FILE_H_
+#define TICKWISE_CLIENTS_FILES_FILE_H_
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+namespace tickwise {
+
+inline constexpr std::string_view kStandardInput = "-";
+inline constexpr size_t kMaxFileBytes = size_t{64} << 20;
+
+// What messages call the file at `path`.
+std::string DisplayName(const std::string& path);
+
+// "FILE:LINE: PROBLEM" as INVALID_ARGUMENT. Lines count from 1.
+absl::Status ErrorAt(std::string_view file, int line, std::string_view problem);
+
+// The bytes of a file, or of standard input for "-". Errors name the file.
+absl::StatusOr<std::string> ReadFile(const std::string& path);
+
+// The same for UTF-8 text, without its byte-order mark and with CRLF as LF.
+absl::StatusOr<std::string> ReadTextFile(const std::string& path);
+absl::StatusOr<std::string> CleanText(std::string_view bytes, std::string_view file);
+
+absl::Status WriteFile(const std::string& path, std::string_view contents);
+
+// The last line needs no newline.
+std::vector<std::string> SplitLines(std::string_view text);
+
+// A new private folder, removed with all that it holds when this is destroyed.
+class TemporaryFolder {
+ public:
+  static absl::StatusOr<TemporaryFolder> Create();
+
+  TemporaryFolder(TemporaryFolder&& other) noexcept;
+  TemporaryFolder& operator=(TemporaryFolder&&) = delete;
+  ~TemporaryFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+  // Writes a file into the folder and returns its path.
+  absl::StatusOr<std::string> Add(std::string_view name, std::string_view contents) const;
+
+ private:
+  explicit TemporaryFolder(std::filesystem::path path);
+
+  std::filesystem::path path_;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLIENTS_FILES_FILE_H_
