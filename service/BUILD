@@ -57,3 +57,90 @@ cc_library(
         "@env//:absl",
     ],
 )
+
+# LoopService without gRPC.
+cc_library(
+    name = "loops",
+    srcs = [
+        "attach_stream.cc",
+        "event_log.cc",
+        "executor.cc",
+        "goal_reader.cc",
+        "loop_calls.cc",
+        "loop_registry.cc",
+        "loop_session.cc",
+        "loop_streams.cc",
+    ],
+    hdrs = [
+        "caller.h",
+        "event_log.h",
+        "executor.h",
+        "goal_reader.h",
+        "loop_calls.h",
+        "loop_memory.h",
+        "loop_registry.h",
+        "loop_session.h",
+        "loop_streams.h",
+        "recent_requests.h",
+    ],
+    deps = [
+        ":conversion",
+        ":limits",
+        "//engine/hosted",
+        "//engine/loop",
+        "//proto:loop_service",
+        "@env//:absl",
+    ],
+)
+
+# Who may call, how much at once, and the count of it.
+cc_library(
+    name = "operation",
+    srcs = [
+        "admission.cc",
+        "listen_address.cc",
+        "metrics.cc",
+        "tokens.cc",
+    ],
+    hdrs = [
+        "admission.h",
+        "listen_address.h",
+        "metrics.h",
+        "tokens.h",
+    ],
+    deps = [
+        ":conversion",
+        ":limits",
+        "@env//:absl",
+        "@env//:prometheus",
+    ],
+)
+
+cc_library(
+    name = "server",
+    srcs = [
+        "call_gate.cc",
+        "call_gate.h",
+        "grpc_loop_service.cc",
+        "grpc_order_service.cc",
+        "grpc_services.h",
+        "server.cc",
+        "stream_reactor.h",
+    ],
+    hdrs = ["server.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":conversion",
+        ":limits",
+        ":loops",
+        ":operation",
+        ":order_runner",
+        "//proto:loop_service_grpc",
+        "//proto:order_service_grpc",
+        "//service/wire:health",
+        "//service/wire:status",
+        "@env//:absl",
+        "@env//:grpc",
+        "@env//:grpc_reflection",
+    ],
+)

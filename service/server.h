@@ -20,6 +20,18 @@ struct ServerOptions {
   // reached in process.
   std::vector<std::string> listen;
   Limits limits;
+
+  // PEM files. The first two turn on TLS; the third also requires a client certificate from it.
+  std::string tls_certificate_file;
+  std::string tls_key_file;
+  std::string tls_client_ca_file;
+  // If given, each call needs one of its bearer tokens. See Tokens::Parse.
+  std::string token_file;
+  // Permits an address beyond loopback with neither tokens nor client certificates.
+  bool allow_unauthenticated = false;
+
+  // "host:port" for Prometheus's /metrics, which is plain HTTP; empty for none.
+  std::string metrics_listen;
 };
 
 // LoopService and OrderService, with health checks and reflection. Thread-safe.
@@ -33,6 +45,9 @@ class Server {
 
   // ServerOptions::listen, with the ports that were picked.
   virtual const std::vector<std::string>& addresses() const = 0;
+
+  // The same for ServerOptions::metrics_listen.
+  virtual const std::string& metrics_address() const = 0;
 
   // For `Client(server.InProcessChannel())`.
   virtual std::shared_ptr<grpc::Channel> InProcessChannel() = 0;
