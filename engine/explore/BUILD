@@ -13,3 +13,16 @@ cc_library(
         "@env//:absl",
     ],
 )
+
+cc_test(
+    name = "explore_test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":explore",
+        "//engine/program",
+        "//engine/testing:program_builder",
+        "//engine/world",
+        "@env//:absl",
+        "@env//:gtest_main",
+    ],
+)

@@ -81,7 +81,7 @@ std::optional<Callback> EventLoop::NextMicrotask() {
 }
 
 void EventLoop::Write(Stream stream, std::string_view text) {
-  if (stopped_) return;
+  if (stopped_ || world_.abandoned()) return;
   output_bytes_ += text.size();
   if (output_bytes_ > limits_.max_output_bytes) {
     Stop(EndReason::kResourceLimit,

@@ -13,3 +13,14 @@ cc_library(
         "@env//:absl",
     ],
 )
+
+cc_test(
+    name = "node_test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":node",
+        "//engine/testing:program_builder",
+        "@env//:absl",
+        "@env//:gtest_main",
+    ],
+)

@@ -14,3 +14,13 @@ cc_library(
     ],
     deps = ["@env//:absl"],
 )
+
+cc_test(
+    name = "world_test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":world",
+        "@env//:absl",
+        "@env//:gtest_main",
+    ],
+)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 
 namespace tickwise {
 namespace {
@@ -35,7 +36,9 @@ void VirtualWorld::Complete(OperationId operation) { operations_.Complete(operat
 Time VirtualWorld::ReadClock(Moment moment) {
   if (moment.kind != Moment::Kind::kCall) script_reads_in_a_row_ = 0;
   passed_ += RandomStall();
-  return Now();
+  const Millis now = std::chrono::floor<Millis>(Elapsed());
+  if (record_ != nullptr) record_->readings.push_back({now, false, {}});
+  return At(now);
 }
 
 OperationId VirtualWorld::Start(const Operation& operation) {
@@ -46,6 +49,7 @@ OperationId VirtualWorld::Start(const Operation& operation) {
 
 std::optional<Time> VirtualWorld::Poll(const PollRequest& request,
                                        std::vector<OperationId>& ready) {
+  if (pause_from_ && Elapsed() >= *pause_from_) return std::nullopt;
   if (request.may_block) {
     next_wake_up_ = operations_.NextFinish();
     if (request.deadline) {
@@ -58,10 +62,18 @@ std::optional<Time> VirtualWorld::Poll(const PollRequest& request,
   }
   const Time now = ReadClock({.kind = Moment::Kind::kPoll});
   if (operations_.NextFinish()) operations_.TakeFinished(Elapsed(), ready);
+  if (record_ != nullptr) {
+    record_->readings.back().is_poll = true;
+    record_->readings.back().ready = ready;
+  }
   return now;
 }
 
-int VirtualWorld::Choose(int count) { return stall_percent_ == 0 ? 0 : stall_random_.Below(count); }
+int VirtualWorld::Choose(int count) {
+  const int choice = stall_percent_ == 0 ? 0 : stall_random_.Below(count);
+  if (record_ != nullptr) record_->choices.push_back(choice);
+  return choice;
+}
 
 void VirtualWorld::Busy(Micros duration) { passed_ += duration; }
 
@@ -74,6 +86,7 @@ void VirtualWorld::SpinUntil(MarkId mark, Micros duration) { AdvanceTo(marks_[ma
 
 Micros VirtualWorld::ReadScriptClock(ScriptClock /*clock*/, Site /*site*/) {
   passed_ += ScriptReadStep(++script_reads_in_a_row_, Elapsed());
+  if (record_ != nullptr) record_->script_clock.push_back(Elapsed());
   return Elapsed();
 }
 

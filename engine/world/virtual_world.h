@@ -1,7 +1,6 @@
 #ifndef TICKWISE_ENGINE_WORLD_VIRTUAL_WORLD_H_
 #define TICKWISE_ENGINE_WORLD_VIRTUAL_WORLD_H_
 
-#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -9,6 +8,7 @@
 #include "engine/world/concrete_world.h"
 #include "engine/world/operation_queue.h"
 #include "engine/world/random.h"
+#include "engine/world/witness.h"
 
 namespace tickwise {
 
@@ -19,9 +19,14 @@ class VirtualWorld final : public ConcreteWorld {
   // Adds random stalls and I/O delays, so that each seed gives one legal schedule.
   explicit VirtualWorld(uint64_t seed);
 
+  // Appends each answer to `witness`, which must outlive the world.
+  void RecordInto(Witness& witness) { record_ = &witness; }
+
   // A hosted loop's owner holds time back: no wait goes past the horizon. For the wall clock, set
   // it to the present and call AdvanceTo before each resumption.
   void SetHorizon(std::optional<Micros> horizon) { horizon_ = horizon; }
+  // Also pauses a poll that would not block, once this time has come.
+  void PausePollsFrom(std::optional<Micros> time) { pause_from_ = time; }
   // Has no effect on a time that is already past.
   void AdvanceTo(Micros time);
   // When the poll that last paused would end by itself, if ever.
@@ -41,11 +46,12 @@ class VirtualWorld final : public ConcreteWorld {
 
  private:
   Micros RandomStall();
-  Time Now() const { return At(std::chrono::floor<Millis>(Elapsed())); }
 
+  Witness* record_ = nullptr;
   // Time apart from the microsecond of each callback.
   Micros passed_{0};
   std::optional<Micros> horizon_;
+  std::optional<Micros> pause_from_;
   std::optional<Micros> next_wake_up_;
   OperationQueue operations_;
   std::vector<Micros> marks_;

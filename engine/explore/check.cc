@@ -1,0 +1,127 @@
+#include "engine/explore/check.h"
+
+#include <set>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
+#include "engine/explore/search.h"
+
+namespace tickwise {
+namespace {
+
+constexpr size_t kMostNextLines = 20;
+constexpr size_t kLongestQuote = 200;
+
+// Whoever saved the observed output may have added or removed these, so they never decide.
+std::string_view Bare(std::string_view line) {
+  line = absl::StripPrefix(line, "\xEF\xBB\xBF");
+  return line.substr(0, line.find_last_not_of('\r') + 1);
+}
+
+std::string Quote(std::string_view line) {
+  if (line.size() <= kLongestQuote) return absl::StrCat("\"", absl::Utf8SafeCEscape(line), "\"");
+  return absl::StrCat("a line of ", line.size(), " bytes");
+}
+
+class ObservedOrder final : public Goal {
+ public:
+  explicit ObservedOrder(const Observation& observed) : observed_(observed) {}
+
+  bool AcceptsLine(size_t index, std::string_view line) override {
+    if (index < observed_.lines.size() && Bare(line) == Bare(observed_.lines[index])) {
+      Reach(index + 1);
+      return true;
+    }
+    if (index == matched_ && next_lines_.size() < kMostNextLines) next_lines_.emplace(line);
+    return false;
+  }
+
+  bool AcceptsEnd(size_t line_count, int exit_code) override {
+    if (line_count == matched_) exit_codes_.insert(exit_code);
+    return line_count == observed_.lines.size() &&
+           observed_.exit_code.value_or(exit_code) == exit_code;
+  }
+
+  bool OnOrder(const Order& order) override {
+    order_ = order;
+    return false;
+  }
+
+  Judgement Judge(const Exploration& search) const {
+    Judgement judgement;
+    judgement.warnings = search.warnings;
+    judgement.paths = search.paths;
+    judgement.matched_lines = matched_;
+    if (order_) {
+      judgement.verdict = Judgement::Verdict::kPossible;
+      judgement.order = *order_;
+      judgement.reason = order_->reason;
+      return judgement;
+    }
+    judgement.possible_next_lines.assign(next_lines_.begin(), next_lines_.end());
+    judgement.possible_exit_codes.assign(exit_codes_.begin(), exit_codes_.end());
+    std::vector<std::string> doubts = search.causes;
+    if (search.complete && !search.exhaustive)
+      doubts.emplace_back("it may need more stall than the bound");
+    for (const std::string& assumption : search.assumptions) {
+      doubts.push_back(absl::StrCat("the search assumes that ", assumption));
+    }
+    if (doubts.empty()) {
+      judgement.verdict = Judgement::Verdict::kImpossible;
+      judgement.reason = Mismatch();
+    } else {
+      judgement.reason =
+          absl::StrCat("no run that was tried prints this, but ", absl::StrJoin(doubts, ", and "));
+    }
+    return judgement;
+  }
+
+ private:
+  void Reach(size_t lines) {
+    if (lines <= matched_) return;
+    matched_ = lines;
+    next_lines_.clear();
+    exit_codes_.clear();
+  }
+
+  std::string Mismatch() const {
+    std::vector<std::string> options;
+    for (const std::string& line : next_lines_) options.push_back(Quote(line));
+    const bool has_more = matched_ < observed_.lines.size();
+    if (has_more && !exit_codes_.empty()) options.emplace_back("the end of the output");
+    if (has_more) {
+      return absl::StrCat("line ", matched_ + 1, ", ", Quote(observed_.lines[matched_]),
+                          ", cannot come next; what can: ", absl::StrJoin(options, ", "));
+    }
+    if (!exit_codes_.empty()) {
+      return absl::StrCat("after this output the exit code cannot be ",
+                          observed_.exit_code.value_or(0), "; it can be ",
+                          absl::StrJoin(exit_codes_, ", "));
+    }
+    return absl::StrCat("the output cannot ",
+                        matched_ == 0 ? "be empty" : absl::StrCat("end after line ", matched_),
+                        "; what can come next: ", absl::StrJoin(options, ", "));
+  }
+
+  const Observation& observed_;
+  size_t matched_ = 0;
+  std::set<std::string> next_lines_;
+  std::set<int> exit_codes_;
+  std::optional<Order> order_;
+};
+
+}  // namespace
+
+absl::StatusOr<Judgement> Check(Subject& subject, const Observation& observed,
+                                const SearchOptions& options) {
+  ObservedOrder goal(observed);
+  const absl::StatusOr<Exploration> search = Search(subject, options, goal);
+  if (!search.ok()) return search.status();
+  return goal.Judge(*search);
+}
+
+}  // namespace tickwise

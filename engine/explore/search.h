@@ -1,0 +1,29 @@
+#ifndef TICKWISE_ENGINE_EXPLORE_SEARCH_H_
+#define TICKWISE_ENGINE_EXPLORE_SEARCH_H_
+
+#include <cstddef>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "engine/explore/explore.h"
+
+namespace tickwise {
+
+// Which orders a search is after.
+class Goal {
+ public:
+  virtual ~Goal() = default;
+
+  // Whether a run is still of interest if it prints this next, or ends here.
+  virtual bool AcceptsLine(size_t index, std::string_view line) = 0;
+  virtual bool AcceptsEnd(size_t line_count, int exit_code) = 0;
+  // Gets each accepted order once, least stall first. Returns whether to go on.
+  virtual bool OnOrder(const Order& order) = 0;
+};
+
+// The search behind Explore and Check. The result is of no use if the goal ended it.
+absl::StatusOr<Exploration> Search(Subject& subject, const SearchOptions& options, Goal& goal);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_EXPLORE_SEARCH_H_

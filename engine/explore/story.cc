@@ -1,0 +1,120 @@
+#include "engine/explore/story.h"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+
+namespace tickwise {
+namespace {
+
+constexpr size_t kMostClauses = 5;
+
+std::string NthPhase(std::string_view phase, size_t number) {
+  constexpr std::array kOrdinals = {"first", "second", "third", "fourth", "fifth"};
+  if (number > kOrdinals.size()) return absl::StrCat(phase, " number ", number);
+  return absl::StrCat("the ", kOrdinals.at(std::max<size_t>(number, 1) - 1), " ", phase);
+}
+
+class Narrator {
+ public:
+  Narrator(const StallSolver& solver, const Subject& subject)
+      : solver_(solver), subject_(subject) {}
+
+  // Empty if the incident did not happen. Takes the incidents in order.
+  std::string Describe(const Incident& incident) {
+    const int64_t slack = solver_.Slack(incident.span);
+    const Site site = incident.moment.site;
+    switch (incident.kind) {
+      case Incident::Kind::kInstant: {
+        const Place before = MoveTo(incident.moment);
+        if (slack == 0) return "";
+        return absl::StrCat(slack, " ms ", slack == 1 ? "passes" : "pass", " between ",
+                            Name(before), " and ", Name(place_));
+      }
+      case Incident::Kind::kLateWakeUp:
+        MoveTo(incident.moment);
+        return slack == 0 ? "" : absl::StrCat(Name(place_), " wakes ", slack, " ms late");
+      case Incident::Kind::kSlowOperation:
+        return slack == 0 ? "" : absl::StrCat(Io(site), " takes ", slack, " ms longer");
+      case Incident::Kind::kShortBusyWait:
+        if (slack == 0) return "";
+        return absl::StrCat("the busy-wait from ", Where(site),
+                            " is 1 ms shorter by the loop's clock than by Date");
+      case Incident::Kind::kMissedPoll:
+        return absl::StrCat(Io(site), " misses ", NthPhase("poll", place_.polls + 1));
+      case Incident::Kind::kOvertaking:
+        return absl::StrCat(Io(site), " finishes before ", Io(incident.other_site));
+      case Incident::Kind::kUnusualChoice:
+        return "the runtime picks another of the tasks that are ready";
+    }
+    return "";
+  }
+
+ private:
+  struct Place {
+    Moment moment;
+    size_t timers_phases = 0;
+    size_t polls = 0;
+  };
+
+  Place MoveTo(Moment moment) {
+    const Place before = place_;
+    place_.moment = moment;
+    if (moment.kind == Moment::Kind::kLoopStart) ++place_.timers_phases;
+    if (moment.kind == Moment::Kind::kPoll) ++place_.polls;
+    return before;
+  }
+
+  std::string Name(const Place& place) const {
+    switch (place.moment.kind) {
+      case Moment::Kind::kCall:
+        return Where(place.moment.site);
+      case Moment::Kind::kLoopStart:
+        return NthPhase("timers phase", place.timers_phases);
+      case Moment::Kind::kTimersPhase:
+        return absl::StrCat("the callbacks of ", NthPhase("timers phase", place.timers_phases));
+      case Moment::Kind::kIntervalStart:
+        return absl::StrCat("a run of the interval from ", Where(place.moment.site));
+      case Moment::Kind::kPoll:
+        return NthPhase("poll", place.polls);
+    }
+    return "";
+  }
+
+  std::string Where(Site site) const {
+    return site == kNoSite ? "the script" : subject_.Locate(site).phrase;
+  }
+  std::string Io(Site site) const { return absl::StrCat("the I/O from ", Where(site)); }
+
+  const StallSolver& solver_;
+  const Subject& subject_;
+  Place place_;
+};
+
+}  // namespace
+
+std::string TellStory(const std::vector<Incident>& incidents, const StallSolver& solver,
+                      const Subject& subject) {
+  Narrator narrator(solver, subject);
+  std::vector<std::string> clauses;
+  size_t untold = 0;
+  for (const Incident& incident : incidents) {
+    std::string clause = narrator.Describe(incident);
+    if (clause.empty()) continue;
+    if (clauses.size() < kMostClauses) {
+      clauses.push_back(std::move(clause));
+    } else {
+      ++untold;
+    }
+  }
+  if (clauses.empty()) return "with no stall";
+  if (untold > 0) clauses.push_back(absl::StrCat(untold, " more such things happen"));
+  return absl::StrCat("if ", absl::StrJoin(clauses, ", and "));
+}
+
+}  // namespace tickwise

@@ -1,0 +1,41 @@
+#ifndef TICKWISE_ENGINE_EXPLORE_STORY_H_
+#define TICKWISE_ENGINE_EXPLORE_STORY_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "engine/explore/stall_solver.h"
+#include "engine/loop/subject.h"
+
+namespace tickwise {
+
+// One place where a path could differ from a run with no stall.
+struct Incident {
+  enum class Kind : uint8_t {
+    // These four happened if `span` has slack.
+    kInstant,
+    kLateWakeUp,
+    kSlowOperation,
+    kShortBusyWait,
+    // These are choices.
+    kMissedPoll,
+    kOvertaking,
+    kUnusualChoice,
+  };
+
+  Kind kind = Kind::kInstant;
+  // Of an instant; for the others only the site counts.
+  Moment moment;
+  StallSolver::Constraint span;
+  // The operation that was overtaken.
+  Site other_site = kNoSite;
+};
+
+// Says what must happen for the path with these incidents, as Order::reason.
+std::string TellStory(const std::vector<Incident>& incidents, const StallSolver& solver,
+                      const Subject& subject);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_EXPLORE_STORY_H_

@@ -1,0 +1,145 @@
+#include "engine/explore/symbolic_world.h"
+
+#include <chrono>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "engine/world/random.h"
+
+namespace tickwise {
+namespace {
+
+constexpr int kMostVariables = Time::kMaxVariables / 2;
+
+}  // namespace
+
+Witness SymbolicWorld::MakeWitness() const {
+  Witness witness;
+  for (const Reading& reading : readings_) {
+    witness.readings.push_back({Millis(ValueOf(reading.time)), reading.is_poll, reading.ready});
+  }
+  witness.script_clock = script_clock_;
+  witness.choices = choices_;
+  return witness;
+}
+
+Time SymbolicWorld::ReadClock(Moment moment) {
+  const Time time = AddInstant(now_, Incident::Kind::kInstant, moment);
+  if (!abandoned()) readings_.push_back({time, /*is_poll=*/false, {}});
+  return time;
+}
+
+int SymbolicWorld::Choose(int count) {
+  const int choice = path_.Choose(count);
+  choices_.push_back(choice);
+  if (choice != 0) incidents_.push_back({.kind = Incident::Kind::kUnusualChoice});
+  return choice;
+}
+
+void SymbolicWorld::Busy(Micros duration) {
+  busy_fraction_ += duration;
+  const Millis whole = std::chrono::floor<Millis>(busy_fraction_);
+  now_ = now_ + whole;
+  busy_since_instant_ += whole;
+  busy_fraction_ %= Millis(1);
+}
+
+double SymbolicWorld::Random(Site site) {
+  NoteGap(absl::StrCat("the script calls Math.random", Where(site)));
+  return World::Random(site);
+}
+
+void SymbolicWorld::NoteGap(std::string_view cause) { path_.NoteGap(cause); }
+
+void SymbolicWorld::NoteAssumption(std::string_view assumption) {
+  if (!path_.has_ended()) assumptions_.emplace(assumption);
+}
+
+void SymbolicWorld::Checkpoint(const LoopSnapshot& snapshot) {
+  ++checkpoints_;
+  if (!path_.WantsVisit()) return;
+  uint64_t key = Digest(script_clock_digest_, busy_fraction_.count());
+  for (const uint64_t value : snapshot.values) key = Digest(key, value);
+  std::vector<LiveTime> times;
+  const auto add = [&](Time time) {
+    const int variable = VariableOf(time);
+    times.push_back({variable, OffsetOf(time).count(), busy_before_[variable].has_value()});
+  };
+  add(now_);
+  for (const Time time : snapshot.times) add(time);
+  for (const Job& job : jobs_) {
+    add(job.start);
+    if (job.finish) add(*job.finish);
+  }
+  // No decision reads it, but the stall of a job that it missed depends on it.
+  if (!jobs_.empty()) add(last_poll_);
+  for (const SpinMark& mark : marks_) {
+    if (!mark.waited) add(mark.start);
+  }
+  if (last_date_) add(*last_date_);
+  if (script_saw_clock()) add(Time());
+  path_.Visit(Digest(key, times.size()), times);
+  EndIfPathHas();
+}
+
+StallSolver::Constraint SymbolicWorld::NoLater(Time a, Time b) {
+  return {VariableOf(a), VariableOf(b), (OffsetOf(a) - OffsetOf(b)).count()};
+}
+
+int64_t SymbolicWorld::ValueOf(Time time) const {
+  return path_.solver().value(VariableOf(time)) + OffsetOf(time).count();
+}
+
+std::string SymbolicWorld::Where(Site site) const {
+  return site == kNoSite ? "" : absl::StrCat(" on ", subject_.Locate(site).phrase);
+}
+
+bool SymbolicWorld::Decide(Time a, Time b) {
+  const StallSolver::Constraint question = NoLater(a, b);
+  // Most questions are settled by the order of the two readings and the busy time between them.
+  const std::optional<Millis> before_a = busy_before_[question.from];
+  const std::optional<Millis> before_b = busy_before_[question.to];
+  if (before_a && before_b) {
+    const bool holds_with_no_stall = (*before_b - *before_a).count() >= question.gap;
+    if (holds_with_no_stall == (question.from < question.to)) return holds_with_no_stall;
+  }
+  const bool holds = path_.Ask(question);
+  EndIfPathHas();
+  return holds;
+}
+
+void SymbolicWorld::Require(Time earlier, Time later) {
+  path_.Require(NoLater(earlier, later));
+  EndIfPathHas();
+}
+
+void SymbolicWorld::EndIfPathHas() {
+  if (path_.has_ended()) Abandon();
+}
+
+Time SymbolicWorld::AddPriced(Time base, Incident::Kind kind, Moment moment) {
+  if (path_.solver().variable_count() >= kMostVariables) {
+    NoteGap(absl::StrCat("a run reads its clock more than ", kMostVariables, " times"));
+    path_.End();
+    Abandon();
+    return base;
+  }
+  const int variable = path_.solver().AddPriced(VariableOf(base), OffsetOf(base).count());
+  const Time time = MakeTime(variable, Millis(0));
+  busy_before_.resize(variable + 1);
+  incidents_.push_back({.kind = kind, .moment = moment, .span = NoLater(base, time)});
+  return time;
+}
+
+Time SymbolicWorld::AddInstant(Time base, Incident::Kind kind, Moment moment) {
+  const Time time = AddPriced(base, kind, moment);
+  if (abandoned()) return now_ = time;
+  busy_before_[VariableOf(time)] =
+      busy_before_[last_instant_].value_or(Millis(0)) + std::exchange(busy_since_instant_, {});
+  last_instant_ = VariableOf(time);
+  busy_fraction_ = Micros(0);
+  script_reads_in_a_row_ = 0;
+  return now_ = time;
+}
+
+}  // namespace tickwise

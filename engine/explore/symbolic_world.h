@@ -1,0 +1,125 @@
+#ifndef TICKWISE_ENGINE_EXPLORE_SYMBOLIC_WORLD_H_
+#define TICKWISE_ENGINE_EXPLORE_SYMBOLIC_WORLD_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/explore/path.h"
+#include "engine/explore/story.h"
+#include "engine/world/witness.h"
+#include "engine/world/world.h"
+
+namespace tickwise {
+
+// The world of one path of a search: each clock reading and each end of a job is a variable.
+// docs/exploring.md defines the stall that it charges.
+class SymbolicWorld final : public World {
+ public:
+  // Both must outlive the world.
+  SymbolicWorld(Path& path, const Subject& subject) : path_(path), subject_(subject) {}
+
+  // For the solution of least stall. Leaves the profile and fingerprint empty.
+  Witness MakeWitness() const;
+  std::string Explain() const { return TellStory(incidents_, path_.solver(), subject_); }
+  const std::set<std::string>& assumptions() const { return assumptions_; }
+  bool script_saw_clock() const { return !script_clock_.empty(); }
+
+  Time ReadClock(Moment moment) override;
+  int Choose(int count) override;
+  void Busy(Micros duration) override;
+  double Random(Site site) override;
+  void NoteGap(std::string_view cause) override;
+  void NoteAssumption(std::string_view assumption) override;
+  bool IsSearching() const override { return true; }
+  void Checkpoint(const LoopSnapshot& snapshot) override;
+  Micros Elapsed() const override { return Millis(ValueOf(now_)); }
+
+  // In symbolic_io.cc.
+  OperationId Start(const Operation& operation) override;
+  std::optional<Time> Poll(const PollRequest& request, std::vector<OperationId>& ready) override;
+
+  // In symbolic_script_clock.cc.
+  MarkId Mark(ScriptClock clock, Site site) override;
+  void SpinUntil(MarkId mark, Micros duration) override;
+  Micros ReadScriptClock(ScriptClock clock, Site site) override;
+
+ private:
+  struct Reading {
+    Time time;
+    bool is_poll = false;
+    std::vector<OperationId> ready;
+  };
+  struct Job {
+    OperationId id = 0;
+    Operation operation;
+    Time start;
+    // Nothing while it waits for a pool thread.
+    std::optional<Time> finish;
+
+    bool is_pooled() const { return operation.kind == Operation::Kind::kPoolJob; }
+    Millis latency() const;
+  };
+  struct SpinMark {
+    ScriptClock clock = ScriptClock::kDate;
+    Time start;
+    int instant = 0;
+    // The longest wait that has been made from it.
+    std::optional<Micros> waited;
+    uint64_t checkpoints_at_wait = 0;
+  };
+
+  static StallSolver::Constraint NoLater(Time a, Time b);
+  int64_t ValueOf(Time time) const;
+  std::string Where(Site site) const;
+  bool Decide(Time a, Time b) override;
+  void Require(Time earlier, Time later);
+  void EndIfPathHas();
+  // A variable that is `base` plus stall.
+  Time AddPriced(Time base, Incident::Kind kind, Moment moment);
+  // The next instant of the loop's thread. Requires `base` >= now_.
+  Time AddInstant(Time base, Incident::Kind kind, Moment moment);
+
+  void Run(Job& job, Time start);
+  std::optional<size_t> ChooseNext(const PollRequest& request, const std::vector<Job>& batch);
+  void Take(size_t index, std::vector<Job>& batch);
+  std::optional<Time> WakeUpTime(const PollRequest& request, const std::vector<Job>& batch);
+
+  Time AddDate(Millis likely_lead);
+  Millis Pin(Time time);
+
+  Path& path_;
+  const Subject& subject_;
+  // The earliest that the next instant can be.
+  Time now_;
+  Micros busy_fraction_{0};
+  // For each instant's variable, the busy time before it: two instants are at least that far apart.
+  std::vector<std::optional<Millis>> busy_before_{Millis(0)};
+  int last_instant_ = 0;
+  // The least time that has passed since that instant.
+  Millis busy_since_instant_{0};
+  std::vector<Reading> readings_;
+  std::vector<int> choices_;
+  std::vector<Incident> incidents_;
+  std::set<std::string> assumptions_;
+  uint64_t checkpoints_ = 0;
+
+  std::vector<Job> jobs_;
+  OperationId next_operation_ = 0;
+  int busy_threads_ = 0;
+  Time last_poll_;
+
+  std::vector<SpinMark> marks_;
+  std::optional<Time> last_date_;
+  std::vector<Micros> script_clock_;
+  uint64_t script_clock_digest_ = 0;
+  int64_t script_reads_in_a_row_ = 0;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_EXPLORE_SYMBOLIC_WORLD_H_

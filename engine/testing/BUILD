@@ -1,0 +1,11 @@
+package(default_visibility = ["//engine:users"])
+
+cc_library(
+    name = "program_builder",
+    srcs = ["program_builder.cc"],
+    hdrs = ["program_builder.h"],
+    deps = [
+        "//engine/loop",
+        "//engine/program",
+    ],
+)

@@ -1,0 +1,44 @@
+#include "engine/world/witness.h"
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+namespace tickwise {
+namespace {
+
+using ::testing::HasSubstr;
+
+// Users keep witnesses, so this text must open in every release.
+TEST(WitnessTest, ReadsAndWritesVersionOne) {
+  constexpr std::string_view kSample = "tw1.node24.00c0ffee.rx3r4p1j2jps1500s1c1";
+  Witness expected{.profile = "node24", .fingerprint = 0xc0ffee};
+  expected.readings.resize(4);
+  expected.readings.push_back({Millis(4), false, {}});
+  expected.readings.push_back({Millis(5), true, {2, 0}});
+  expected.readings.push_back({Millis(5), true, {}});
+  expected.script_clock = {Micros(1500), Micros(1501)};
+  expected.choices = {1};
+
+  EXPECT_EQ(*ParseWitness(kSample), expected);
+  EXPECT_EQ(FormatWitness(expected), kSample);
+}
+
+TEST(WitnessTest, IgnoresTheWhiteSpaceOfAPastedLine) {
+  EXPECT_TRUE(ParseWitness(" tw1.node24.00000000.rp\r\n").ok());
+}
+
+TEST(WitnessTest, NamesALaterVersion) {
+  EXPECT_THAT(ParseWitness("tw2.x").status().message(), HasSubstr("version 2"));
+}
+
+TEST(WitnessTest, RefusesMalformedText) {
+  for (const char* text :
+       {"", "tw1", "tw1.node24.zz.r", "tw1.node24.0.q", "tw1.node24.0.x3", "tw1.node24.0.rj1",
+        "tw1.node24.0.r99999999999999999999", "tw1.node24.0.r9000000000000",
+        "tw1.node24.0.rx999999999999", "tw1.node24.0.pj99999999999"}) {
+    EXPECT_EQ(ParseWitness(text).status().code(), absl::StatusCode::kInvalidArgument) << text;
+  }
+}
+
+}  // namespace
+}  // namespace tickwise
