@@ -4,12 +4,20 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "engine/js/script.h"
 #include "engine/program/program_subject.h"
 #include "service/program_reader.h"
 
 namespace tickwise {
 namespace {
+
+// Stands in for engine/js/script.h, which has no build target yet.
+struct Script {
+  std::map<std::string, std::string> files;
+  std::string entry;
+  std::vector<std::string> argv;
+  std::map<std::string, std::string> env;
+  Micros io_latency{0};
+};
 
 absl::StatusOr<Script> ReadScript(const v1::Script& message, const Limits& limits) {
   uint64_t bytes = message.source().size();
