@@ -90,7 +90,12 @@ Task NodeLoop::RunPollCallbacks() {
   // The pool and the ports share one wake-up, which serves them in the order of their making.
   const PortId first_new_port = ports_.next_id();
   if (!ready_.empty()) co_await io_.RunReady(ready_);
-  if (woken_ && !ports_.empty()) co_await ports_.RunSignalled(first_new_port);
+  if (woken_ && !ports_.empty()) {
+    if (ticks_.NeedsDrain()) {
+      world().NoteGap("V8's own tasks may drain the ticks that a throw left before a message");
+    }
+    co_await ports_.RunSignalled(first_new_port);
+  }
   if (profile_.retries_pending_after_poll) {
     EnterPhase(Phase::kPending);
     for (int retry = 0; retry < kPendingRetries && io_.HasPending(); ++retry) {
