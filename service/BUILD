@@ -139,6 +139,7 @@ cc_library(
         "//proto:order_service_grpc",
         "//service/wire:health",
         "//service/wire:status",
+        "//service/workers:worker_runner",
         "@env//:absl",
         "@env//:grpc",
         "@env//:grpc_reflection",

@@ -19,6 +19,7 @@
 #include "service/errors.h"
 #include "service/grpc_services.h"
 #include "service/listen_address.h"
+#include "service/workers/worker_runner.h"
 
 namespace tickwise {
 namespace {
@@ -202,7 +203,7 @@ class GrpcServer final : public Server {
   Executor executor_{static_cast<int>(std::thread::hardware_concurrency()) + 2};
   Admission admission_{options_.limits};
   LoopRegistry loops_{options_.limits, executor_};
-  const std::unique_ptr<OrderRunner> runner_ = std::make_unique<LocalOrderRunner>();
+  const std::unique_ptr<OrderRunner> runner_ = MakeWorkerRunner();
   std::unique_ptr<Metrics> metrics_;
   CallGate gate_{.limits = options_.limits, .tokens = std::nullopt};
   const Backend backend_{gate_, admission_, executor_, loops_, *runner_};

@@ -1,0 +1,22 @@
+#ifndef TICKWISE_SERVICE_WORKERS_CONFINEMENT_H_
+#define TICKWISE_SERVICE_WORKERS_CONFINEMENT_H_
+
+#include <cstdint>
+
+#include "absl/status/status.h"
+
+namespace tickwise {
+
+// Has the kernel kill this process, whatever it is doing, when the other end of the pipe closes.
+// PR_SET_PDEATHSIG would not do: it fires when the *thread* that started us ends.
+absl::Status DieWith(int lifeline);
+
+// From now on this process can compute, take `memory_bytes` more memory, talk on `socket` and write
+// to standard error. Opening a file or a socket, starting a thread or a program, signalling another
+// process and making memory executable all fail with EPERM. Needs no privilege. Requires that the
+// process has one thread.
+absl::Status Confine(int socket, uint64_t memory_bytes);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_WORKERS_CONFINEMENT_H_

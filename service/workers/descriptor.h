@@ -1,0 +1,28 @@
+#ifndef TICKWISE_SERVICE_WORKERS_DESCRIPTOR_H_
+#define TICKWISE_SERVICE_WORKERS_DESCRIPTOR_H_
+
+#include <unistd.h>
+
+#include <utility>
+
+namespace tickwise {
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&&) = delete;
+  ~Descriptor() {
+    if (number_ >= 0) close(number_);
+  }
+
+  int get() const { return number_; }
+
+ private:
+  int number_;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_WORKERS_DESCRIPTOR_H_

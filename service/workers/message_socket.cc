@@ -1,0 +1,96 @@
+#include "service/workers/message_socket.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <string_view>
+
+namespace tickwise {
+namespace {
+
+using Length = uint32_t;
+
+constexpr int kPatienceIntervalMs = 10;
+constexpr int kForever = -1;
+
+bool Always() { return true; }
+
+bool CanRetry() { return errno == EAGAIN || errno == EINTR; }
+
+}  // namespace
+
+MessageSocket::Outcome MessageSocket::Send(const google::protobuf::MessageLite& message,
+                                           Patience patience) {
+  return Send(message, patience, kPatienceIntervalMs);
+}
+
+MessageSocket::Outcome MessageSocket::Send(const google::protobuf::MessageLite& message) {
+  return Send(message, Always, kForever);
+}
+
+MessageSocket::Outcome MessageSocket::Receive(google::protobuf::MessageLite& message,
+                                              Patience patience) {
+  return Receive(message, patience, kPatienceIntervalMs);
+}
+
+MessageSocket::Outcome MessageSocket::Receive(google::protobuf::MessageLite& message) {
+  return Receive(message, Always, kForever);
+}
+
+bool MessageSocket::IsQuiet() const { return unread_.empty() && !Await(POLLIN, 0); }
+
+MessageSocket::Outcome MessageSocket::Send(const google::protobuf::MessageLite& message,
+                                           Patience patience, int wait_ms) {
+  std::string frame(sizeof(Length), '\0');
+  if (!message.AppendToString(&frame)) return Outcome::kMalformed;
+  const auto length = static_cast<Length>(frame.size() - sizeof(Length));
+  std::memcpy(frame.data(), &length, sizeof(length));
+
+  for (std::string_view rest = frame; !rest.empty();) {
+    if (!patience()) return Outcome::kGaveUp;
+    const ssize_t sent = send(socket_.get(), rest.data(), rest.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    if (sent >= 0) {
+      rest.remove_prefix(sent);
+    } else if (CanRetry()) {
+      Await(POLLOUT, wait_ms);
+    } else {
+      return Outcome::kClosed;
+    }
+  }
+  return Outcome::kDone;
+}
+
+MessageSocket::Outcome MessageSocket::Receive(google::protobuf::MessageLite& message,
+                                              Patience patience, int wait_ms) {
+  while (patience()) {
+    if (Length length = 0; unread_.size() >= sizeof(length)) {
+      std::memcpy(&length, unread_.data(), sizeof(length));
+      if (length > max_received_bytes_) return Outcome::kMalformed;
+      if (unread_.size() - sizeof(length) >= length) {
+        const bool parsed =
+            message.ParseFromString(std::string_view(unread_).substr(sizeof(length), length));
+        unread_.erase(0, sizeof(length) + length);
+        return parsed ? Outcome::kDone : Outcome::kMalformed;
+      }
+    }
+    if (!Await(POLLIN, wait_ms)) continue;
+    std::array<char, 64 << 10> chunk;
+    const ssize_t received = recv(socket_.get(), chunk.data(), chunk.size(), MSG_DONTWAIT);
+    if (received > 0) {
+      unread_.append(chunk.data(), received);
+    } else if (received == 0 || !CanRetry()) {
+      return Outcome::kClosed;
+    }
+  }
+  return Outcome::kGaveUp;
+}
+
+bool MessageSocket::Await(int16_t event, int wait_ms) const {
+  pollfd watch{.fd = socket_.get(), .events = event};
+  return poll(&watch, 1, wait_ms) > 0;
+}
+
+}  // namespace tickwise

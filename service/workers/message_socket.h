@@ -1,0 +1,50 @@
+#ifndef TICKWISE_SERVICE_WORKERS_MESSAGE_SOCKET_H_
+#define TICKWISE_SERVICE_WORKERS_MESSAGE_SOCKET_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "absl/functional/function_ref.h"
+#include "google/protobuf/message_lite.h"
+#include "service/workers/descriptor.h"
+
+namespace tickwise {
+
+// Messages over a stream socket, each after its length as 4 bytes in the machine's order. The peer
+// is not trusted: it may stop anywhere or send anything.
+class MessageSocket {
+ public:
+  enum class Outcome : uint8_t { kDone, kGaveUp, kClosed, kMalformed };
+  // Asked at the start and every few milliseconds whether to go on.
+  using Patience = absl::FunctionRef<bool()>;
+
+  MessageSocket(Descriptor socket, size_t max_received_bytes)
+      : socket_(std::move(socket)), max_received_bytes_(max_received_bytes) {}
+
+  // After any outcome but kDone, nothing more can be sent.
+  Outcome Send(const google::protobuf::MessageLite& message, Patience patience);
+  // Can be called again after kGaveUp.
+  Outcome Receive(google::protobuf::MessageLite& message, Patience patience);
+
+  // These two wait without waking, for as long as it takes.
+  Outcome Send(const google::protobuf::MessageLite& message);
+  Outcome Receive(google::protobuf::MessageLite& message);
+
+  // Whether the peer is there and has sent nothing that is unread.
+  bool IsQuiet() const;
+
+ private:
+  Outcome Send(const google::protobuf::MessageLite& message, Patience patience, int wait_ms);
+  Outcome Receive(google::protobuf::MessageLite& message, Patience patience, int wait_ms);
+  bool Await(int16_t event, int wait_ms) const;
+
+  Descriptor socket_;
+  size_t max_received_bytes_;
+  std::string unread_;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_WORKERS_MESSAGE_SOCKET_H_

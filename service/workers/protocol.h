@@ -1,0 +1,28 @@
+#ifndef TICKWISE_SERVICE_WORKERS_PROTOCOL_H_
+#define TICKWISE_SERVICE_WORKERS_PROTOCOL_H_
+
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "service/workers/worker.pb.h"
+
+namespace tickwise {
+
+// A worker is this binary, started under this name with its memory limit as the only argument.
+inline constexpr std::string_view kWorkerName = "tickwise-worker";
+
+// A worker's end of the socket pair.
+inline constexpr int kWorkerSocket = 0;
+// The reading end of a pipe that is never written, and closes when the server is gone.
+inline constexpr int kWorkerLifeline = 1;
+
+// Why a worker exited in the middle of a call.
+inline constexpr int kWorkerOutOfMemory = 70;
+inline constexpr int kWorkerOutOfTime = 71;
+
+workers::End ToEnd(const absl::Status& status);
+absl::Status ToStatus(const workers::End& end);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_WORKERS_PROTOCOL_H_

@@ -1,0 +1,144 @@
+#include "service/workers/worker.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <ctime>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/memory/memory.h"
+#include "absl/strings/str_cat.h"
+#include "service/workers/protocol.h"
+
+namespace tickwise {
+namespace {
+
+constexpr size_t kMaxReplyBytes = 64 << 20;
+
+absl::Status CannotStart(const absl::Status& cause) {
+  return absl::UnavailableError(
+      absl::StrCat("cannot start a worker process for the script: ", cause.message()));
+}
+
+// The server's environment may hold secrets, so a worker gets only what it needs to start.
+std::vector<std::string> WorkerEnvironment() {
+  std::vector<std::string> environment = {"TZ=UTC0"};
+  for (const char* name : {"LD_LIBRARY_PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS"}) {
+    if (const char* value = std::getenv(name))
+      environment.push_back(absl::StrCat(name, "=", value));
+  }
+  return environment;
+}
+
+std::vector<char*> NullTerminated(std::vector<std::string>& strings) {
+  std::vector<char*> pointers(strings.size() + 1);
+  std::ranges::transform(strings, pointers.begin(), [](std::string& text) { return text.data(); });
+  return pointers;
+}
+
+absl::StatusOr<pid_t> Spawn(int socket, int lifeline, uint64_t memory_bytes) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, socket, kWorkerSocket);
+  posix_spawn_file_actions_adddup2(&actions, lifeline, kWorkerLifeline);
+  // In a session of its own, Ctrl-C reaches only the server, which may want to finish its calls.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawnattr_setsigmask(&attributes, &none);
+
+  std::vector<std::string> arguments = {std::string(kWorkerName), absl::StrCat(memory_bytes)};
+  std::vector<std::string> environment = WorkerEnvironment();
+  pid_t pid = 0;
+  const int error =
+      posix_spawn(&pid, "/proc/self/exe", &actions, &attributes, NullTerminated(arguments).data(),
+                  NullTerminated(environment).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) return absl::ErrnoToStatus(error, "posix_spawn");
+  return pid;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(uint64_t memory_bytes,
+                                                      MessageSocket::Patience patience) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    return CannotStart(absl::ErrnoToStatus(errno, "socketpair"));
+  }
+  Descriptor socket(ends[0]);
+  std::optional<Descriptor> their_socket(ends[1]);
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) return CannotStart(absl::ErrnoToStatus(errno, "pipe"));
+  const Descriptor their_lifeline(ends[0]);
+  Descriptor lifeline(ends[1]);
+
+  const absl::StatusOr<pid_t> pid = Spawn(their_socket->get(), their_lifeline.get(), memory_bytes);
+  if (!pid.ok()) return CannotStart(pid.status());
+  // Otherwise we would not see the socket close if the worker died.
+  their_socket.reset();
+  auto worker =
+      absl::WrapUnique(new Worker(*pid, std::move(socket), std::move(lifeline), memory_bytes));
+
+  workers::Reply greeting;
+  const MessageSocket::Outcome outcome = worker->socket().Receive(greeting, patience);
+  if (outcome == MessageSocket::Outcome::kGaveUp) {
+    return absl::CancelledError("the call ended before its worker process had started");
+  }
+  if (outcome != MessageSocket::Outcome::kDone) return CannotStart(absl::UnknownError("it died"));
+  if (const absl::Status confined = ToStatus(greeting.end()); !confined.ok()) {
+    return CannotStart(confined);
+  }
+  return worker;
+}
+
+Worker::Worker(pid_t pid, Descriptor socket, Descriptor lifeline, uint64_t memory_bytes)
+    : pid_(pid),
+      socket_(std::move(socket), kMaxReplyBytes),
+      lifeline_(std::move(lifeline)),
+      memory_bytes_(memory_bytes) {}
+
+// Each of these fails only if the process is dead, which its socket tells.
+void Worker::AllowCpu(absl::Duration time) const {
+  clockid_t clock = 0;
+  timespec used{};
+  rlimit limit{};
+  if (clock_getcpuclockid(pid_, &clock) != 0 || clock_gettime(clock, &used) != 0 ||
+      prlimit(pid_, RLIMIT_CPU, nullptr, &limit) != 0) {
+    return;
+  }
+  // The kernel counts whole seconds, and the watching thread should come first.
+  const int64_t seconds = absl::ToInt64Seconds(absl::DurationFromTimespec(used) + time) + 2;
+  limit.rlim_cur = std::min<rlim_t>(std::max<int64_t>(seconds, 1), limit.rlim_max);
+  prlimit(pid_, RLIMIT_CPU, &limit, nullptr);
+}
+
+void Worker::SayTimeIsUp() const {
+  if (!wait_status_) kill(pid_, SIGXCPU);
+}
+
+int Worker::Kill() {
+  if (!wait_status_) {
+    kill(pid_, SIGKILL);
+    int status = 0;
+    while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
+    }
+    wait_status_ = status;
+  }
+  return *wait_status_;
+}
+
+}  // namespace tickwise

@@ -1,0 +1,49 @@
+#ifndef TICKWISE_SERVICE_WORKERS_WORKER_H_
+#define TICKWISE_SERVICE_WORKERS_WORKER_H_
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "service/workers/descriptor.h"
+#include "service/workers/message_socket.h"
+
+namespace tickwise {
+
+// The server's hold on one worker process, which ends with this object or with the server.
+class Worker {
+ public:
+  // Returns once the process is confined. Fails with CANCELLED if `patience` ends first.
+  static absl::StatusOr<std::unique_ptr<Worker>> Start(uint64_t memory_bytes,
+                                                       MessageSocket::Patience patience);
+
+  ~Worker() { Kill(); }
+
+  MessageSocket& socket() { return socket_; }
+  uint64_t memory_bytes() const { return memory_bytes_; }
+
+  // Has the kernel end the process after about this much more CPU time. That holds even while the
+  // thread that should watch it waits for a slow client.
+  void AllowCpu(absl::Duration time) const;
+  // Asks the process to send what it has and exit.
+  void SayTimeIsUp() const;
+  // Ends the process if it still runs, and returns its wait status.
+  int Kill();
+
+ private:
+  Worker(pid_t pid, Descriptor socket, Descriptor lifeline, uint64_t memory_bytes);
+
+  const pid_t pid_;
+  MessageSocket socket_;
+  const Descriptor lifeline_;
+  const uint64_t memory_bytes_;
+  std::optional<int> wait_status_;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_WORKERS_WORKER_H_

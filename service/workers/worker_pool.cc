@@ -1,0 +1,34 @@
+#include "service/workers/worker_pool.h"
+
+#include <cstddef>
+#include <utility>
+
+namespace tickwise {
+namespace {
+
+constexpr size_t kMaxIdleWorkers = 16;
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Worker>> WorkerPool::Take(uint64_t memory_bytes,
+                                                         MessageSocket::Patience patience) {
+  while (std::unique_ptr<Worker> worker = TakeIdle()) {
+    if (worker->memory_bytes() == memory_bytes && worker->socket().IsQuiet()) return worker;
+  }
+  return Worker::Start(memory_bytes, patience);
+}
+
+void WorkerPool::Return(std::unique_ptr<Worker> worker) {
+  const absl::MutexLock lock(mutex_);
+  if (idle_.size() < kMaxIdleWorkers) idle_.push_back(std::move(worker));
+}
+
+std::unique_ptr<Worker> WorkerPool::TakeIdle() {
+  const absl::MutexLock lock(mutex_);
+  if (idle_.empty()) return nullptr;
+  std::unique_ptr<Worker> worker = std::move(idle_.back());
+  idle_.pop_back();
+  return worker;
+}
+
+}  // namespace tickwise

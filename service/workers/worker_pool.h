@@ -1,0 +1,34 @@
+#ifndef TICKWISE_SERVICE_WORKERS_WORKER_POOL_H_
+#define TICKWISE_SERVICE_WORKERS_WORKER_POOL_H_
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "absl/base/thread_annotations.h"
+#include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
+#include "service/workers/worker.h"
+
+namespace tickwise {
+
+// Keeps a few idle workers, since starting one costs far more than most scripts. It never makes a
+// call wait for another: the service bounds how many run at once. Thread-safe.
+class WorkerPool {
+ public:
+  // An idle worker that is still alive, or else a new one.
+  absl::StatusOr<std::unique_ptr<Worker>> Take(uint64_t memory_bytes,
+                                               MessageSocket::Patience patience);
+  // Requires that the worker's last call reached its end.
+  void Return(std::unique_ptr<Worker> worker);
+
+ private:
+  std::unique_ptr<Worker> TakeIdle();
+
+  absl::Mutex mutex_;
+  std::vector<std::unique_ptr<Worker>> idle_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_WORKERS_WORKER_POOL_H_

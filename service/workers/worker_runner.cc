@@ -1,0 +1,227 @@
+#include "service/workers/worker_runner.h"
+
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "service/call_timer.h"
+#include "service/errors.h"
+#include "service/workers/protocol.h"
+#include "service/workers/worker_pool.h"
+
+namespace tickwise {
+namespace {
+
+// How long a worker gets to stop by itself when its time is up, and then to send what it has.
+constexpr absl::Duration kMaxGrace = absl::Milliseconds(250);
+// As for every run that we end ourselves.
+constexpr int kCutOffExitCode = 2;
+
+// A worker was ended for going past a limit.
+struct CutOff {
+  v1::EndReason reason;
+  std::string message;
+};
+
+// Empty if the worker itself finished the call.
+using Ending = absl::StatusOr<std::optional<CutOff>>;
+
+struct TimeLimit {
+  std::string_view field;
+  double milliseconds;
+};
+
+Ending ExplainDeath(int wait_status, const CallTimer& timer, const Limits& limits) {
+  const int exit_code = WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 0;
+  const int signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
+  if (exit_code == kWorkerOutOfMemory) {
+    const absl::Status over = OverLimit("max-worker-memory-bytes", limits.max_worker_memory_bytes,
+                                        "the script ran out of memory");
+    return CutOff{v1::END_REASON_RESOURCE_LIMIT, std::string(over.message())};
+  }
+  if (exit_code == kWorkerOutOfTime || signal == SIGXCPU) {
+    return CutOff{v1::END_REASON_TIME_LIMIT, timer.TimeUpMessage()};
+  }
+  if (signal == SIGKILL || signal == SIGTERM) {
+    return absl::UnavailableError(
+        "the script's worker process was killed; the call can be repeated");
+  }
+  return absl::InternalError(absl::StrCat("the script crashed its worker process (",
+                                          signal != 0 ? "signal " : "exit code ",
+                                          signal != 0 ? signal : exit_code, ")"));
+}
+
+// One call on one worker, from the request to the worker's end or death.
+template <typename Response>
+class Exchange {
+ public:
+  Exchange(Worker& worker, const OrderCall& call, const CallTimer& timer,
+           const Sink<Response>& sink)
+      : worker_(worker),
+        call_(call),
+        timer_(timer),
+        sink_(sink),
+        // Two graces must leave time for the answer to reach the client.
+        grace_(std::min(kMaxGrace, (call.deadline - timer.end()) / 3)) {}
+
+  Ending Perform(const workers::Call& message) {
+    worker_.AllowCpu(timer_.end() - absl::Now());
+    Outcome outcome = worker_.socket().Send(message, [this] { return IsWithin(grace_); });
+    if (outcome == Outcome::kDone) outcome = Relay(grace_);
+    if (outcome == Outcome::kGaveUp && !timer_.cancelled()) {
+      worker_.SayTimeIsUp();
+      if (Relay(absl::Now() - timer_.end() + grace_) != Outcome::kDone && !timer_.cancelled()) {
+        return CutOff{v1::END_REASON_TIME_LIMIT, timer_.TimeUpMessage()};
+      }
+      // It finished at the last moment, but the signal is on its way.
+      end_.set_retire(true);
+      outcome = Outcome::kDone;
+    }
+    if (timer_.cancelled()) return absl::CancelledError("the call was cancelled");
+    if (outcome == Outcome::kClosed) return ExplainDeath(worker_.Kill(), timer_, call_.limits);
+    if (outcome == Outcome::kMalformed) {
+      return absl::InternalError("the script's worker process sent a malformed or huge message");
+    }
+    reusable_ = !end_.retire();
+    TICKWISE_RETURN_IF_ERROR(ToStatus(end_));
+    return std::nullopt;
+  }
+
+  bool worker_is_reusable() const { return reusable_; }
+
+ private:
+  using Outcome = MessageSocket::Outcome;
+
+  bool IsWithin(absl::Duration overtime) {
+    return !timer_.ShouldStop() || (!timer_.cancelled() && absl::Now() < timer_.end() + overtime);
+  }
+
+  // Passes responses on until the end. While the sink blocks nothing is read, so the worker waits.
+  Outcome Relay(absl::Duration overtime) {
+    workers::Reply reply;
+    Response response;
+    while (true) {
+      const Outcome outcome = worker_.socket().Receive(reply, [&] { return IsWithin(overtime); });
+      if (outcome != Outcome::kDone) return outcome;
+      if (reply.has_end()) {
+        end_ = reply.end();
+        return Outcome::kDone;
+      }
+      if (!response.ParseFromString(reply.response())) return Outcome::kMalformed;
+      timer_.Send(sink_, response);
+    }
+  }
+
+  Worker& worker_;
+  const OrderCall& call_;
+  CallTimer timer_;
+  const Sink<Response>& sink_;
+  const absl::Duration grace_;
+  workers::End end_;
+  bool reusable_ = false;
+};
+
+class WorkerRunner final : public OrderRunner {
+ public:
+  absl::Status Run(const v1::RunRequest& request, const OrderCall& call,
+                   const Sink<v1::RunResponse>& sink) override {
+    if (!request.has_script()) return local_.Run(request, call, sink);
+    workers::Call message;
+    message.set_run(request.SerializeAsString());
+    bool has_result = false;
+    const Ending cut_off = Delegate<v1::RunResponse>(
+        message, {"time_limit_ms", request.time_limit_ms()}, call, [&](const auto& response) {
+          has_result = response.has_result();
+          return sink(response);
+        });
+    if (!cut_off.ok() || !*cut_off || has_result) return cut_off.status();
+    v1::RunResponse last;
+    last.mutable_result()->set_reason((*cut_off)->reason);
+    last.mutable_result()->set_exit_code(kCutOffExitCode);
+    last.mutable_result()->set_message((*cut_off)->message);
+    sink(last);
+    return absl::OkStatus();
+  }
+
+  absl::Status Explore(const v1::ExploreRequest& request, const OrderCall& call,
+                       const Sink<v1::ExploreResponse>& sink) override {
+    if (!request.has_script()) return local_.Explore(request, call, sink);
+    workers::Call message;
+    message.set_explore(request.SerializeAsString());
+    bool has_result = false;
+    v1::ExploreResponse last;
+    v1::Exploration& result = *last.mutable_result();
+    const Ending cut_off = Delegate<v1::ExploreResponse>(
+        message, LimitOf(request.limits()), call, [&](const auto& response) {
+          has_result = response.has_result();
+          result.set_orders(result.orders() + response.orders_size());
+          result.set_paths(std::max(result.paths(), response.progress().paths()));
+          return sink(response);
+        });
+    if (!cut_off.ok() || !*cut_off || has_result) return cut_off.status();
+    result.add_causes((*cut_off)->message);
+    sink(last);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<v1::CheckResponse> Check(const v1::CheckRequest& request,
+                                          const OrderCall& call) override {
+    if (!request.has_script()) return local_.Check(request, call);
+    workers::Call message;
+    message.set_check(request.SerializeAsString());
+    v1::CheckResponse judgement;
+    const Ending cut_off = Delegate<v1::CheckResponse>(message, LimitOf(request.limits()), call,
+                                                       [&judgement](const auto& response) {
+                                                         judgement = response;
+                                                         return true;
+                                                       });
+    if (!cut_off.ok()) return cut_off.status();
+    if (*cut_off && judgement.verdict() == v1::VERDICT_UNSPECIFIED) {
+      judgement.set_verdict(v1::VERDICT_UNKNOWN);
+      judgement.set_reason((*cut_off)->message);
+    }
+    return judgement;
+  }
+
+ private:
+  static TimeLimit LimitOf(const v1::SearchLimits& limits) {
+    return {"limits.time_limit_ms", limits.time_limit_ms()};
+  }
+
+  template <typename Response>
+  Ending Delegate(workers::Call& message, TimeLimit limit, const OrderCall& call,
+                  const Sink<Response>& sink) {
+    message.mutable_limits()->assign(reinterpret_cast<const char*>(&call.limits), sizeof(Limits));
+    message.set_deadline_unix_micros(absl::ToUnixMicros(call.deadline));
+    absl::StatusOr<std::unique_ptr<Worker>> worker =
+        pool_.Take(call.limits.max_worker_memory_bytes,
+                   [&call] { return !call.cancelled() && absl::Now() < call.deadline; });
+    if (!worker.ok()) return worker.status();
+    // Only now, so that starting a process is not charged to the script.
+    const absl::StatusOr<CallTimer> timer = CallTimer::Start(limit.field, limit.milliseconds, call);
+    if (!timer.ok()) {
+      pool_.Return(*std::move(worker));
+      return timer.status();
+    }
+    Exchange<Response> exchange(**worker, call, *timer, sink);
+    Ending ending = exchange.Perform(message);
+    if (exchange.worker_is_reusable()) pool_.Return(*std::move(worker));
+    return ending;
+  }
+
+  LocalOrderRunner local_;
+  WorkerPool pool_;
+};
+
+}  // namespace
+
+std::unique_ptr<OrderRunner> MakeWorkerRunner() { return std::make_unique<WorkerRunner>(); }
+
+}  // namespace tickwise

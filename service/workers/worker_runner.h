@@ -1,0 +1,19 @@
+#ifndef TICKWISE_SERVICE_WORKERS_WORKER_RUNNER_H_
+#define TICKWISE_SERVICE_WORKERS_WORKER_RUNNER_H_
+
+#include <memory>
+
+#include "service/order_runner.h"
+
+namespace tickwise {
+
+// Runs scripts in confined worker processes, and programs, which are only data, in this one.
+//
+// A worker that overruns its time or its memory is killed, and the call ends as one that met any
+// other budget: a run with that reason, a search as incomplete, a check as unknown. If a worker
+// crashes the call fails with INTERNAL, and if something else kills it, with UNAVAILABLE.
+std::unique_ptr<OrderRunner> MakeWorkerRunner();
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_WORKERS_WORKER_RUNNER_H_
