@@ -1,5 +1,7 @@
 #include "engine/hosted/advance.h"
 
+#include <chrono>
+
 namespace tickwise {
 namespace {
 
@@ -23,6 +25,10 @@ Advance::Advance(HostedLoop& hosted, const Goal& goal)
   // Without a time to reach, time moves one wait at a time, so as not to run on for timers that
   // are unref'd.
   hosted.world().SetHorizon(goal.time.value_or(hosted.now()));
+  // A loop that never waits must stop as well, but not within the goal's own millisecond.
+  std::optional<Micros> overdue;
+  if (goal.time) overdue = std::chrono::floor<Millis>(*goal.time) + Millis(1);
+  hosted.world().PausePollsFrom(overdue);
 }
 
 std::optional<Halt> Advance::Step(HostedLoop& hosted) const {

@@ -61,6 +61,17 @@ TEST_F(LoopServiceTest, AdvancesToATimeAndByCallbacks) {
   EXPECT_THAT(Advance().events(), IsEmpty());
 }
 
+TEST_F(LoopServiceTest, ALoopThatNeverWaitsStillStopsAtATime) {
+  Create(std::string(kEndlessImmediates) +
+         "main { set_timeout { delay_ms: 2 log: 'a' } } main { set_timeout { delay_ms: 4 log: 'b' "
+         "} }");
+
+  const v1::AdvanceResponse advanced = Advance("time_ms: 2");
+
+  EXPECT_EQ(advanced.stop().reason(), v1::STOP_REASON_GOAL_REACHED);
+  EXPECT_THAT(LinesOf(advanced), ElementsAre("a"));
+}
+
 TEST_F(LoopServiceTest, CancelBetweenTwoDueTimersStopsTheSecond) {
   Create("main { set_timeout { log: 'a' } } main { set_timeout { log: 'b' handle: 'b' } }");
   EXPECT_THAT(LinesOf(Advance("callbacks: 2")), ElementsAre("a"));
