@@ -46,3 +46,7 @@ install_environment() {
   mapfile -t packages < <(sed -n 's/^ *- *\([^ #\r]*\).*/\1/p' "$1")
   install_packages "$(environment_path "$1")" "$2" "${packages[@]}"
 }
+
+install_build_environment() {
+  install_environment "$root/environment.yml" "Bazel, GCC and the libraries (0.5 GB, once)"
+}

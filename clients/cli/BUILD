@@ -1,6 +1,9 @@
 cc_library(
     name = "command",
-    hdrs = ["command.h"],
+    hdrs = [
+        "command.h",
+        "commands.h",
+    ],
     deps = ["@env//:absl"],
 )
 
@@ -12,5 +15,71 @@ cc_library(
         ":command",
         "@env//:absl",
         "@env//:cli11",
+    ],
+)
+
+cc_library(
+    name = "connection",
+    srcs = ["connection.cc"],
+    hdrs = ["connection.h"],
+    deps = [
+        ":command",
+        "//clients/cpp:client",
+        "//clients/files:file",
+        "//service:server",
+        "@env//:absl",
+    ],
+)
+
+cc_library(
+    name = "order_commands",
+    srcs = [
+        "check_command.cc",
+        "diff_command.cc",
+        "explore_command.cc",
+        "presentation.cc",
+        "presentation.h",
+        "profiles_command.cc",
+        "run_command.cc",
+        "run_printer.cc",
+        "run_printer.h",
+        "subject_command.cc",
+        "subject_command.h",
+    ],
+    deps = [
+        ":command",
+        ":connection",
+        "//clients/cpp:client",
+        "//clients/files:file",
+        "//clients/files:json",
+        "//clients/files:subject_file",
+        "//proto:event",
+        "//proto:order_service",
+        "@env//:absl",
+    ],
+)
+
+cc_library(
+    name = "serve_command",
+    srcs = ["serve_command.cc"],
+    deps = [
+        ":command",
+        "//service:server",
+        "@env//:absl",
+    ],
+)
+
+cc_binary(
+    name = "tickwise",
+    srcs = ["main.cc"],
+    # Where tools/install puts the libraries.
+    linkopts = ["-Wl,-rpath,$$ORIGIN/../lib/tickwise"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":command",
+        ":command_line",
+        ":order_commands",
+        ":serve_command",
+        "@env//:absl",
     ],
 )

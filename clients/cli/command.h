@@ -31,6 +31,8 @@ struct Parameter {
   std::string help;
   Target target;
   bool required = false;
+  // The heading that help puts a flag under.
+  std::string group = "OPTIONS";
 };
 
 struct CommandSyntax {
@@ -41,7 +43,7 @@ struct CommandSyntax {
   std::string notes;
 };
 
-// One subcommand. To add one, write NAME_command.{h,cc} and list it in main.cc.
+// One subcommand. To add one, write NAME_command.cc, and list it in commands.h and main.cc.
 class Command {
  public:
   virtual ~Command() = default;

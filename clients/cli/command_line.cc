@@ -58,7 +58,8 @@ void AddParameter(const Parameter& parameter, CLI::App& app) {
   const std::string& name = usage.first;
   if (bool* const* target = std::get_if<bool*>(&parameter.target)) {
     app.add_flag_callback(
-        name, [flag = *target] { *flag = true; }, parameter.help);
+           name, [flag = *target] { *flag = true; }, parameter.help)
+        ->group(parameter.group);
     return;
   }
   const auto store = [name, target = parameter.target](const CLI::results_t& texts) {
@@ -74,7 +75,7 @@ void AddParameter(const Parameter& parameter, CLI::App& app) {
   const std::string help =
       parameter.help + std::visit([](auto* value) { return DefaultOf(*value); }, parameter.target);
   CLI::Option* option = app.add_option(name, CLI::callback_t(store), help);
-  option->type_name(usage.second)->required(parameter.required);
+  option->type_name(usage.second)->required(parameter.required)->group(parameter.group);
   if (std::holds_alternative<std::vector<std::string>*>(parameter.target)) {
     option->take_all();
     if (option->get_positional()) option->expected(0, -1)->allow_extra_args();

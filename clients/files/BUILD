@@ -34,3 +34,25 @@ cc_library(
         "@env//:re2",
     ],
 )
+
+cc_library(
+    name = "json",
+    srcs = ["json.cc"],
+    hdrs = ["json.h"],
+    deps = [
+        "@env//:absl",
+        "@env//:utf8",
+    ],
+)
+
+cc_library(
+    name = "subject_file",
+    srcs = ["subject_file.cc"],
+    hdrs = ["subject_file.h"],
+    deps = [
+        ":file",
+        ":message_file",
+        "//proto:program",
+        "@env//:absl",
+    ],
+)

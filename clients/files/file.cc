@@ -4,10 +4,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 #include <memory>
-#include <system_error>
-#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -83,33 +80,6 @@ absl::Status WriteFile(const std::string& path, std::string_view contents) {
 std::vector<std::string> SplitLines(std::string_view text) {
   if (text.empty()) return {};
   return absl::StrSplit(absl::StripSuffix(text, "\n"), '\n');
-}
-
-absl::StatusOr<TemporaryFolder> TemporaryFolder::Create() {
-  std::error_code error;
-  std::string path = std::filesystem::temp_directory_path(error) / "tickwise-XXXXXX";
-  if (error) return absl::ErrnoToStatus(error.value(), "cannot find a folder for temporary files");
-  if (mkdtemp(path.data()) == nullptr) return FileError("create", path);
-  return TemporaryFolder(path);
-}
-
-TemporaryFolder::TemporaryFolder(std::filesystem::path path) : path_(std::move(path)) {}
-
-TemporaryFolder::TemporaryFolder(TemporaryFolder&& other) noexcept
-    : path_(std::exchange(other.path_, {})) {}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  if (!path_.empty()) std::filesystem::remove_all(path_, ignored);
-}
-
-absl::StatusOr<std::string> TemporaryFolder::Add(std::string_view name,
-                                                 std::string_view contents) const {
-  const std::filesystem::path path = path_ / name;
-  std::error_code reported_by_write;
-  std::filesystem::create_directories(path.parent_path(), reported_by_write);
-  if (absl::Status status = WriteFile(path, contents); !status.ok()) return status;
-  return path.string();
 }
 
 }  // namespace tickwise

@@ -2,7 +2,6 @@
 #define TICKWISE_CLIENTS_FILES_FILE_H_
 
 #include <cstddef>
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,26 +31,6 @@ absl::Status WriteFile(const std::string& path, std::string_view contents);
 
 // The last line needs no newline.
 std::vector<std::string> SplitLines(std::string_view text);
-
-// A new private folder, removed with all that it holds when this is destroyed.
-class TemporaryFolder {
- public:
-  static absl::StatusOr<TemporaryFolder> Create();
-
-  TemporaryFolder(TemporaryFolder&& other) noexcept;
-  TemporaryFolder& operator=(TemporaryFolder&&) = delete;
-  ~TemporaryFolder();
-
-  const std::filesystem::path& path() const { return path_; }
-
-  // Writes a file into the folder and returns its path.
-  absl::StatusOr<std::string> Add(std::string_view name, std::string_view contents) const;
-
- private:
-  explicit TemporaryFolder(std::filesystem::path path);
-
-  std::filesystem::path path_;
-};
 
 }  // namespace tickwise
 

@@ -1,0 +1,20 @@
+#ifndef TICKWISE_CLIENTS_CLI_COMMANDS_H_
+#define TICKWISE_CLIENTS_CLI_COMMANDS_H_
+
+#include <memory>
+
+#include "clients/cli/command.h"
+
+namespace tickwise {
+
+// Each is defined in NAME_command.cc.
+std::unique_ptr<Command> MakeRunCommand();
+std::unique_ptr<Command> MakeExploreCommand();
+std::unique_ptr<Command> MakeCheckCommand();
+std::unique_ptr<Command> MakeDiffCommand();
+std::unique_ptr<Command> MakeServeCommand();
+std::unique_ptr<Command> MakeProfilesCommand();
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLIENTS_CLI_COMMANDS_H_

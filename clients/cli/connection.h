@@ -1,0 +1,38 @@
+#ifndef TICKWISE_CLIENTS_CLI_CONNECTION_H_
+#define TICKWISE_CLIENTS_CLI_CONNECTION_H_
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "clients/cli/command.h"
+#include "clients/cpp/client.h"
+#include "service/server.h"
+
+namespace tickwise {
+
+struct Connection {
+  // Null for a remote service.
+  std::unique_ptr<Server> local_server;
+  Client client;
+};
+
+// --server and the flags that go with it.
+class ConnectionFlags {
+ public:
+  void AddParameters(std::vector<Parameter>& parameters);
+
+  // Without --server, starts the service in this process.
+  absl::StatusOr<Connection> Connect() const;
+
+  const std::string& address() const { return options_.address; }
+
+ private:
+  ConnectionOptions options_;
+  std::string token_file_;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLIENTS_CLI_CONNECTION_H_

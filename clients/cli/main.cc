@@ -1,0 +1,35 @@
+#include <array>
+
+#include "absl/base/log_severity.h"
+#include "absl/log/globals.h"
+#include "absl/log/initialize.h"
+#include "clients/cli/command_line.h"
+#include "clients/cli/commands.h"
+
+int main(int argc, char** argv) {
+  // The libraries log errors that they also return, and those are reported in our own words.
+  absl::InitializeLog();
+  absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);
+
+  const tickwise::ProgramSyntax program = {
+      .name = "tickwise",
+      .summary =
+          "Runs scripts on an event loop with Node's exact scheduling, and lists every "
+          "order that they can print.",
+      .version = "0.1.0",
+      .notes = R"(Examples:
+  tickwise run app.js --trace                      show each callback's time and phase
+  tickwise explore app.js                          list every order that Node can print
+  node app.js | tickwise check app.js --observed - judge an output
+  tickwise diff app.js --profiles node10,node24    does an upgrade change the order?
+  tickwise conform                                 check the service against real Node's orders
+  tickwise serve                                   host loops for gRPC clients
+
+'tickwise COMMAND --help' has each command's flags. Exit code 2 means bad usage or input.)",
+  };
+  const std::array commands = {
+      tickwise::MakeRunCommand(),  tickwise::MakeExploreCommand(), tickwise::MakeCheckCommand(),
+      tickwise::MakeDiffCommand(), tickwise::MakeServeCommand(),   tickwise::MakeProfilesCommand(),
+  };
+  return tickwise::RunCommandLine(program, commands, argc, argv);
+}

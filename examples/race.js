@@ -1,0 +1,3 @@
+// Two orders are possible: tickwise explore examples/race.js
+setTimeout(() => console.log('timeout'), 0);
+setImmediate(() => console.log('immediate'));
