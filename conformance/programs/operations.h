@@ -1,0 +1,31 @@
+// What the operations of a program have in common.
+#ifndef TICKWISE_CONFORMANCE_PROGRAMS_OPERATIONS_H_
+#define TICKWISE_CONFORMANCE_PROGRAMS_OPERATIONS_H_
+
+#include <optional>
+#include <string>
+
+#include "google/protobuf/repeated_ptr_field.h"
+#include "tickwise/v1/program.pb.h"
+
+namespace tickwise {
+
+using Operations = google::protobuf::RepeatedPtrField<v1::Operation>;
+
+// What an operation schedules, whether its arguments are a Timer, a Task or an Io.
+struct Scheduled {
+  std::optional<std::string> callback;
+  std::optional<std::string> log;
+  bool runs_in_client = false;
+  std::string handle;
+};
+
+// Nothing for an operation that schedules nothing.
+std::optional<Scheduled> ScheduledBy(const v1::Operation& operation);
+
+// Whether it is done exactly once each time that its callback runs.
+bool IsPlain(const v1::Operation& operation);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CONFORMANCE_PROGRAMS_OPERATIONS_H_

@@ -1,0 +1,43 @@
+#ifndef TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_PRINTER_H_
+#define TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_PRINTER_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "tickwise/v1/program.pb.h"
+
+namespace tickwise {
+
+// A way in which a printed script falls short of its program.
+struct Caveat {
+  enum class Kind {
+    // The script does something else.
+    kDiffers,
+    // Left to itself it can print orders that the program lacks; under replay it is exact.
+    kExactOnlyInReplay,
+    // It prints only orders of the program, but replay cannot bring about all of them.
+    kFewerOrders,
+    // It uses Node's internal bindings, which other runtimes need not have.
+    kNodeOnly,
+  };
+
+  Kind kind;
+  // A clause for people.
+  std::string text;
+};
+
+struct PrintedProgram {
+  // CommonJS; save it as .cjs.
+  std::string source;
+  std::vector<Caveat> caveats;
+};
+
+// The script that does what `program` does on the Node of `profile`, with no timer call, pool job
+// or loop turn of its own. Fails for an undefined label and for what only a hosted loop can do.
+absl::StatusOr<PrintedProgram> PrintProgram(const v1::Program& program, std::string_view profile);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_PRINTER_H_

@@ -1,0 +1,17 @@
+#ifndef TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_SHRINKER_H_
+#define TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_SHRINKER_H_
+
+#include "absl/functional/function_ref.h"
+#include "tickwise/v1/program.pb.h"
+
+namespace tickwise {
+
+// Takes simplifying steps for as long as `still_fails` accepts one. A step drops an operation or
+// its run limits, or replaces a scheduling call by the operations of its callback. A candidate may
+// never end; the result is the last one that was accepted.
+v1::Program ShrinkProgram(v1::Program program,
+                          absl::FunctionRef<bool(const v1::Program&)> still_fails);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_SHRINKER_H_

@@ -1,0 +1,61 @@
+// The declarations that printed programs begin with. Node 8 must be able to parse them.
+#ifndef TICKWISE_CONFORMANCE_PROGRAMS_SCRIPT_HELPERS_H_
+#define TICKWISE_CONFORMANCE_PROGRAMS_SCRIPT_HELPERS_H_
+
+#include <string_view>
+
+namespace tickwise::script_helpers {
+
+inline constexpr std::string_view kFs = "const fs = require('fs');\n";
+
+// Date has millisecond edges of its own, so a spin on it can move the loop's clock 1 ms less.
+inline constexpr std::string_view kBusy = R"js(function busy(ms) {
+  const start = process.hrtime();
+  for (;;) {
+    const [seconds, nanoseconds] = process.hrtime(start);
+    if (seconds * 1e3 + nanoseconds / 1e6 >= ms) return;
+  }
+}
+)js";
+
+inline constexpr std::string_view kPoolJobs = R"js(function poolJobs(count, callback) {
+  require('fs').stat(__filename, count > 1 ? () => poolJobs(count - 1, callback) : callback);
+}
+)js";
+
+// A MessagePort would not do: its other end closes a turn later.
+inline constexpr std::string_view kCloseSocket = R"js(function closeHandle(callback) {
+  require('net').connect('/dev/null/none').on('error', () => {}).on('close', callback).destroy();
+}
+)js";
+
+// A socket's ticks and its cancelled connect would drain what a handled throw left behind.
+inline constexpr std::string_view kCloseBareHandle = R"js(function closeHandle(callback) {
+  new (process.binding('pipe_wrap').Pipe)(0).close(callback);
+}
+)js";
+
+// libuv defers a connect error that it knows at once. A net.Socket would then close its handle.
+inline constexpr std::string_view kPendingError = R"js(function pendingError(callback) {
+  const { Pipe, PipeConnectWrap } = process.binding('pipe_wrap');
+  const request = new PipeConnectWrap();
+  request.oncomplete = callback;
+  new Pipe(0).connect(request, '/dev/null/none');
+}
+)js";
+
+inline constexpr std::string_view kSocketEvent = R"js(let sockets = 0;
+function socketEvent(callback) {
+  const net = require('net');
+  const path = `\0tickwise-${process.pid}-${++sockets}`;
+  net.createServer((peer) => peer.unref()).listen(path).unref();
+  const socket = net.connect(path, () => {
+    socket.unref();
+    callback();
+  });
+}
+)js";
+
+}  // namespace tickwise::script_helpers
+
+#endif  // TICKWISE_CONFORMANCE_PROGRAMS_SCRIPT_HELPERS_H_
