@@ -14,8 +14,8 @@ using FileReader = std::function<std::optional<std::string>(const std::string& p
 
 // For clients: the entry with the files that it needs, found by reading and not by running. Those
 // are what it requires or imports by a relative path, the package.json files that decide their
-// module type, and files that an fs call reads by a literal relative path. Sets `files` and `entry`.
-// `entry` and the paths given to `read` are absolute or relative to the working directory.
+// module type, and files that an fs call reads by a literal relative path. Sets `files` and
+// `entry`. `entry` and the paths given to `read` are absolute or relative to the working directory.
 Script CollectScript(const std::string& entry, std::string source, const FileReader& read);
 
 }  // namespace tickwise

@@ -1,0 +1,35 @@
+// The functions that script_guest.cc calls on every platform.
+'use strict';
+
+const { apply } = Reflect;
+const { getOwnPropertyDescriptor } = Object;
+const { classId, readTimerState } = require('binding');
+
+const PROXY = classId(new Proxy({}, {}));
+
+/**
+ * Neither of the two below may run a script's code, since only a traced run calls them.
+ * @param {unknown} value
+ * @returns {value is Function}
+ */
+const isPlainFunction = (value) => typeof value === 'function' && classId(value) !== PROXY;
+
+module.exports = {
+  apply,
+
+  /** @param {unknown} held A function, or a timer that has one. */
+  nameOf(held) {
+    const callback = typeof held === 'object' ? readTimerState?.(held)[0] : held;
+    const name = isPlainFunction(callback) && getOwnPropertyDescriptor(callback, 'name')?.value;
+    return typeof name === 'string' && name !== '' ? name : '(anonymous)';
+  },
+
+  /** @param {any} handler */
+  placeOf(handler) {
+    const { fileName: file, lineNumber: line } = /** @type {any} */ (isPlainFunction(handler) ? handler : {});
+    return typeof file === 'string' ? { file, line } : undefined;
+  },
+
+  /** @param {string[]} features */
+  noteFeatures: (features) => require('source_features').noteFeatures(features),
+};

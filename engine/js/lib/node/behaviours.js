@@ -1,0 +1,157 @@
+// What a script sees of each Node beyond its loop: the oldest in full, then what each one changed.
+'use strict';
+
+const { profile } = require('binding');
+
+const KIB = 1024;
+
+const NODE_8 = {
+  version: '8.10.0',
+  /** Globals, modules and members that do not exist yet. */
+  lacks: `globalThis queueMicrotask TextEncoder TextDecoder URL BigInt AbortController AbortSignal
+    Event EventTarget MessageChannel MessagePort performance atob btoa structuredClone DOMException
+    CustomEvent fetch AggregateError WeakRef FinalizationRegistry Iterator navigator
+    node: worker_threads fs/promises timers/promises assert/strict util/types path/posix
+    fs.promises timers.promises hrtime.bigint timeout.refresh timeout.hasRef timeout.toPrimitive
+    immediate.ref immediate.hasRef Symbol.dispose Promise.prototype.finally Promise.allSettled
+    Promise.any Promise.withResolvers Promise.try Array.fromAsync Array.prototype.flat
+    Array.prototype.flatMap Array.prototype.at Array.prototype.findLast Array.prototype.toSorted
+    Object.fromEntries Object.hasOwn Object.groupBy`.split(/\s+/),
+  /** Features of source_features.cc that are syntax errors. */
+  lacksSyntax: ['asyncIteration', 'bareCatch', 'privateField', 'optionalChaining', 'logicalAssignment'],
+
+  /** Resolving with a settled promise takes no job, where later versions take two. */
+  adoptsSettledPromiseAtOnce: true,
+  /** `await` wraps even a native promise in a new one. */
+  awaitWrapsPromises: false,
+  rejectionIsFatal: false,
+  rejectionHandledIsATick: true,
+  /** uncaughtException gets its origin, and uncaughtExceptionMonitor exists. */
+  tellsExceptionOrigin: false,
+  validatesExitCode: false,
+
+  warnsOfDelayOverflow: false,
+  warnsOfNegativeAndNaNDelay: false,
+  timerCallbackErrorHasCode: false,
+  /** Whether `_destroyed` is kept up to date without async hooks. */
+  marksTimersDestroyed: false,
+  timerPromisesValidateDelay: false,
+
+  /** Bytes for each read of fs.readFile, and of its promise form. */
+  readChunk: 8 * KIB,
+  promiseReadChunk: 16 * KIB,
+  promiseReadsUntilEmpty: true,
+  /** readFile and writeFile of a small file are one pool job. */
+  wholeFileInOneJob: false,
+  warnsOfFsPromises: false,
+
+  hasEsModules: false,
+  hasTopLevelAwait: false,
+  /** A .js file outside a "type": "module" package may be an ES module. */
+  detectsModuleSyntax: false,
+  requiresEsModules: false,
+  hasImportMetaPaths: false,
+  /** Pool jobs that import() takes to read a file. */
+  importPoolJobs: 4,
+  /** Microtasks before import() evaluates a module, and between that and its result. */
+  importJobs: [0, 0],
+  /** Microtasks between a throw in the main module and uncaughtException. */
+  mainModuleFailureJobs: 0,
+  /** The exit listener is told 13 when the main module never finishes. */
+  tellsUnsettledExitCode: false,
+  /** A MessagePort is an EventTarget with `on`, rather than an EventEmitter. */
+  portIsEventTarget: false,
+};
+
+/** @type {Record<string, Partial<typeof NODE_8> & {adds?: string}>} */
+const CHANGES = {
+  node8: {},
+  node10: {
+    version: '10.22.0',
+    adds: 'URL BigInt fs.promises hrtime.bigint timeout.refresh immediate.ref Promise.prototype.finally',
+    lacksSyntax: ['privateField', 'optionalChaining', 'logicalAssignment'],
+    adoptsSettledPromiseAtOnce: false,
+    awaitWrapsPromises: true,
+    rejectionHandledIsATick: false,
+    warnsOfDelayOverflow: true,
+    timerCallbackErrorHasCode: true,
+    warnsOfFsPromises: true,
+  },
+  node12: {
+    version: '12.22.6',
+    adds: `globalThis queueMicrotask TextEncoder TextDecoder worker_threads timeout.hasRef
+      timeout.toPrimitive immediate.hasRef Promise.allSettled Array.prototype.flat
+      Array.prototype.flatMap Object.fromEntries`,
+    lacksSyntax: ['optionalChaining', 'logicalAssignment'],
+    awaitWrapsPromises: false,
+    tellsExceptionOrigin: true,
+    marksTimersDestroyed: true,
+    readChunk: 512 * KIB,
+    warnsOfFsPromises: false,
+    hasEsModules: true,
+    importJobs: [18, 4],
+    mainModuleFailureJobs: 2,
+  },
+  node14: {
+    version: '14.20.1',
+    adds: 'node: fs/promises WeakRef FinalizationRegistry',
+    lacksSyntax: ['logicalAssignment'],
+    promiseReadChunk: 512 * KIB,
+    promiseReadsUntilEmpty: false,
+    hasTopLevelAwait: true,
+    importJobs: [15, 5],
+    mainModuleFailureJobs: 3,
+    portIsEventTarget: true,
+  },
+  node16: {
+    version: '16.20.2',
+    adds: `AbortController AbortSignal Event EventTarget MessageChannel MessagePort performance atob
+      btoa AggregateError timers/promises assert/strict util/types path/posix Promise.any
+      Array.prototype.at Object.hasOwn`,
+    lacksSyntax: [],
+    rejectionIsFatal: true,
+    importJobs: [20, 10],
+    mainModuleFailureJobs: 8,
+  },
+  node18: {
+    version: '18.16.1',
+    adds: 'structuredClone DOMException fetch Array.prototype.findLast',
+    importJobs: [19, 8],
+    mainModuleFailureJobs: 6,
+  },
+  node20: {
+    version: '20.20.2',
+    adds: 'CustomEvent Symbol.dispose Array.prototype.toSorted',
+    validatesExitCode: true,
+    timerPromisesValidateDelay: true,
+    detectsModuleSyntax: true,
+    requiresEsModules: true,
+    hasImportMetaPaths: true,
+    importJobs: [16, 5],
+    mainModuleFailureJobs: 3,
+  },
+  node22: {
+    version: '22.22.3',
+    adds: 'Iterator navigator timers.promises Promise.withResolvers Array.fromAsync Object.groupBy',
+    importPoolJobs: 0,
+    importJobs: [8, 6],
+    mainModuleFailureJobs: 4,
+    tellsUnsettledExitCode: true,
+  },
+  node24: { version: '24.16.0', adds: 'Promise.try', warnsOfNegativeAndNaNDelay: true, importJobs: [5, 6] },
+  node26: { version: '26.10.0', wholeFileInOneJob: true },
+};
+
+if (!(profile in CHANGES)) throw new Error(`no behaviours are listed for ${profile}`);
+const behaviours = { ...NODE_8 };
+for (const [name, { adds = '', ...changes }] of Object.entries(CHANGES)) {
+  const added = adds.split(/\s+/);
+  Object.assign(behaviours, changes, { lacks: behaviours.lacks.filter((each) => !added.includes(each)) });
+  if (name === profile) break;
+}
+
+module.exports = {
+  ...behaviours,
+  /** @param {string} name One of those in `lacks`, or anything that every Node has. */
+  has: (name) => !behaviours.lacks.includes(name),
+};

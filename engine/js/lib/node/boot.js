@@ -1,0 +1,61 @@
+// Sets up a Node process, and gives the hooks that node_guest.cc calls. It runs once for many
+// scripts, before any of them is known.
+'use strict';
+
+const binding = require('binding');
+require('stack_traces');
+const { rewriting } = require('clocks');
+const behaviours = require('node/behaviours');
+
+const host = Object.assign(require('host'), { nodeMajor: parseInt(behaviours.version), nextTick: binding.nextTick });
+const process = require('node/process');
+const timers = require('node/timers');
+Object.assign(host, { process, timers: { ...timers.timers } });
+
+require('node/globals');
+const commonjs = require('node/commonjs');
+const esModules = require('node/es_modules');
+const { formatOf } = require('node/resolve');
+const uncaught = require('node/uncaught');
+
+const UNSETTLED_EXIT_CODE = 13;
+
+Object.assign(rewriting, {
+  importer: (/** @type {string} */ parent) => (/** @type {unknown} */ specifier) => esModules.importModule(specifier, parent),
+});
+
+let entryIsModule = false;
+
+module.exports = {
+  ...require('hooks'),
+  ...timers.hooks,
+  ...uncaught.hooks,
+  ...esModules.hooks,
+  ...require('node/rejections').hooks,
+
+  entryIsModule: () => (entryIsModule = formatOf(binding.entry()) === 'module'),
+  main: () => (entryIsModule ? esModules : commonjs).runMain(binding.entry()),
+
+  /** @param {'beforeExit' | 'exit' | 'uncaughtException'} name */
+  listens(name) {
+    if (name === 'uncaughtException') return uncaught.hasListener();
+    return process.listenerCount(name) > 0 || (name === 'exit' && esModules.mainIsUnsettled());
+  },
+
+  beforeExit: () => void process.emit('beforeExit', binding.exitCode()),
+
+  exit() {
+    let code = binding.exitCode();
+    if (uncaught.isDying()) {
+      process.exitCode = code;
+    } else if (code === 0 && esModules.mainIsUnsettled()) {
+      process.exitCode = UNSETTLED_EXIT_CODE;
+      if (behaviours.tellsUnsettledExitCode) code = UNSETTLED_EXIT_CODE;
+      binding.write(2, 'Warning: Detected unsettled top-level await\n');
+    }
+    process.emit('exit', code);
+  },
+
+  refuseTick: (/** @type {unknown} */ callback) => require('std/validators').validateCallback(callback),
+  refuseMicrotask: (/** @type {unknown} */ callback) => require('std/validators').validateFunction(callback, 'callback'),
+};

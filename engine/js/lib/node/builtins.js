@@ -1,0 +1,44 @@
+// Node's built-in modules by name.
+'use strict';
+
+const binding = require('binding');
+const behaviours = require('node/behaviours');
+
+/** @type {Record<string, () => unknown>} */
+const MODELLED = {
+  assert: () => require('std/assert'),
+  'assert/strict': () => require('std/assert/strict'),
+  buffer: () => require('std/buffer'),
+  console: () => require('node/globals').console,
+  events: () => require('std/events'),
+  fs: () => require('node/fs'),
+  'fs/promises': () => require('node/fs/promises'),
+  module: () => require('node/small_modules').module,
+  os: () => require('node/small_modules').os,
+  path: () => require('std/path'),
+  'path/posix': () => require('std/path'),
+  perf_hooks: () => require('node/small_modules').perfHooks,
+  process: () => require('node/process'),
+  timers: () => require('node/timers').timers,
+  'timers/promises': () => require('node/timer_promises'),
+  url: () => require('node/url'),
+  util: () => require('std/util'),
+  'util/types': () => require('std/util/types'),
+  worker_threads: () => require('node/small_modules').workerThreads,
+};
+
+/**
+ * Ends the run for any bare name that we do not model, be it Node's or a package's.
+ * @param {string} specifier Not a path.
+ * @returns {string | undefined} Its plain name; nothing if this Node has no such module yet.
+ */
+function findBuiltin(specifier) {
+  const name = specifier.replace(/^node:/, '');
+  if (!Object.hasOwn(MODELLED, name)) binding.unsupported(`the module '${name}'`);
+  return behaviours.has(name) ? name : undefined;
+}
+
+/** @param {string} name One that findBuiltin gave. */
+const loadBuiltin = (name) => MODELLED[name]();
+
+module.exports = { findBuiltin, loadBuiltin };

@@ -1,0 +1,108 @@
+// `require`, for a script's own files.
+'use strict';
+
+const binding = require('binding');
+const behaviours = require('node/behaviours');
+const { findBuiltin, loadBuiltin } = require('node/builtins');
+const { findFile, folderOf, formatOf, isPath, moduleNotFound, readJson } = require('node/resolve');
+
+/** @type {Record<string, Module>} */
+const cache = Object.create(null);
+/** @type {Module | undefined} */
+let mainModule;
+
+class Module {
+  /**
+   * @param {string} filename
+   * @param {Module | null} parent
+   */
+  constructor(filename, parent) {
+    this.id = filename;
+    this.path = folderOf(filename);
+    /** @type {any} */
+    this.exports = {};
+    this.filename = filename;
+    this.loaded = false;
+    /** @type {Module[]} */
+    this.children = [];
+    /** @type {string[]} */
+    this.paths = [];
+    Object.defineProperty(this, 'parent', { value: parent, writable: true });
+  }
+
+  /** @param {string} specifier */
+  require(specifier) {
+    const name = resolve(specifier, this.path);
+    return name.startsWith('/') ? load(name, this) : loadBuiltin(name);
+  }
+}
+
+/**
+ * @param {string} specifier
+ * @param {string} folder
+ * @returns {string} An absolute path, or the name of a built-in module.
+ */
+function resolve(specifier, folder) {
+  if (typeof specifier !== 'string') require('std/validators').validateString(specifier, 'id');
+  const message = `Cannot find module '${specifier}'`;
+  if (isPath(specifier)) {
+    const path = findFile(binding.resolvePath(folder, specifier));
+    if (path === undefined) throw moduleNotFound(message, 'MODULE_NOT_FOUND');
+    return path;
+  }
+  const name = findBuiltin(specifier);
+  if (name !== undefined && (name === specifier || behaviours.has('node:'))) return name;
+  throw Object.assign(new Error(message), { code: 'MODULE_NOT_FOUND' });
+}
+
+/** @param {Module} owner */
+function requireOf(owner) {
+  /** @param {string} specifier */
+  const require = (specifier) => owner.require(specifier);
+  require.resolve = (/** @type {string} */ specifier) => resolve(specifier, owner.path);
+  require.main = mainModule;
+  require.cache = cache;
+  return require;
+}
+
+/** @param {Module} each */
+function evaluate(each) {
+  const { filename } = each;
+  cache[filename] = each;
+  try {
+    const format = formatOf(filename);
+    if (format === 'json') each.exports = readJson(filename);
+    else if (format === 'module') each.exports = require('node/es_modules').requireModule(filename);
+    else Reflect.apply(binding.loadCommonJs(filename), each.exports, [each.exports, requireOf(each), each, filename, each.path]);
+    each.loaded = true;
+  } finally {
+    if (!each.loaded) delete cache[filename];
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {Module | null} parent
+ */
+function load(path, parent) {
+  let each = cache[path];
+  if (each === undefined) {
+    each = new Module(path, parent);
+    parent?.children.push(each);
+    evaluate(each);
+  }
+  return each.exports;
+}
+
+/** @param {string} path */
+function runMain(path) {
+  mainModule = require('node/process').mainModule = new Module(path, null);
+  mainModule.id = '.';
+  evaluate(mainModule);
+}
+
+module.exports = {
+  createRequire: (/** @type {string} */ path) => requireOf(new Module(path, null)),
+  load,
+  runMain,
+};

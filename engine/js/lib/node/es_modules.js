@@ -1,0 +1,184 @@
+// ES modules. Each is known by an absolute path, a `node:` name or a `data:` URL.
+'use strict';
+
+const binding = require('binding');
+const behaviours = require('node/behaviours');
+const { findBuiltin, loadBuiltin } = require('node/builtins');
+const commonjs = require('node/commonjs');
+const { forgetRejectionsWith } = require('node/rejections');
+const { folderOf, formatOf, isPath, moduleNotFound } = require('node/resolve');
+const { raise } = require('node/uncaught');
+
+const [PENDING, FULFILLED, REJECTED] = [0, 1, 2];
+
+let depth = 0;
+
+/**
+ * @param {string} specifier
+ * @param {string} parent
+ */
+function resolveImport(specifier, parent) {
+  if (specifier.startsWith('data:')) return specifier;
+  if (specifier.startsWith('file:')) specifier = require('node/url').toPath(specifier);
+  if (isPath(specifier)) {
+    if (/[?#]/.test(specifier)) binding.unsupported('a query or a fragment in an import');
+    const path = binding.resolvePath(folderOf(parent), specifier);
+    if (binding.hasFile(path)) return path;
+    throw moduleNotFound(`Cannot find module '${path}' imported from ${parent}`, 'ERR_MODULE_NOT_FOUND');
+  }
+  const name = findBuiltin(specifier);
+  if (name !== undefined) return `node:${name}`;
+  throw Object.assign(new Error(`${binding.profile} has no module '${specifier}'`), { code: 'ERR_MODULE_NOT_FOUND' });
+}
+
+/** @param {string} url */
+function sourceOfDataUrl(url) {
+  const [, isBase64, body] = /^data:(?:text|application)\/javascript(?:;charset=[\w-]+)?(;base64)?,(.*)$/s.exec(url) ?? [];
+  if (body === undefined) binding.unsupported('a data URL that is not JavaScript');
+  return isBase64 ? require('std/buffer').Buffer.from(body, 'base64').toString() : decodeURIComponent(body);
+}
+
+/**
+ * The names that a CommonJS file may export. Node, too, finds them before it runs the file.
+ * @param {string} path
+ */
+function exportNamesOf(path) {
+  const source = String(binding.fileText(path));
+  const assigned = source.matchAll(/\bexports(?:\.|\[['"]|,\s*['"])([\w$]+)/g);
+  const listed = /\bmodule\.exports\s*=\s*\{([^]*)/.exec(source)?.[1].matchAll(/(?:^|,)\s*([\w$]+)\s*(?=[,:(}])/g) ?? [];
+  return [...assigned, ...listed].map((match) => match[1]);
+}
+
+/**
+ * @param {string[]} names
+ * @param {() => any} loadExports
+ */
+function synthetic(names, loadExports) {
+  names = [...new Set(['default', ...names])];
+  const load = () => {
+    const exports = loadExports();
+    return names.map((name) => (name === 'default' ? exports : exports?.[name]));
+  };
+  return { names, load };
+}
+
+/** @param {any} exports */
+function publicNamesOf(exports) {
+  const isFunction = typeof exports === 'function';
+  const skipped = isFunction ? ['name', 'length', 'prototype', 'arguments', 'caller'] : [];
+  const descriptors = Object.entries(Object.getOwnPropertyDescriptors(exports));
+  // Taking a fact of the machine would count as reading it, so only a script that asks gets one.
+  const isWanted = (/** @type {string} */ name) => binding.filePaths().some((path) => binding.fileText(path)?.includes(name));
+  return descriptors.filter(([name, { get }]) => !skipped.includes(name) && (!get || isWanted(name))).map(([name]) => name);
+}
+
+/** @param {string} name */
+function evaluate(name) {
+  depth++;
+  try {
+    const [promise, namespace] = binding.evaluateModule(name);
+    const [state, reason] = binding.promiseState(promise);
+    if (state === PENDING && !behaviours.hasTopLevelAwait) binding.invalidSource(`${binding.profile} has no top-level await`);
+    if (state === REJECTED) forgetRejectionsWith(reason);
+    return { promise, namespace, state, reason };
+  } finally {
+    depth--;
+  }
+}
+
+/**
+ * Runs `step` as the last of `count` microtasks in a row.
+ * @param {number} count
+ * @param {() => void} step
+ */
+function afterJobs(count, step) {
+  binding.queueMicrotask(count > 1 ? function moduleLoader() { afterJobs(count - 1, step); } : step);
+}
+
+/** @type {Promise<unknown> | undefined} */
+let mainEvaluation;
+
+/** @param {string} path */
+function runMain(path) {
+  mainEvaluation = evaluate(path).promise;
+  mainEvaluation.then(undefined, (error) => {
+    forgetRejectionsWith(error);
+    binding.noteGap('the main module throws, and Node takes some microtasks to notice');
+    afterJobs(behaviours.mainModuleFailureJobs, () => raise(error));
+  });
+}
+
+/** @param {string} path */
+function requireModule(path) {
+  /** @type {(code: string, message: string) => Error} */
+  const refusal = (code, message) => Object.assign(new Error(message), { code });
+  if (!behaviours.requiresEsModules) throw refusal('ERR_REQUIRE_ESM', `require() of ES Module ${path} not supported.`);
+  if (depth > 0) binding.unsupported('require() of an ES module while another is being evaluated');
+  const { namespace, state, reason } = evaluate(path);
+  if (state === REJECTED) throw reason;
+  if (state !== FULFILLED) binding.unsupported('require() of an ES module with top-level await');
+  return namespace;
+}
+
+/** @type {Set<string>} */
+const readFiles = new Set();
+
+/**
+ * @param {unknown} specifier
+ * @param {string} parent
+ */
+function importModule(specifier, parent) {
+  if (!behaviours.hasEsModules) binding.invalidSource(`${binding.profile} has no import()`);
+  binding.noteGap("the timing of import() is only close to Node's");
+  const [jobsBefore, jobsAfter] = behaviours.importJobs;
+  return new Promise((resolve, reject) => {
+    const name = resolveImport(`${specifier}`, parent);
+    const run = () => {
+      const { promise, namespace } = evaluate(name);
+      /** @param {unknown} error */
+      const fail = (error) => (forgetRejectionsWith(error), afterJobs(jobsAfter - 2, () => reject(error)));
+      promise.then(() => afterJobs(jobsAfter - 2, () => resolve(namespace)), fail);
+    };
+    const start = () => afterJobs(jobsBefore + 1, run);
+    if (behaviours.importPoolJobs === 0 || !name.startsWith('/') || readFiles.has(name)) return start();
+    binding.startPoolJobs(behaviours.importPoolJobs, true, start);
+  });
+}
+
+const hooks = {
+  resolveImport,
+
+  /**
+   * @param {string} name
+   * @returns {{source: string} | {names: string[], load: () => unknown[]}}
+   */
+  describeModule(name) {
+    readFiles.add(name);
+    if (name.startsWith('data:')) return { source: sourceOfDataUrl(name) };
+    if (name.startsWith('node:')) {
+      const exports = loadBuiltin(name.slice('node:'.length));
+      return synthetic(publicNamesOf(exports), () => exports);
+    }
+    const format = formatOf(name);
+    if (format === 'module') return { source: String(binding.fileText(name)) };
+    return synthetic(format === 'json' ? [] : exportNamesOf(name), () => commonjs.load(name, null));
+  },
+
+  /**
+   * @param {Record<string, unknown>} meta
+   * @param {string} name
+   */
+  fillImportMeta(meta, name) {
+    /** @param {string} each */
+    const urlOf = (each) => (each.startsWith('/') ? require('node/url').toHref(each) : each);
+    if (behaviours.hasImportMetaPaths) {
+      Object.assign(meta, { dirname: folderOf(name), filename: name, main: name === binding.entry() });
+      meta.resolve = (/** @type {string} */ specifier) => urlOf(resolveImport(specifier, name));
+    }
+    require('properties').defineLazy(meta, 'url', () => urlOf(name), true);
+  },
+};
+
+const mainIsUnsettled = () => mainEvaluation !== undefined && binding.promiseState(mainEvaluation)[0] === PENDING;
+
+module.exports = { hooks, importModule, mainIsUnsettled, requireModule, runMain };

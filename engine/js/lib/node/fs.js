@@ -1,0 +1,56 @@
+// The `fs` module, in its synchronous and callback forms.
+'use strict';
+
+const behaviours = require('node/behaviours');
+const { Stats, operations } = require('node/fs/operations');
+const { runNow, submit } = require('node/fs/requests');
+const { define, defineLazy, defineUnmodelled } = require('properties');
+
+/** @type {Record<string, any>} */
+const fs = { Stats, constants: { F_OK: 0, R_OK: 4, W_OK: 2, X_OK: 1 } };
+
+for (const [name, plan] of Object.entries(operations)) {
+  fs[`${name}Sync`] = (/** @type {unknown[]} */ ...args) => runNow(plan(...args));
+  fs[name] = (/** @type {any[]} */ ...args) => {
+    if (name === 'close' && args.length === 1) args.push(() => {});
+    const callback = args.length > 1 ? args.pop() : undefined;
+    if (typeof callback !== 'function') require('std/validators').validateCallback(callback, 'cb');
+    const planned = plan(...args);
+    submit(name, planned, false, (error, result) => {
+      if ('buffer' in planned) callback(error, result ?? 0, planned.buffer);
+      else if (error || result === undefined) callback(error);
+      else callback(null, result);
+    });
+  };
+}
+
+/** @param {unknown} path */
+fs.existsSync = (path) => {
+  try {
+    fs.accessSync(path);
+    return true;
+  } catch {
+    return false;
+  }
+};
+/** @type {(path: unknown, callback: (exists: boolean) => void) => void} */
+fs.exists = (path, callback) => fs.access(path, (/** @type {unknown} */ error) => callback(!error));
+
+define(fs.exists, Symbol.for('nodejs.util.promisify.custom'), (/** @type {unknown} */ path) => new Promise((resolve) => fs.exists(path, resolve)));
+define(fs.read, Symbol.for('tickwise.promisify.resultNames'), ['bytesRead', 'buffer']);
+define(fs.write, Symbol.for('tickwise.promisify.resultNames'), ['bytesWritten', 'buffer']);
+
+const loadPromises = () => {
+  if (behaviours.warnsOfFsPromises) {
+    require('node/process').emitWarning('The fs.promises API is experimental', 'ExperimentalWarning');
+  }
+  return require('node/fs/promises');
+};
+if (behaviours.has('fs.promises')) defineLazy(fs, 'promises', loadPromises, true);
+
+const UNMODELLED = `chmod chown cp fchmod fchown fdatasync ftruncate futimes glob link lutimes opendir
+  readlink readv statfs symlink truncate utimes writev`;
+defineUnmodelled(fs, 'fs.', `${UNMODELLED} ${UNMODELLED.replace(/\w+/g, '$&Sync')}`);
+defineUnmodelled(fs, 'fs.', 'createReadStream createWriteStream openAsBlob watch watchFile unwatchFile Dirent ReadStream WriteStream');
+
+module.exports = fs;

@@ -1,0 +1,314 @@
+// Each fs call once, for its synchronous, callback and promise forms. A function here checks the
+// arguments at once, and returns a plan for the rest.
+'use strict';
+
+const binding = require('binding');
+const { EPOCH } = require('clocks');
+const behaviours = require('node/behaviours');
+const volume = require('node/fs/volume');
+const { defineMachineFacts } = require('properties');
+
+/**
+ * @typedef {object} Plan
+ * @property {(string | number)[]} targets Paths and descriptors.
+ * @property {boolean} [writes]
+ * @property {() => unknown} run
+ * @property {(forPromise: boolean) => number} [jobs] Pool jobs in all, known after `run`. Else 1.
+ * @property {boolean} [inexact] Node's jobs are not counted exactly.
+ * @property {any} [signal]
+ * @property {unknown} [buffer] Goes to the callback after the result.
+ */
+
+const SMALL_WRITE = 16 * 1024;
+
+const bufferClass = () => require('std/buffer').Buffer;
+const codes = () => require('std/errors').codes;
+
+/**
+ * @param {any} path
+ * @returns {string}
+ */
+function toPath(path) {
+  if (typeof path === 'string') return path;
+  if (path instanceof Uint8Array) return bufferClass().from(path).toString();
+  if (path?.protocol === 'file:') return require('node/url').fileURLToPath(path);
+  throw codes().ERR_INVALID_ARG_TYPE('path', ['string', 'Buffer', 'URL'], path);
+}
+
+/** @param {any} fd */
+function toDescriptor(fd) {
+  if (typeof fd !== 'number') throw codes().ERR_INVALID_ARG_TYPE('fd', 'number', fd);
+  return fd;
+}
+
+/** @param {any} target */
+const toTarget = (target) => (typeof target === 'number' ? target : toPath(target));
+
+/** @param {any} options */
+const toOptions = (options) => (typeof options === 'string' ? { encoding: options } : (options ?? {}));
+
+/** @param {unknown} flags */
+function toFlags(flags) {
+  if (typeof flags === 'number') binding.unsupported('numeric flags for opening a file');
+  if (!/^(r|rs|sr|w|wx|xw|a|ax|xa|as|sa)\+?$/.test(`${flags}`)) throw codes().ERR_INVALID_ARG_VALUE('flags', flags);
+  return `${flags}`;
+}
+
+/**
+ * @param {any} data
+ * @param {any} [encoding]
+ * @returns {Uint8Array}
+ */
+function toBytes(data, encoding) {
+  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  if (typeof data === 'string') return bufferClass().from(data, encoding ?? 'utf8');
+  binding.noteGap('Node versions differ in which data they write to a file');
+  throw codes().ERR_INVALID_ARG_TYPE('data', ['string', 'Buffer', 'TypedArray', 'DataView'], data);
+}
+
+/** @param {unknown} position */
+const toPosition = (position) => (typeof position === 'number' || typeof position === 'bigint' ? Number(position) : -1);
+
+class Stats {
+  #isFile;
+
+  /** @param {import('node/fs/volume').Entry} entry */
+  constructor({ bytes }) {
+    this.#isFile = bytes !== undefined;
+    const facts = { dev: 1, mode: bytes ? 0o100644 : 0o40755, nlink: 1, uid: 1000, gid: 1000, ino: 1, blksize: 4096, blocks: 8 };
+    for (const time of ['atime', 'mtime', 'ctime', 'birthtime']) {
+      Object.assign(facts, { [time]: new Date(EPOCH), [`${time}Ms`]: EPOCH });
+    }
+    defineMachineFacts(this, 'stats', bytes ? facts : { ...facts, size: 4096 });
+    if (bytes) this.size = bytes.length;
+  }
+
+  isFile() { return this.#isFile; }
+  isDirectory() { return !this.#isFile; }
+  isSymbolicLink() { return false; }
+  isFIFO() { return false; }
+  isSocket() { return false; }
+  isBlockDevice() { return false; }
+  isCharacterDevice() { return false; }
+
+  [Symbol.for('nodejs.util.inspect.custom')]() {
+    return { ...this };
+  }
+}
+
+/**
+ * Runs `use` on a descriptor, or on a path that is opened for it.
+ * @template T
+ * @param {string | number} target
+ * @param {string} flags
+ * @param {(fd: number) => T} use
+ */
+function withFile(target, flags, use) {
+  if (typeof target === 'number') return use(target);
+  const fd = volume.open(target, flags);
+  try {
+    return use(fd);
+  } finally {
+    volume.close(fd);
+  }
+}
+
+/** @type {(file: unknown, options?: unknown) => Plan} */
+function readFile(file, options) {
+  const target = toTarget(file);
+  const { encoding, flag = 'r', signal } = toOptions(options);
+  const flags = toFlags(flag);
+  /** @type {number | undefined} Unknown if the file did not open. */
+  let size;
+  return {
+    targets: [target],
+    signal,
+    inexact: typeof target === 'number',
+    run: () =>
+      withFile(target, flags, (fd) => {
+        size = 0;
+        const contents = bufferClass().from(volume.read(fd, Infinity, -1));
+        size = contents.length;
+        return encoding ? contents.toString(encoding) : contents;
+      }),
+    jobs(forPromise) {
+      const chunk = forPromise ? behaviours.promiseReadChunk : behaviours.readChunk;
+      if (size === undefined) return 1;
+      if (size > chunk || size === 0) binding.noteGap('the script reads an empty file, a large one or a folder');
+      if (behaviours.wholeFileInOneJob && size <= chunk && typeof target === 'string') return 1;
+      const reads = Math.ceil(size / chunk) + (size === 0 || (forPromise && behaviours.promiseReadsUntilEmpty) ? 1 : 0);
+      // With open, fstat and close.
+      return reads + (typeof target === 'string' ? 3 : 1);
+    },
+  };
+}
+
+/**
+ * @param {string} defaultFlag
+ * @returns {(file: unknown, data: unknown, options?: unknown) => Plan}
+ */
+const writeWhole = (defaultFlag) => (file, data, options) => {
+  const target = toTarget(file);
+  const { encoding, flag = defaultFlag, signal, flush } = toOptions(options);
+  const [flags, bytes] = [toFlags(flag), toBytes(data, encoding)];
+  let opened = false;
+  return {
+    targets: [target],
+    writes: true,
+    signal,
+    inexact: flush || bytes.length > SMALL_WRITE || (bytes.length === 0 && typeof target === 'number'),
+    run: () =>
+      withFile(target, flags, (fd) => {
+        opened = true;
+        writeTo(fd, bytes, -1);
+      }),
+    jobs(forPromise) {
+      if (!opened || behaviours.wholeFileInOneJob || typeof target === 'number') return 1;
+      return forPromise && bytes.length === 0 ? 2 : 3;
+    },
+  };
+};
+
+/** @type {typeof volume.write} */
+function writeTo(fd, bytes, position) {
+  if (fd === 1 || fd === 2) binding.write(fd, bufferClass().from(bytes).toString());
+  else volume.write(fd, bytes, position);
+}
+
+/** @type {(fd: unknown, buffer?: any, ...rest: any[]) => Plan} */
+function read(fd, buffer, ...rest) {
+  const descriptor = toDescriptor(fd);
+  if (!ArrayBuffer.isView(buffer)) [buffer, rest] = [buffer?.buffer ?? bufferClass().alloc(16384), [buffer]];
+  const options = typeof rest[0] === 'object' && rest[0] !== null ? rest[0] : { offset: rest[0], length: rest[1], position: rest[2] };
+  const offset = options.offset ?? 0;
+  const length = options.length ?? buffer.byteLength - offset;
+  if (offset + length > buffer.byteLength) throw codes().ERR_OUT_OF_RANGE('length', `<= ${buffer.byteLength - offset}`, length);
+  const run = () => {
+    const bytes = volume.read(descriptor, length, toPosition(options.position));
+    toBytes(buffer).set(bytes, offset);
+    return bytes.length;
+  };
+  // It moves the position, so two reads at once race.
+  return { targets: [descriptor], writes: toPosition(options.position) < 0, inexact: length === 0, buffer, run };
+}
+
+/** @type {(fd: unknown, data: any, ...rest: any[]) => Plan} */
+function write(fd, data, ...rest) {
+  const descriptor = toDescriptor(fd);
+  const isText = typeof data === 'string';
+  const options = typeof rest[0] === 'object' && rest[0] !== null ? rest[0] : { offset: rest[0], length: rest[1], position: rest[2] };
+  const offset = options.offset ?? 0;
+  const bytes = isText ? toBytes(data, rest[1]) : toBytes(data).subarray(offset, offset + (options.length ?? Infinity));
+  const run = () => (writeTo(descriptor, bytes, toPosition(isText ? rest[0] : options.position)), bytes.length);
+  return { targets: [descriptor], writes: true, inexact: bytes.length === 0, buffer: data, run };
+}
+
+/**
+ * @param {boolean} writes
+ * @param {(path: string, options: any) => unknown} act
+ * @returns {(path: unknown, options?: any) => Plan}
+ */
+const onPath = (writes, act) => (given, options) => {
+  const path = toPath(given);
+  return { targets: [path], writes, inexact: Boolean(options?.recursive), run: () => act(path, options) };
+};
+
+/**
+ * @param {boolean} writes
+ * @param {(fd: number) => unknown} act
+ * @returns {(fd: unknown) => Plan}
+ */
+const onDescriptor = (writes, act) => (fd) => ({ targets: [toDescriptor(fd)], writes, run: () => act(toDescriptor(fd)) });
+
+/** @param {string} syscall */
+const statPath = (syscall) =>
+  onPath(false, (path, options) => {
+    if (options?.bigint) binding.unsupported('fs.stat with bigint');
+    if (options?.throwIfNoEntry === false && !volume.peek(path)) return volume.doubtAbsence(path);
+    return new Stats(volume.find(path, syscall));
+  });
+
+/**
+ * @param {string} path
+ * @param {any} [options]
+ * @returns {string | undefined} The first folder that a recursive call made.
+ */
+function makeFolder(path, options) {
+  const existing = volume.peek(path);
+  if (existing && (existing.bytes || !options?.recursive)) throw volume.failure('EEXIST', 'mkdir', path);
+  if (existing) return undefined;
+  volume.doubtAbsence(path);
+  const first = options?.recursive ? (makeFolder(`${path}/..`, options) ?? volume.absolute(path)) : undefined;
+  volume.create(path, {}, 'mkdir');
+  return first;
+}
+
+/**
+ * @param {string} syscall
+ * @returns {(from: unknown, to: unknown) => Plan}
+ */
+const transfer = (syscall) => (from, to) => {
+  const [source, destination] = [toPath(from), toPath(to)];
+  const run = () => {
+    const { bytes } = volume.find(source, syscall);
+    if (!bytes) return binding.unsupported(`fs.${syscall} of a folder`);
+    if (syscall === 'rename') volume.remove(source);
+    volume.create(destination, { bytes: bytes.slice() }, syscall);
+  };
+  return { targets: [source, destination], writes: true, run };
+};
+
+/** @type {(path: string, options: any) => void} */
+function removeAny(path, options) {
+  if (options?.force && !volume.peek(path)) return volume.remove(path);
+  if (!volume.find(path, 'lstat').bytes && !options?.recursive) throw volume.failure('EISDIR', 'rm', path);
+  volume.remove(path);
+}
+
+/** @type {Record<string, (...args: any[]) => Plan>} */
+const operations = {
+  readFile,
+  writeFile: writeWhole('w'),
+  appendFile: writeWhole('a'),
+  read,
+  write,
+  open: (path, flags) => onPath(toFlags(flags ?? 'r') !== 'r', (each) => volume.open(each, flags ?? 'r'))(path),
+  close: onDescriptor(false, volume.close),
+  fsync: onDescriptor(false, (fd) => void volume.fileOf(fd, 'fsync')),
+  fstat: onDescriptor(false, (fd) => new Stats(volume.fileOf(fd, 'fstat').entry)),
+  stat: statPath('stat'),
+  lstat: statPath('lstat'),
+  access: onPath(false, (path, mode) => {
+    if (mode & 1) binding.noteGap('the script asks whether a file is executable');
+    volume.find(path, 'access');
+  }),
+  unlink: onPath(true, (path) => {
+    if (!volume.find(path, 'unlink').bytes) throw volume.failure('EISDIR', 'unlink', path);
+    volume.remove(path);
+  }),
+  mkdir: onPath(true, makeFolder),
+  rmdir: onPath(true, (path, options) => {
+    if (volume.find(path, 'rmdir').bytes) throw volume.failure('ENOTDIR', 'rmdir', path);
+    volume.doubtAbsence(path);
+    if (!options?.recursive && volume.descendantsOf(path).length > 0) throw volume.failure('ENOTEMPTY', 'rmdir', path);
+    volume.remove(path);
+  }),
+  readdir: onPath(false, (path, options) => {
+    if (options?.withFileTypes || options?.recursive) binding.unsupported('the options of fs.readdir');
+    if (volume.find(path, 'scandir').bytes) throw volume.failure('ENOTDIR', 'scandir', path);
+    volume.doubtAbsence(path);
+    const start = volume.absolute(path).replace(/\/$/, '').length + 1;
+    return volume.descendantsOf(path).map((each) => each.slice(start)).filter((name) => !name.includes('/')).sort();
+  }),
+  mkdtemp: onPath(true, (prefix) => {
+    const path = prefix + Math.random().toString(36).slice(2, 8);
+    volume.create(path, {}, 'mkdtemp');
+    return path;
+  }),
+  rename: transfer('rename'),
+  copyFile: transfer('copyfile'),
+  rm: (path, options) => ({ ...onPath(true, removeAny)(path, options), inexact: true }),
+  realpath: (path) => ({ ...onPath(false, (each) => (volume.find(each, 'lstat'), volume.absolute(each)))(path), inexact: true }),
+};
+
+module.exports = { Stats, operations };

@@ -1,0 +1,40 @@
+// Built-in modules of which only a corner is modelled.
+'use strict';
+
+const { noteGap } = require('binding');
+const { defineLazy, defineUnmodelled } = require('properties');
+
+const nodeModule = {
+  /** @param {unknown} from A path or a file URL. */
+  createRequire: (from) => require('node/commonjs').createRequire(require('node/url').toPath(from)),
+};
+defineUnmodelled(nodeModule, 'module.', 'Module builtinModules isBuiltin register registerHooks syncBuiltinESMExports');
+
+const os = {
+  EOL: '\n',
+  tmpdir() {
+    noteGap('the script reads os.tmpdir(), which depends on the machine');
+    return '/tmp';
+  },
+};
+defineUnmodelled(
+  os,
+  'os.',
+  `arch availableParallelism constants cpus endianness freemem homedir hostname loadavg machine
+   networkInterfaces platform release totalmem type uptime userInfo version`,
+);
+
+const perfHooks = { performance: require('clocks').performance };
+defineUnmodelled(perfHooks, 'perf_hooks.', 'PerformanceObserver createHistogram monitorEventLoopDelay');
+
+const workerThreads = { isMainThread: true, parentPort: null, threadId: 0, workerData: null };
+for (const name of ['MessageChannel', 'MessagePort']) {
+  defineLazy(workerThreads, name, () => require('node/message_channel')[name], true);
+}
+defineUnmodelled(
+  workerThreads,
+  'worker_threads.',
+  'BroadcastChannel Worker getEnvironmentData markAsUntransferable receiveMessageOnPort setEnvironmentData',
+);
+
+module.exports = { module: nodeModule, os, perfHooks, workerThreads };

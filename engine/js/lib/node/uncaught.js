@@ -1,0 +1,74 @@
+// What happens to an error that nothing caught.
+'use strict';
+
+const binding = require('binding');
+const behaviours = require('node/behaviours');
+const process = require('node/process');
+const { isEngineError, restyle } = require('stack_traces');
+
+/** @typedef {{error: unknown, origin: string}} Uncaught */
+
+/** @type {Uncaught} */
+let last = { error: undefined, origin: 'uncaughtException' };
+/** @type {Uncaught | undefined} Kept apart, since an exit listener may throw another. */
+let fatal;
+let isRaising = false;
+
+/** @param {unknown} error */
+function doubtEngineError(error) {
+  if (!isEngineError(error)) return;
+  binding.noteGap(`the script fails with "${error}", perhaps for lack of something that Node has`);
+  restyle(error);
+}
+
+/**
+ * Throws on behalf of a rejected promise. Nothing may catch it.
+ * @param {unknown} error
+ * @returns {never}
+ */
+function raise(error) {
+  isRaising = true;
+  throw error;
+}
+
+/** @returns {boolean} If not, the last error is fatal. */
+function hasListener() {
+  if (process.listenerCount('uncaughtException') > 0) return true;
+  fatal ??= last;
+  return false;
+}
+
+const hooks = {
+  /** @param {unknown} error */
+  noteThrow(error) {
+    last = { error, origin: isRaising ? 'unhandledRejection' : 'uncaughtException' };
+    isRaising = false;
+    doubtEngineError(error);
+    if (behaviours.tellsExceptionOrigin && !fatal) process.emit('uncaughtExceptionMonitor', error, last.origin);
+  },
+
+  threwRejection: () => last.origin === 'unhandledRejection',
+
+  uncaughtException() {
+    process.emit('uncaughtException', last.error, ...(behaviours.tellsExceptionOrigin ? [last.origin] : []));
+  },
+
+  reportFatalError() {
+    const { error } = fatal ?? last;
+    const isBare = error instanceof Error && Object.keys(error).length === 0 && !('cause' in error);
+    // Not through `inspect` if it can be helped: a stack trace that it prints is a gap.
+    let text = isBare ? error.stack : undefined;
+    text ??= error instanceof Error ? describeWithFields(error) : `Uncaught ${require('std/format').format('%o', error)}`;
+    binding.write(2, `${text}\n`);
+  },
+};
+
+/** @param {Error} error */
+function describeWithFields(error) {
+  const fields = Object.entries(error).filter(([, value]) => Object(value) !== value);
+  const lines = fields.map(([name, value]) => `  ${name}: ${require('std/inspect').inspect(value)}`);
+  const cause = error.cause instanceof Error ? `\n[cause]: ${error.cause.stack}` : '';
+  return `${error.stack}${lines.length > 0 ? ` {\n${lines.join(',\n')}\n}` : ''}${cause}`;
+}
+
+module.exports = { doubtEngineError, hasListener, hooks, isDying: () => fatal !== undefined, raise };

@@ -1,0 +1,53 @@
+// The `url` module, for file URLs alone: an ES module finds its neighbours with them.
+'use strict';
+
+const binding = require('binding');
+const { defineComputed, defineUnmodelled } = require('properties');
+
+const SCHEME = 'file://';
+
+/** @param {string} path Absolute. */
+const toHref = (path) => SCHEME + encodeURI(path).replace(/[?#]/g, encodeURIComponent);
+
+class URL {
+  /**
+   * @param {unknown} input
+   * @param {unknown} [base]
+   */
+  constructor(input, base) {
+    const text = `${input}`;
+    const isRelative = !/^[a-z][a-z\d+.-]*:/i.test(text);
+    const anchor = isRelative ? `${base}` : text;
+    if (!anchor.startsWith(`${SCHEME}/`) || /[?#]/.test(text)) binding.unsupported('a URL other than a plain file URL');
+    const path = decodeURIComponent(anchor.slice(SCHEME.length));
+    const resolved = binding.resolvePath(path.replace(/[^/]*$/, ''), isRelative ? decodeURIComponent(text) : path);
+    this.href = toHref(/(^|\/)\.{0,2}$/.test(text) ? resolved.replace(/\/?$/, '/') : resolved);
+    this.protocol = 'file:';
+    this.pathname = this.href.slice(SCHEME.length);
+  }
+
+  toString() {
+    return this.href;
+  }
+
+  toJSON() {
+    return this.href;
+  }
+}
+for (const name of ['origin', 'host', 'hostname', 'port', 'search', 'searchParams', 'hash']) {
+  defineComputed(URL.prototype, name, () => binding.unsupported(`url.${name}`));
+}
+defineUnmodelled(URL, 'URL.', 'canParse createObjectURL parse');
+
+/** @param {unknown} url */
+const fileURLToPath = (url) => decodeURIComponent(new URL(url).pathname);
+
+module.exports = {
+  URL,
+  fileURLToPath,
+  pathToFileURL: (/** @type {string} */ path) => new URL(toHref(binding.resolvePath(binding.cwd, path))),
+  toHref,
+  /** @param {unknown} pathOrUrl */
+  toPath: (pathOrUrl) => (`${pathOrUrl}`.startsWith(SCHEME) ? fileURLToPath(pathOrUrl) : `${pathOrUrl}`),
+};
+defineUnmodelled(module.exports, 'url.', 'URLSearchParams format parse resolve');

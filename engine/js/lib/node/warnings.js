@@ -1,0 +1,37 @@
+// process.emitWarning, and the listener that prints warnings.
+'use strict';
+
+const binding = require('binding');
+
+/**
+ * @param {any} warning
+ * @param {any} [type] A name, or options with `type`, `code` and `detail`.
+ * @param {any} [code]
+ */
+function emitWarning(warning, type, code) {
+  const process = require('node/process');
+  const options = typeof type === 'object' && type !== null ? type : { type, code };
+  if (typeof warning === 'string') {
+    warning = new Error(warning);
+    warning.name = (typeof options.type === 'string' && options.type) || 'Warning';
+    if (typeof options.code === 'string') warning.code = options.code;
+    if (typeof options.detail === 'string') warning.detail = options.detail;
+  } else if (!(warning instanceof Error)) {
+    throw require('std/errors').codes.ERR_INVALID_ARG_TYPE('warning', ['Error', 'string'], warning);
+  }
+  if (warning.name === 'DeprecationWarning' && process.noDeprecation) return;
+  binding.nextTick(function emitWarning() {
+    if (warning.name === 'DeprecationWarning' && process.throwDeprecation) throw warning;
+    process.emit('warning', warning);
+  });
+}
+
+/** @param {any} warning */
+function printWarning(warning) {
+  if (!(warning instanceof Error)) return;
+  const { code, detail } = /** @type {any} */ (warning);
+  const text = `(node:4242) ${code ? `[${code}] ` : ''}${warning}${detail ? `\n${detail}` : ''}\n`;
+  require('node/process').stderr.write(text);
+}
+
+module.exports = { emitWarning, printWarning };

@@ -1,0 +1,28 @@
+// What follows from the features that source_features.cc finds in a source.
+'use strict';
+
+const { noteGap, warn } = require('binding');
+
+/** @type {Record<string, string>} */
+const ALWAYS_GAPS = {
+  stack: 'the script may read a stack trace',
+  locale: 'the script depends on the locale',
+  timeZone: 'the script depends on the time zone',
+  weakReference: 'the script depends on garbage collection',
+};
+
+/**
+ * A platform adds the features that its runtime treats otherwise, each with a warning.
+ * @type {Record<string, string>}
+ */
+const warnings = {};
+
+/** @param {string[]} features */
+function noteFeatures(features) {
+  for (const feature of features) {
+    if (feature in ALWAYS_GAPS) noteGap(ALWAYS_GAPS[feature]);
+    if (feature in warnings) warn(warnings[feature]);
+  }
+}
+
+module.exports = { noteFeatures, warnings };

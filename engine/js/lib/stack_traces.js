@@ -1,0 +1,74 @@
+// Gives errors the stack traces that V8 would: a first line with the message, and only the script's
+// frames. Errors that QuickJS throws itself keep its own kind, which is how we know them.
+'use strict';
+
+const { define } = require('properties');
+
+const { construct } = Reflect;
+const EngineError = Error;
+const { toString } = Error.prototype;
+const SCRIPT_FRAME = /^ {4}at .* \((?!node:|native\)).*\)$/gm;
+
+/**
+ * @param {object} error
+ * @param {string} engineStack
+ * @param {Function} [above] Its frame and those that it called are left out.
+ */
+function setStack(error, engineStack, above) {
+  /** @type {string[]} */
+  const frames = engineStack.match(SCRIPT_FRAME) ?? [];
+  const first = above ? frames.findIndex((frame) => frame.startsWith(`    at ${above.name} (`)) + 1 : 0;
+  const limit = /** @type {any} */ (Error).stackTraceLimit;
+  const kept = frames.length > 0 ? frames.slice(first) : ['    at <anonymous>'];
+  let heading = 'Error';
+  try {
+    heading = toString.call(error);
+  } catch {
+    // A subclass may compute its name from fields that are not there yet.
+  }
+  define(error, 'stack', [heading, ...kept.slice(0, limit)].join('\n'));
+}
+
+for (const name of ['Error', 'EvalError', 'RangeError', 'ReferenceError', 'SyntaxError', 'TypeError', 'URIError', 'AggregateError']) {
+  const Engine = /** @type {any} */ (globalThis)[name];
+  /** @param {unknown[]} args */
+  const Wrapper = function (...args) {
+    const error = construct(Engine, args, new.target ?? Wrapper);
+    setStack(error, error.stack, new.target === Wrapper ? undefined : new.target);
+    return error;
+  };
+  Object.defineProperty(Wrapper, 'name', { value: name });
+  if (Engine !== EngineError) Object.setPrototypeOf(Wrapper, Error);
+  Wrapper.prototype = Engine.prototype;
+  define(Engine.prototype, 'constructor', Wrapper);
+  define(globalThis, name, Wrapper);
+}
+
+define(Error, 'stackTraceLimit', 10, true);
+define(Error, 'isError', /** @type {any} */ (EngineError).isError);
+define(Error, 'captureStackTrace', (/** @type {object} */ error, /** @type {Function} */ above) =>
+  setStack(error, String(new EngineError().stack), above),
+);
+
+// QuickJS has a class of its own for a full stack.
+const overflow = /** @type {any} */ (globalThis).InternalError.prototype;
+Object.setPrototypeOf(overflow, RangeError.prototype);
+delete overflow.name;
+delete overflow.constructor;
+delete (/** @type {any} */ (globalThis).InternalError);
+
+/**
+ * Such an error may come from something that the real runtime has and we lack.
+ * @param {unknown} value
+ * @returns {value is Error}
+ */
+function isEngineError(value) {
+  return value instanceof Error && typeof value.stack === 'string' && /^( {4}at |$)/.test(value.stack);
+}
+
+/** @param {Error} error One of QuickJS's own, which gets V8's kind of stack. */
+function restyle(error) {
+  setStack(error, String(error.stack));
+}
+
+module.exports = { isEngineError, restyle };

@@ -1,0 +1,19 @@
+#ifndef TICKWISE_ENGINE_JS_PATHS_H_
+#define TICKWISE_ENGINE_JS_PATHS_H_
+
+#include <string>
+#include <string_view>
+
+namespace tickwise {
+
+// The working directory of every script.
+inline constexpr std::string_view kWorkingDirectory = "/home/user/project";
+
+// `path` as seen from `folder`, with "." and ".." worked out by its text alone.
+std::string JoinPath(std::string_view folder, std::string_view path);
+// Empty for a bare name.
+std::string FolderOf(std::string_view path);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_JS_PATHS_H_

@@ -1,0 +1,225 @@
+#include "engine/js/script_guest.h"
+
+#include <array>
+#include <utility>
+
+#include "absl/container/inlined_vector.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+
+namespace tickwise {
+namespace {
+
+// How QuickJS queues a promise reaction.
+constexpr int kReactionArguments = 5;
+constexpr int kReactionHandler = 2;
+
+// Its arguments are the function and its site.
+JSValue RunQueuedJob(JSContext* context, int /*count*/, JSValue* arguments) {
+  return JS_Call(context, arguments[0], JS_UNDEFINED, 0, nullptr);
+}
+
+}  // namespace
+
+ScriptGuest::ScriptGuest(Realm& realm, Sources& sources, EventLoop& loop)
+    : realm_(realm),
+      sources_(sources),
+      loop_(loop),
+      traces_jobs_(loop.wants_sites() && !loop.searching()) {
+  JS_SetContextOpaque(context(), this);
+  JS_SetInterruptHandler(
+      realm.runtime(),
+      [](JSRuntime*, void* opaque) {
+        auto& guest = *static_cast<ScriptGuest*>(opaque);
+        guest.loop_.CheckLimits();
+        return guest.MustUnwind() ? 1 : 0;
+      },
+      this);
+  JS_SetHostPromiseRejectionTracker(
+      realm.runtime(),
+      [](JSContext* context, JSValue promise, JSValue reason, int handled, void*) {
+        if (!Of(context).MustUnwind()) Of(context).TrackRejection(promise, reason, handled != 0);
+      },
+      nullptr);
+}
+
+Outcome ScriptGuest::Run(const Event& event) {
+  bool threw = false;
+  if (event.kind == CallbackKind::kMicrotask) {
+    threw = JS_ExecutePendingJob(realm_.runtime(), nullptr) < 0;
+  } else {
+    threw = Local(context(), Dispatch(event)).threw();
+  }
+  if (MustUnwind()) return Outcome::kReturned;
+  if (threw) {
+    const Local noted(context(), CallHook("noteThrow", {JS_GetException(context())}));
+    if (MustUnwind()) return Outcome::kReturned;
+  }
+  if (traces_jobs_) TraceNewJobs();
+  if (!threw) return Outcome::kReturned;
+  const bool is_raised = event.kind == CallbackKind::kRejection &&
+                         JS_ToBool(context(), CallHook("threwRejection")) > 0;
+  return is_raised ? Outcome::kRaised : Outcome::kThrew;
+}
+
+JSValue ScriptGuest::Dispatch(const Event& event) {
+  const Slot slot = slots_[event.callback.id];
+  const JSValue result = Apply(slot.target, JS_UNDEFINED, slot.arguments);
+  Release(event.callback.id);
+  return result;
+}
+
+std::string ScriptGuest::Label(CallbackKind kind, CallbackId id) const {
+  if (kind == CallbackKind::kMain) return "main";
+  return kind == CallbackKind::kMicrotask ? job_label_ : NameOf(Held(id));
+}
+
+std::optional<Callback> ScriptGuest::NextMicrotask() {
+  if (JS_IsJobPending(realm_.runtime()) == 0) return std::nullopt;
+  if (!traces_jobs_) return Callback{};
+  TraceNewJobs();
+  const Callback callback = traced_jobs_.front().callback;
+  job_label_ = std::move(traced_jobs_.front().label);
+  traced_jobs_.pop_front();
+  return callback;
+}
+
+void ScriptGuest::TraceNewJobs() {
+  const JobQueue::Job* job = traced_jobs_.empty() ? nullptr : traced_jobs_.back().job;
+  while ((job = realm_.jobs().After(job)) != nullptr) {
+    Site site = kNoSite;
+    job_label_ = "promise job";
+    if (job->function == RunQueuedJob) {
+      JS_ToUint32(context(), &site, job->Argument(1));
+      job_label_ = NameOf(job->Argument(0));
+    } else if (job->argument_count == kReactionArguments) {
+      site = SiteOfFunction(job->Argument(kReactionHandler));
+      if (site != kNoSite) job_label_ = NameOf(job->Argument(kReactionHandler));
+    }
+    const Callback callback = loop_.Enqueue(CallbackKind::kMicrotask, kNoCallback, site);
+    traced_jobs_.push_back({job, callback, job_label_});
+  }
+}
+
+Site ScriptGuest::SiteOfFunction(JSValue function) const {
+  const Local place(context(), CallHook("placeOf", {JS_DupValue(context(), function)}));
+  if (!JS_IsObject(place.get())) return kNoSite;
+  int line = 0;
+  JS_ToInt32(context(), &line, place.Property("line").get());
+  return sources_.SiteOf(Text(context(), place.Property("file").get()).view(), line);
+}
+
+JSValue ScriptGuest::CallHook(const char* name, std::initializer_list<JSValue> arguments) const {
+  const Local hook(context(), JS_GetPropertyStr(context(), realm_.hooks(), name));
+  absl::InlinedVector<JSValue, 4> values(arguments);
+  const JSValue result =
+      JS_Call(context(), hook.get(), JS_UNDEFINED, static_cast<int>(values.size()), values.data());
+  for (const JSValue value : values) JS_FreeValue(context(), value);
+  return result;
+}
+
+JSValue ScriptGuest::Load(const Sources::Code& code) {
+  if (code.error) return Stop(EndReason::kInvalidSource, *code.error);
+  if (!code.features.empty()) {
+    const Local noted(context(),
+                      CallHook("noteFeatures", {NewStringArray(context(), code.features)}));
+    if (noted.threw()) return JS_EXCEPTION;
+  }
+  return ReadBytecode(context(), code.bytes);
+}
+
+Site ScriptGuest::RunningSite() const {
+  JS_ThrowInternalError(context(), "site");
+  const Local error(context(), JS_GetException(context()));
+  const Text stack(context(), error.Property("stack").get());
+  // Each frame is "    at NAME (PATH:LINE:COLUMN)".
+  for (std::string_view frame : absl::StrSplit(stack.view(), '\n')) {
+    const size_t open = frame.find(" (/");
+    if (open == frame.npos) continue;
+    frame = frame.substr(open + 2, frame.rfind(':') - open - 2);
+    const size_t colon = frame.rfind(':');
+    int line = 0;
+    if (!absl::SimpleAtoi(frame.substr(colon + 1), &line)) continue;
+    const Site site = sources_.SiteOf(frame.substr(0, colon), line);
+    if (site != kNoSite) return site;
+  }
+  // Our library is carrying on with what the script began there.
+  return loop_.event().callback.site;
+}
+
+void ScriptGuest::QueueJob(JSValue function) {
+  std::array arguments = {function,
+                          JS_NewUint32(context(), traces_jobs_ ? CurrentSite() : kNoSite)};
+  JS_EnqueueJob(context(), RunQueuedJob, arguments.size(), arguments.data());
+}
+
+JSValue ScriptGuest::Stop(EndReason reason, std::string message) {
+  MustUnwind();
+  loop_.Stop(reason, std::move(message));
+  return Unwind();
+}
+
+bool ScriptGuest::MustUnwind() {
+  if (realm_.heap().exhausted()) {
+    loop_.Stop(EndReason::kResourceLimit,
+               absl::StrCat("the script passed its memory limit of ", Heap::kLimit >> 20, " MiB"));
+  }
+  if (!loop_.stopped()) return false;
+  // A promise executor or an async function swallows even an uncatchable exception. With no stack
+  // left, the code that goes on can call nothing.
+  JS_SetMaxStackSize(realm_.runtime(), 1);
+  return true;
+}
+
+JSValue ScriptGuest::Unwind() {
+  MustUnwind();
+  JS_Throw(context(), JS_NULL);
+  JS_SetUncatchableException(context(), 1);
+  return JS_EXCEPTION;
+}
+
+CallbackId ScriptGuest::Hold(JSValue target, std::span<const JSValue> arguments) {
+  const Slot slot{JS_DupValue(context(), target), Pack(arguments)};
+  if (free_slots_.empty()) {
+    slots_.push_back(slot);
+    return slots_.size() - 1;
+  }
+  const CallbackId id = free_slots_.back();
+  free_slots_.pop_back();
+  slots_[id] = slot;
+  return id;
+}
+
+void ScriptGuest::Release(CallbackId id) {
+  const Slot slot = std::exchange(slots_[id], {});
+  free_slots_.push_back(id);
+  JS_FreeValue(context(), slot.target);
+  JS_FreeValue(context(), slot.arguments);
+}
+
+JSValue ScriptGuest::Pack(std::span<const JSValue> arguments) const {
+  if (arguments.empty()) return JS_UNDEFINED;
+  const JSValue array = JS_NewArray(context());
+  for (uint32_t index = 0; index < arguments.size(); ++index) {
+    JS_DefinePropertyValueUint32(context(), array, index, JS_DupValue(context(), arguments[index]),
+                                 JS_PROP_C_W_E);
+  }
+  return array;
+}
+
+JSValue ScriptGuest::Apply(JSValue function, JSValue receiver, JSValue arguments) const {
+  // The callee may drop the last other reference to either.
+  const Local callee(context(), JS_DupValue(context(), function));
+  const Local self(context(), JS_DupValue(context(), receiver));
+  if (!JS_IsObject(arguments)) return JS_Call(context(), function, receiver, 0, nullptr);
+  return CallHook("apply", {JS_DupValue(context(), function), JS_DupValue(context(), receiver),
+                            JS_DupValue(context(), arguments)});
+}
+
+std::string ScriptGuest::NameOf(JSValue function) const {
+  const Local name(context(), CallHook("nameOf", {JS_DupValue(context(), function)}));
+  return std::string(JS_IsString(name.get()) ? Text(context(), name.get()).view() : "");
+}
+
+}  // namespace tickwise

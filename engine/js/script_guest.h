@@ -1,0 +1,121 @@
+#ifndef TICKWISE_ENGINE_JS_SCRIPT_GUEST_H_
+#define TICKWISE_ENGINE_JS_SCRIPT_GUEST_H_
+
+#include <quickjs/quickjs.h>
+
+#include <cstdint>
+#include <deque>
+#include <initializer_list>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/js/realm.h"
+#include "engine/js/sources.h"
+#include "engine/js/values.h"
+#include "engine/loop/event_loop.h"
+
+namespace tickwise {
+
+// One run of a script on any loop: callbacks, microtasks, sites and the guards. A platform's
+// subclass adds what can be scheduled. Nothing is freed at the end, since the realm is restored.
+class ScriptGuest : public Guest {
+ public:
+  // All three must outlive the guest.
+  ScriptGuest(Realm& realm, Sources& sources, EventLoop& loop);
+
+  // Requires that a guest is running in `context`.
+  static ScriptGuest& Of(JSContext* context) {
+    return *static_cast<ScriptGuest*>(JS_GetContextOpaque(context));
+  }
+
+  Outcome Run(const Event& event) final;
+  std::string Label(CallbackKind kind, CallbackId id) const override;
+  bool HasJobs() const override { return JS_IsJobPending(realm_.runtime()) != 0; }
+  std::optional<Callback> NextMicrotask() final;
+
+  // For native functions.
+
+  JSContext* context() const { return realm_.context(); }
+  Sources& sources() const { return sources_; }
+  EventLoop& loop() const { return loop_; }
+  // Calls what the boot module exports under `name`. Takes over the arguments.
+  JSValue CallHook(const char* name, std::initializer_list<JSValue> arguments = {}) const;
+  // The script's line that is running. That is costly, so the other two ask only if it is wanted.
+  Site RunningSite() const;
+  Site CurrentSite() const { return loop_.wants_sites() ? RunningSite() : kNoSite; }
+  Site SiteInSearch() const { return loop_.searching() ? RunningSite() : kNoSite; }
+  // The function or module. A syntax error ends the run.
+  JSValue Load(const Sources::Code& code);
+  void QueueJob(JSValue function);
+  // Ends the run in a way that the script cannot catch. Return the result to QuickJS.
+  JSValue Stop(EndReason reason, std::string message);
+  // Stops the script if the loop has stopped or the heap is full.
+  bool MustUnwind();
+  JSValue Unwind();
+
+  // Keeps a value, and any arguments for it, until the id is released.
+  CallbackId Hold(JSValue target, std::span<const JSValue> arguments = {});
+  JSValue Held(CallbackId id) const { return slots_[id].target; }
+  void Release(CallbackId id);
+  // Calls `function` with the members of `arguments`, an array or undefined.
+  JSValue Apply(JSValue function, JSValue receiver, JSValue arguments) const;
+  JSValue Pack(std::span<const JSValue> arguments) const;
+  std::string NameOf(JSValue function) const;
+
+  // ES modules that have been loaded, by name.
+  std::map<std::string, JSModuleDef*>& modules() { return modules_; }
+
+ protected:
+  // For what is not held: the main script, a microtask, a platform's own event.
+  static constexpr CallbackId kNoCallback = 0;
+
+  // Gives the callback's value or JS_EXCEPTION. This one calls and releases what is held.
+  virtual JSValue Dispatch(const Event& event);
+  // Hears of a promise that was rejected without a handler, and again if it gets one.
+  virtual void TrackRejection(JSValue promise, JSValue reason, bool handled) = 0;
+
+ private:
+  struct Slot {
+    JSValue target = JS_UNDEFINED;
+    JSValue arguments = JS_UNDEFINED;
+  };
+  struct TracedJob {
+    const JobQueue::Job* job;
+    Callback callback;
+    std::string label;
+  };
+
+  void TraceNewJobs();
+  Site SiteOfFunction(JSValue function) const;
+
+  Realm& realm_;
+  Sources& sources_;
+  EventLoop& loop_;
+  std::vector<Slot> slots_{1};
+  std::vector<CallbackId> free_slots_;
+  std::map<std::string, JSModuleDef*> modules_;
+  // Mirrors QuickJS's queue while events are wanted.
+  const bool traces_jobs_;
+  std::deque<TracedJob> traced_jobs_;
+  std::string job_label_;
+};
+
+// Adds `name` to `object`: a native function that gets the running guest and the call.
+template <typename GuestType, JSValue (*kFunction)(GuestType&, const NativeCall&)>
+void DefineNative(JSContext* context, JSValue object, const char* name, int length = 0) {
+  JSCFunction* const function = [](JSContext* caller, JSValue receiver, int count,
+                                   JSValue* values) {
+    return kFunction(static_cast<GuestType&>(ScriptGuest::Of(caller)),
+                     {caller, receiver, {values, static_cast<size_t>(count)}});
+  };
+  JS_DefinePropertyValueStr(context, object, name, JS_NewCFunction(context, function, name, length),
+                            JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE);
+}
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_JS_SCRIPT_GUEST_H_

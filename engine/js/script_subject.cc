@@ -1,0 +1,43 @@
+#include "engine/js/script_subject.h"
+
+#include <string_view>
+#include <utility>
+
+#include "engine/js/node_guest.h"
+#include "engine/js/realm.h"
+#include "engine/js/sources.h"
+#include "engine/node/node_loop.h"
+
+namespace tickwise {
+namespace {
+
+class NodeScriptSubject final : public Subject {
+ public:
+  NodeScriptSubject(Sources sources, const NodeProfile& profile)
+      : sources_(std::move(sources)), profile_(profile) {}
+
+  RunResult Run(World& world, Observer& observer, const RunLimits& limits) override {
+    const Realm::Lease realm = Realm::Borrow(NodeGuest::kPlatform, profile_.name);
+    NodeLoop loop(profile_, world, observer, limits);
+    return NodeGuest(*realm, sources_, loop).RunToEnd();
+  }
+
+  SourceLocation Locate(Site site) const override { return sources_.Locate(site); }
+  std::string_view profile_name() const override { return profile_.name; }
+  uint32_t Fingerprint() const override { return sources_.Fingerprint(); }
+
+ private:
+  Sources sources_;
+  const NodeProfile& profile_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Subject>> MakeScriptSubject(Script script,
+                                                           const NodeProfile& profile) {
+  absl::StatusOr<Sources> sources = Sources::Make(std::move(script));
+  if (!sources.ok()) return sources.status();
+  return std::make_unique<NodeScriptSubject>(*std::move(sources), profile);
+}
+
+}  // namespace tickwise
