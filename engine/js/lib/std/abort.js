@@ -44,9 +44,15 @@ class AbortSignal extends EventTarget {
     super();
   }
 
-  get aborted() { return this.#aborted; }
-  get reason() { return profile.hasAbortReason ? this.#reason : undefined; }
-  get [Symbol.toStringTag]() { return 'AbortSignal'; }
+  get aborted() {
+    return this.#aborted;
+  }
+  get reason() {
+    return profile.hasAbortReason ? this.#reason : undefined;
+  }
+  get [Symbol.toStringTag]() {
+    return 'AbortSignal';
+  }
 
   throwIfAborted() {
     if (this.#aborted) throw this.#reason;
@@ -70,7 +76,11 @@ class AbortSignal extends EventTarget {
   static timeout(delay) {
     validateInteger(delay, 'delay', 0, 2 ** 32 - 1);
     const signal = new AbortSignal(PERMIT);
-    const expire = () => abortSignal(signal, new DOMException('The operation was aborted due to timeout', 'TimeoutError'));
+    const expire = () =>
+      abortSignal(
+        signal,
+        new DOMException('The operation was aborted due to timeout', 'TimeoutError'),
+      );
     require('host').timers.setTimeout(expire, delay).unref();
     return signal;
   }
@@ -92,8 +102,12 @@ defineEventHandler(AbortSignal.prototype, 'abort');
 class AbortController {
   #signal = new AbortSignal(PERMIT);
 
-  get signal() { return this.#signal; }
-  get [Symbol.toStringTag]() { return 'AbortController'; }
+  get signal() {
+    return this.#signal;
+  }
+  get [Symbol.toStringTag]() {
+    return 'AbortController';
+  }
 
   /** @param {unknown} [reason] */
   abort(reason = defaultReason()) {

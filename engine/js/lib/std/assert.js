@@ -13,7 +13,8 @@ function ok(...args) {
   if (actual) return;
   const failure = { actual, expected: true, operator: '==', message };
   if (args.length === 0) fail(failure, 'No value argument passed to `assert.ok()`');
-  if (message === undefined) noteGap("the message of a failed assert.ok does not quote the script's source");
+  if (message === undefined)
+    noteGap("the message of a failed assert.ok does not quote the script's source");
   fail(failure, 'The expression evaluated to a falsy value');
 }
 
@@ -23,11 +24,13 @@ function ok(...args) {
  * @param {boolean} wanted
  * @returns {(...args: unknown[]) => void}
  */
-const comparison = (operator, test, wanted) => (...args) => {
-  if (args.length < 2) throw codes.ERR_MISSING_ARGS('actual', 'expected');
-  const [actual, expected, message] = args;
-  if (test(actual, expected) !== wanted) fail({ actual, expected, operator, message });
-};
+const comparison =
+  (operator, test, wanted) =>
+  (...args) => {
+    if (args.length < 2) throw codes.ERR_MISSING_ARGS('actual', 'expected');
+    const [actual, expected, message] = args;
+    if (test(actual, expected) !== wanted) fail({ actual, expected, operator, message });
+  };
 
 /** @type {(a: unknown, b: unknown) => boolean} */
 // eslint-disable-next-line eqeqeq
@@ -42,18 +45,30 @@ const matching = (operator, wanted) => (actual, expected, message) => {
   if (!(expected instanceof RegExp)) throw codes.ERR_INVALID_ARG_TYPE('regexp', 'RegExp', expected);
   const failure = { actual, expected, operator, message };
   if (typeof actual !== 'string') {
-    fail(failure, `The "string" argument must be of type string. Received type ${typeof actual} (${show(actual)})`);
+    fail(
+      failure,
+      `The "string" argument must be of type string. Received type ${typeof actual} (${show(actual)})`,
+    );
   } else if (expected.test(actual) !== wanted) {
     const verb = wanted ? 'did not match' : 'was expected to not match';
-    fail(failure, `The input ${verb} the regular expression ${expected}. Input:\n\n${show(actual)}\n`);
+    fail(
+      failure,
+      `The input ${verb} the regular expression ${expected}. Input:\n\n${show(actual)}\n`,
+    );
   }
 };
 
 /** @param {any} value */
 function ifError(value) {
   if (value === null || value === undefined) return;
-  const shown = typeof value.message === 'string' ? value.message || value.constructor.name : show(value);
-  fail({ actual: value, expected: null, operator: 'ifError', message: `ifError got unwanted exception: ${shown}` });
+  const shown =
+    typeof value.message === 'string' ? value.message || value.constructor.name : show(value);
+  fail({
+    actual: value,
+    expected: null,
+    operator: 'ifError',
+    message: `ifError got unwanted exception: ${shown}`,
+  });
 }
 
 const assert = Object.assign(ok, require('std/assert/throws'), {

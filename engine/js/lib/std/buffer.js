@@ -1,7 +1,14 @@
 // The `buffer` module: Buffer, atob and btoa.
 'use strict';
 
-const { base64, codecFor, countUnfinishedUtf8, isEncoding, latin1, utf8 } = require('std/buffer/encodings');
+const {
+  base64,
+  codecFor,
+  countUnfinishedUtf8,
+  isEncoding,
+  latin1,
+  utf8,
+} = require('std/buffer/encodings');
 const { codes } = require('std/errors');
 const { defineUnsupported } = require('std/unsupported');
 const { validateNumber } = require('std/validators');
@@ -46,7 +53,9 @@ function from(value, encodingOrOffset, length) {
  */
 function alloc(size, filling, encoding) {
   validateNumber(size, 'size', 0);
-  return filling === undefined ? new Bytes(size) : methods.fill.call(new Bytes(size), filling, encoding);
+  return filling === undefined
+    ? new Bytes(size)
+    : methods.fill.call(new Bytes(size), filling, encoding);
 }
 
 /**
@@ -54,7 +63,8 @@ function alloc(size, filling, encoding) {
  * @param {string} name
  */
 function validateBytes(value, name) {
-  if (!(value instanceof Uint8Array)) throw codes.ERR_INVALID_ARG_TYPE(name, ['Buffer', 'Uint8Array'], value);
+  if (!(value instanceof Uint8Array))
+    throw codes.ERR_INVALID_ARG_TYPE(name, ['Buffer', 'Uint8Array'], value);
 }
 
 /**
@@ -86,26 +96,37 @@ function compare(a, b) {
  * @param {any[]} args
  * @returns {[encoding: string | undefined, ...positions: (number | undefined)[]]}
  */
-const splitEncoding = (args) => [args.find((arg) => typeof arg === 'string'), ...args.filter((arg) => typeof arg !== 'string')];
+const splitEncoding = (args) => [
+  args.find((arg) => typeof arg === 'string'),
+  ...args.filter((arg) => typeof arg !== 'string'),
+];
 
 /**
  * @param {any} value A string, bytes or one byte.
  * @param {string} [encoding]
  */
-const patternOf = (value, encoding) => (typeof value === 'string' || value instanceof Uint8Array ? from(value, encoding) : new Bytes([value]));
+const patternOf = (value, encoding) =>
+  typeof value === 'string' || value instanceof Uint8Array
+    ? from(value, encoding)
+    : new Bytes([value]);
 
 /**
  * @param {'indexOf' | 'lastIndexOf'} method
  * @returns {(this: Uint8Array, value: unknown, ...rest: unknown[]) => number}
  */
-const searching = (method) => function (value, ...rest) {
-  const [encoding, offset] = splitEncoding(rest);
-  const start = offset !== undefined && offset < 0 ? offset + this.length : offset;
-  return latin1.decode(this)[method](latin1.decode(patternOf(value, encoding)), start);
-};
+const searching = (method) =>
+  function (value, ...rest) {
+    const [encoding, offset] = splitEncoding(rest);
+    const start = offset !== undefined && offset < 0 ? offset + this.length : offset;
+    return latin1.decode(this)[method](latin1.decode(patternOf(value, encoding)), start);
+  };
 
 /** @type {Record<string | symbol, (this: Uint8Array, ...args: any[]) => any>} */
 const methods = {
+  /**
+   * @this {Uint8Array}
+   * @param {string} [encoding]
+   */
   toString(encoding, start = 0, end = Infinity) {
     return codecFor(encoding).decode(this.subarray(Math.max(start, 0), Math.max(end, 0)));
   },
@@ -153,15 +174,25 @@ const methods = {
 };
 Object.assign(Bytes.prototype, methods, require('std/buffer/numbers'));
 defineUnsupported(Bytes.prototype, 'Buffer.prototype', [
-  'readIntBE', 'readIntLE', 'readUIntBE', 'readUIntLE', 'swap16', 'swap32', 'swap64', 'writeIntBE', 'writeIntLE',
-  'writeUIntBE', 'writeUIntLE',
+  'readIntBE',
+  'readIntLE',
+  'readUIntBE',
+  'readUIntLE',
+  'swap16',
+  'swap32',
+  'swap64',
+  'writeIntBE',
+  'writeIntLE',
+  'writeUIntBE',
+  'writeUIntLE',
 ]);
 
 Object.assign(Buffer, {
   alloc,
   allocUnsafe: (/** @type {number} */ size) => alloc(size),
   allocUnsafeSlow: (/** @type {number} */ size) => alloc(size),
-  byteLength: (/** @type {any} */ value, /** @type {string} */ encoding) => value?.byteLength ?? from(value, encoding).length,
+  byteLength: (/** @type {any} */ value, /** @type {string} */ encoding) =>
+    value?.byteLength ?? from(value, encoding).length,
   compare,
   concat,
   from,
@@ -171,7 +202,8 @@ Object.assign(Buffer, {
 });
 
 /** @param {string} message */
-const invalidCharacter = (message) => new (require('std/dom_exception').DOMException)(message, 'InvalidCharacterError');
+const invalidCharacter = (message) =>
+  new (require('std/dom_exception').DOMException)(message, 'InvalidCharacterError');
 
 /** @param {unknown} text */
 function btoa(text) {
@@ -184,7 +216,8 @@ function atob(text) {
   const compact = `${text}`.replace(/[\t\n\f\r ]/g, '');
   const digits = compact.length % 4 === 0 ? compact.replace(/==?$/, '') : compact;
   if (/[^A-Za-z0-9+/]/.test(digits)) throw invalidCharacter('Invalid character');
-  if (digits.length % 4 === 1) throw invalidCharacter('The string to be decoded is not correctly encoded.');
+  if (digits.length % 4 === 1)
+    throw invalidCharacter('The string to be decoded is not correctly encoded.');
   return latin1.decode(base64.encode(digits));
 }
 

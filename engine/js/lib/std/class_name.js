@@ -37,9 +37,12 @@ const TypedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
  * @returns {string} 'Object' for any class that is not listed here.
  */
 function className(value) {
-  const name = NAMES.get(classId(value)) ?? Reflect.get(TypedArrayPrototype, Symbol.toStringTag, value);
+  const name =
+    NAMES.get(classId(value)) ?? Reflect.get(TypedArrayPrototype, Symbol.toStringTag, value);
   if (name) return name;
-  const isArguments = !(Symbol.toStringTag in value) && Object.prototype.toString.call(value) === '[object Arguments]';
+  const isArguments =
+    !(Symbol.toStringTag in value) &&
+    Object.prototype.toString.call(value) === '[object Arguments]';
   return isArguments ? 'Arguments' : 'Object';
 }
 

@@ -8,7 +8,9 @@ const isObject = (value) => typeof value === 'object' && value !== null;
 
 /** @param {ArrayBufferLike | ArrayBufferView} source */
 const bytesOf = (source) =>
-  ArrayBuffer.isView(source) ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength) : new Uint8Array(source);
+  ArrayBuffer.isView(source)
+    ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength)
+    : new Uint8Array(source);
 
 class Comparison {
   /** @type {[object, object][]} The pairs being compared. Meeting one again closes a cycle. */
@@ -27,8 +29,9 @@ class Comparison {
    */
   equal(a, b) {
     if (Object.is(a, b)) return true;
+    if (isObject(a) !== isObject(b)) return false;
     // eslint-disable-next-line eqeqeq
-    if (!isObject(a) || !isObject(b)) return !this.#strict && !isObject(a) && !isObject(b) && a == b;
+    if (!isObject(a)) return !this.#strict && a == b;
     if (this.#strict && Object.getPrototypeOf(a) !== Object.getPrototypeOf(b)) return false;
     if (Object.prototype.toString.call(a) !== Object.prototype.toString.call(b)) return false;
     if (this.#open.some(([left, right]) => left === a && right === b)) return true;
@@ -46,7 +49,10 @@ class Comparison {
   #equalInternals(a, b) {
     if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length;
     const kind = className(a);
-    if (a instanceof Error) return ['name', 'message', 'cause', 'errors'].every((key) => this.equal(Reflect.get(a, key), b[key]));
+    if (a instanceof Error)
+      return ['name', 'message', 'cause', 'errors'].every((key) =>
+        this.equal(Reflect.get(a, key), b[key]),
+      );
     // A proxy has the class of no built-in, and compares as its target does.
     if (kind !== className(b)) return [kind, className(b)].includes('Proxy');
     switch (kind) {
@@ -92,7 +98,10 @@ class Comparison {
     const keysOf = (/** @type {object} */ owner) =>
       this.#strict ? Reflect.ownKeys(owner).filter((key) => has(owner, key)) : Object.keys(owner);
     const keys = keysOf(a);
-    return keys.length === keysOf(b).length && keys.every((key) => has(b, key) && this.equal(a[key], b[key]));
+    return (
+      keys.length === keysOf(b).length &&
+      keys.every((key) => has(b, key) && this.equal(a[key], b[key]))
+    );
   }
 }
 

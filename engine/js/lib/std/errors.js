@@ -82,9 +82,11 @@ function describeExpected(expected) {
   const classes = all.filter((word) => !isType(word) && /^[A-Z]\w*$/.test(word));
   const phrases = all.filter((word) => !isType(word) && !classes.includes(word));
   const parts = [];
-  if (types.length) parts.push(`${types.length > 1 ? 'one ' : ''}of type ${listAlternatives(types)}`);
+  if (types.length)
+    parts.push(`${types.length > 1 ? 'one ' : ''}of type ${listAlternatives(types)}`);
   if (classes.length) parts.push(`an instance of ${listAlternatives(classes)}`);
-  if (phrases.length) parts.push(`${phrases.length > 1 ? 'one of ' : ''}${listAlternatives(phrases)}`);
+  if (phrases.length)
+    parts.push(`${phrases.length > 1 ? 'one of ' : ''}${listAlternatives(phrases)}`);
   return parts.join(' or ');
 }
 
@@ -106,14 +108,22 @@ defineError('ERR_OUT_OF_RANGE', RangeError, (name, range, value) => {
   const shown = isHuge ? String(value).replace(/\B(?=(\d{3})+$)/g, '_') : inspect(value);
   return `The value of "${name}" is out of range. It must be ${range}. Received ${shown}`;
 });
-defineError('ERR_INVALID_CALLBACK', TypeError, (value) =>
-  `Callback must be a function${profile.codeInErrorName ? '' : `. Received ${inspect(value)}`}`);
+defineError(
+  'ERR_INVALID_CALLBACK',
+  TypeError,
+  (value) =>
+    `Callback must be a function${profile.codeInErrorName ? '' : `. Received ${inspect(value)}`}`,
+);
 defineError('ERR_MISSING_ARGS', TypeError, (...names) => {
   const list = names.map((name) => `"${name}"`).join(' and ');
   return `The ${list} argument${names.length > 1 ? 's' : ''} must be specified`;
 });
-defineError('ERR_INVALID_RETURN_VALUE', TypeError, (expected, name, value) =>
-  `Expected ${expected} to be returned from the "${name}" function but got ${describeReceived(value)}.`);
+defineError(
+  'ERR_INVALID_RETURN_VALUE',
+  TypeError,
+  (expected, name, value) =>
+    `Expected ${expected} to be returned from the "${name}" function but got ${describeReceived(value)}.`,
+);
 defineError('ERR_INVALID_THIS', TypeError, (type) => `Value of "this" must be of type ${type}`);
 defineError('ERR_ILLEGAL_CONSTRUCTOR', TypeError, () => 'Illegal constructor');
 defineError('ERR_UNHANDLED_ERROR', Error, (context) => `Unhandled error. (${inspect(context)})`);

@@ -20,7 +20,11 @@ const { validateObject } = require('std/validators');
  * @property {boolean} [stoppedAtOnce]
  */
 
-const recursion = defineError('ERR_EVENT_RECURSION', Error, (type) => `The event "${type}" is already being dispatched`);
+const recursion = defineError(
+  'ERR_EVENT_RECURSION',
+  Error,
+  (type) => `The event "${type}" is already being dispatched`,
+);
 
 /** @type {(event: Event) => EventState} */
 let stateOf;
@@ -49,22 +53,52 @@ class Event {
     this.#state = { type: `${type}`, options: { ...options }, target: null };
   }
 
-  get type() { return this.#state.type; }
-  get target() { return this.#state.target; }
-  get srcElement() { return this.#state.target; }
-  get currentTarget() { return this.#state.dispatching ? this.#state.target : null; }
-  get eventPhase() { return this.#state.dispatching ? Event.AT_TARGET : Event.NONE; }
-  get bubbles() { return Boolean(this.#state.options.bubbles); }
-  get cancelable() { return Boolean(this.#state.options.cancelable); }
-  get composed() { return Boolean(this.#state.options.composed); }
-  get defaultPrevented() { return Boolean(this.#state.canceled); }
-  get returnValue() { return !this.#state.canceled; }
-  get isTrusted() { return Boolean(this.#state.trusted); }
+  get type() {
+    return this.#state.type;
+  }
+  get target() {
+    return this.#state.target;
+  }
+  get srcElement() {
+    return this.#state.target;
+  }
+  get currentTarget() {
+    return this.#state.dispatching ? this.#state.target : null;
+  }
+  get eventPhase() {
+    return this.#state.dispatching ? Event.AT_TARGET : Event.NONE;
+  }
+  get bubbles() {
+    return Boolean(this.#state.options.bubbles);
+  }
+  get cancelable() {
+    return Boolean(this.#state.options.cancelable);
+  }
+  get composed() {
+    return Boolean(this.#state.options.composed);
+  }
+  get defaultPrevented() {
+    return Boolean(this.#state.canceled);
+  }
+  get returnValue() {
+    return !this.#state.canceled;
+  }
+  get isTrusted() {
+    return Boolean(this.#state.trusted);
+  }
   // Read on first use: a clock reading that no script looks at would only widen a search.
-  get timeStamp() { return (this.#state.timeStamp ??= performance.now()); }
-  get cancelBubble() { return Boolean(this.#state.stopped); }
-  set cancelBubble(stop) { this.#state.stopped ||= Boolean(stop); }
-  get [Symbol.toStringTag]() { return 'Event'; }
+  get timeStamp() {
+    return (this.#state.timeStamp ??= performance.now());
+  }
+  get cancelBubble() {
+    return Boolean(this.#state.stopped);
+  }
+  set cancelBubble(stop) {
+    this.#state.stopped ||= Boolean(stop);
+  }
+  get [Symbol.toStringTag]() {
+    return 'Event';
+  }
 
   composedPath() {
     return this.#state.dispatching ? [this.#state.target] : [];
@@ -85,8 +119,12 @@ class Event {
 }
 
 class CustomEvent extends Event {
-  get detail() { return stateOf(this).options.detail ?? null; }
-  get [Symbol.toStringTag]() { return 'CustomEvent'; }
+  get detail() {
+    return stateOf(this).options.detail ?? null;
+  }
+  get [Symbol.toStringTag]() {
+    return 'CustomEvent';
+  }
 }
 
 /**
@@ -106,7 +144,8 @@ function reportListenerError(error) {
  */
 function callListener(callback, target, event) {
   try {
-    const result = typeof callback === 'function' ? callback.call(target, event) : callback.handleEvent?.(event);
+    const result =
+      typeof callback === 'function' ? callback.call(target, event) : callback.handleEvent?.(event);
     if (typeof result?.then === 'function') result.then(undefined, reportListenerError);
   } catch (error) {
     reportListenerError(error);
@@ -123,7 +162,9 @@ class EventTarget {
     registrationsOf = (target) => target.#registrations;
   }
 
-  get [Symbol.toStringTag]() { return 'EventTarget'; }
+  get [Symbol.toStringTag]() {
+    return 'EventTarget';
+  }
 
   /**
    * @param {string} type
@@ -133,13 +174,27 @@ class EventTarget {
   addEventListener(type, callback, options) {
     if (arguments.length < 2) throw codes.ERR_MISSING_ARGS('type', 'listener');
     if (callback === null || callback === undefined || options?.signal?.aborted) return;
-    if (Object(callback) !== callback) throw codes.ERR_INVALID_ARG_TYPE('listener', 'EventListener', callback);
+    if (Object(callback) !== callback)
+      throw codes.ERR_INVALID_ARG_TYPE('listener', 'EventListener', callback);
     const capture = capturesOf(options);
     const list = this.#registrations.get(`${type}`) ?? [];
-    if (list.some((each) => !each.removed && each.callback === callback && each.capture === capture)) return;
-    list.push({ callback, capture, once: Boolean(options?.once), passive: Boolean(options?.passive), removed: false });
+    if (
+      list.some((each) => !each.removed && each.callback === callback && each.capture === capture)
+    )
+      return;
+    list.push({
+      callback,
+      capture,
+      once: Boolean(options?.once),
+      passive: Boolean(options?.passive),
+      removed: false,
+    });
     this.#registrations.set(`${type}`, list);
-    options?.signal?.addEventListener('abort', () => this.removeEventListener(type, callback, capture), { once: true });
+    options?.signal?.addEventListener(
+      'abort',
+      () => this.removeEventListener(type, callback, capture),
+      { once: true },
+    );
   }
 
   /**
@@ -149,7 +204,9 @@ class EventTarget {
    */
   removeEventListener(type, callback, options) {
     const list = this.#registrations.get(`${type}`) ?? [];
-    const index = list.findIndex((each) => each.callback === callback && each.capture === capturesOf(options));
+    const index = list.findIndex(
+      (each) => each.callback === callback && each.capture === capturesOf(options),
+    );
     if (index >= 0) list.splice(index, 1)[0].removed = true;
   }
 
@@ -163,7 +220,7 @@ class EventTarget {
     // Node picks the next listener before it calls one. So a listener that is added
     // during the dispatch runs too, unless the last one added it.
     const visited = new Set();
-    for (let current = list.at(0); current && !state.stoppedAtOnce; ) {
+    for (let current = list.at(0); current && !state.stoppedAtOnce;) {
       visited.add(current);
       const next = list.find((each) => !visited.has(each));
       if (!current.removed) {
@@ -192,7 +249,8 @@ function dispatchTrusted(target, event) {
  * @param {EventTarget} target
  * @param {string} type
  */
-const listenersOf = (target, type) => (registrationsOf(target).get(type) ?? []).map((each) => each.callback);
+const listenersOf = (target, type) =>
+  (registrationsOf(target).get(type) ?? []).map((each) => each.callback);
 
 /**
  * Adds a property such as `onabort`, whose handler keeps its place among the listeners when it is replaced.
@@ -209,10 +267,20 @@ function defineEventHandler(prototype, type) {
       return handlers.get(this) ?? null;
     },
     set(handler) {
-      if (!handlers.has(this)) this.addEventListener(type, (/** @type {Event} */ event) => handlers.get(this)?.call(this, event));
+      if (!handlers.has(this))
+        this.addEventListener(type, (/** @type {Event} */ event) =>
+          handlers.get(this)?.call(this, event),
+        );
       handlers.set(this, typeof handler === 'function' ? handler : null);
     },
   });
 }
 
-module.exports = { CustomEvent, Event, EventTarget, defineEventHandler, dispatchTrusted, listenersOf };
+module.exports = {
+  CustomEvent,
+  Event,
+  EventTarget,
+  defineEventHandler,
+  dispatchTrusted,
+  listenersOf,
+};

@@ -28,7 +28,8 @@ function EventEmitter(options) {
     this._eventsCount = 0;
   }
   this._maxListeners ||= undefined;
-  if (options?.captureRejections) validators().validateBoolean(options.captureRejections, 'options.captureRejections');
+  if (options?.captureRejections)
+    validators().validateBoolean(options.captureRejections, 'options.captureRejections');
   this[captures] = options?.captureRejections || EventEmitter.captureRejections;
 }
 
@@ -86,7 +87,8 @@ function warnOfLeak(emitter, name, list) {
  */
 function add(emitter, name, listener, first) {
   validateListener(listener);
-  if (emitter._events?.newListener) emitter.emit('newListener', name, listener.listener ?? listener);
+  if (emitter._events?.newListener)
+    emitter.emit('newListener', name, listener.listener ?? listener);
   const others = listenersOf(emitter, name);
   const list = first ? [listener].concat(others) : others.concat(listener);
   storeListeners(emitter, name, list);
@@ -182,21 +184,26 @@ const methods = {
   removeListener(name, listener) {
     validateListener(listener);
     const listeners = listenersOf(this, name);
-    const index = listeners.findLastIndex((each) => each === listener || each.listener === listener);
+    const index = listeners.findLastIndex(
+      (each) => each === listener || each.listener === listener,
+    );
     if (index < 0) return this;
     storeListeners(this, name, listeners.toSpliced(index, 1));
-    if (this._events.removeListener) this.emit('removeListener', name, listener.listener ?? listener);
+    if (this._events.removeListener)
+      this.emit('removeListener', name, listener.listener ?? listener);
     return this;
   },
   removeAllListeners(...names) {
     if (names.length === 0) {
       // Those who listen for removals go last, so that they hear of the rest.
-      for (const name of this.eventNames()) if (name !== 'removeListener') this.removeAllListeners(name);
+      for (const name of this.eventNames())
+        if (name !== 'removeListener') this.removeAllListeners(name);
       return this.removeAllListeners('removeListener');
     }
     const [name] = names;
     if (!this._events?.removeListener) storeListeners(this, name, []);
-    for (const listener of listenersOf(this, name).toReversed()) this.removeListener(name, listener);
+    for (const listener of listenersOf(this, name).toReversed())
+      this.removeListener(name, listener);
     return this;
   },
   listeners(name) {
@@ -214,7 +221,10 @@ const methods = {
     return Reflect.ownKeys(this._events ?? {});
   },
 };
-Object.assign(EventEmitter.prototype, methods, { on: methods.addListener, off: methods.removeListener });
+Object.assign(EventEmitter.prototype, methods, {
+  on: methods.addListener,
+  off: methods.removeListener,
+});
 
 EventEmitter.EventEmitter = EventEmitter;
 EventEmitter.captureRejections = false;
@@ -223,9 +233,16 @@ EventEmitter.defaultMaxListeners = 10;
 EventEmitter.errorMonitor = errorMonitor;
 
 for (const name of [
-  'addAbortListener', 'getEventListeners', 'getMaxListeners', 'listenerCount', 'on', 'once', 'setMaxListeners',
+  'addAbortListener',
+  'getEventListeners',
+  'getMaxListeners',
+  'listenerCount',
+  'on',
+  'once',
+  'setMaxListeners',
 ]) {
-  const forward = (/** @type {unknown[]} */ ...args) => require('std/events/helpers')[name](...args);
+  const forward = (/** @type {unknown[]} */ ...args) =>
+    Reflect.get(require('std/events/helpers'), name)(...args);
   Object.assign(EventEmitter, { [name]: Object.defineProperty(forward, 'name', { value: name }) });
 }
 

@@ -25,8 +25,16 @@ const defaultOptions = {
 
 /** @type {Record<string, [number, number]>} The terminal codes that turn each style on and off. */
 const STYLES = {
-  bigint: [33, 39], boolean: [33, 39], date: [35, 39], null: [1, 22], number: [33, 39], regexp: [31, 39],
-  special: [36, 39], string: [32, 39], symbol: [32, 39], undefined: [90, 39],
+  bigint: [33, 39],
+  boolean: [33, 39],
+  date: [35, 39],
+  null: [1, 22],
+  number: [33, 39],
+  regexp: [31, 39],
+  special: [36, 39],
+  string: [32, 39],
+  symbol: [32, 39],
+  undefined: [90, 39],
 };
 
 /** The state of one call to `inspect`. */
@@ -65,7 +73,12 @@ class Printer {
     const hook = this.options.customInspect ? value[custom] : undefined;
     if (typeof hook === 'function' && hook !== inspect && value.constructor?.prototype !== value) {
       const depth = this.options.depth === null ? null : this.options.depth - this.#path.length;
-      const result = hook.call(value, depth, { ...this.options, depth, stylize: this.style.bind(this) }, inspect);
+      const result = hook.call(
+        value,
+        depth,
+        { ...this.options, depth, stylize: this.style.bind(this) },
+        inspect,
+      );
       if (result !== value) {
         if (typeof result === 'object') return this.format(result);
         return String(result).replaceAll('\n', `\n${' '.repeat(this.indentation)}`);
@@ -94,12 +107,16 @@ class Printer {
    * @param {number} step
    */
   propertyValue(owner, key, step) {
-    const { get, set, value } = Object.getOwnPropertyDescriptor(owner, key) ?? { value: owner[key] };
+    const { get, set, value } = Object.getOwnPropertyDescriptor(owner, key) ?? {
+      value: owner[key],
+    };
     if (!get && !set) return this.nested(value, step);
     const label = [get && 'Getter', set && 'Setter'].filter(Boolean).join('/');
     if (!get || !this.options.getters) return this.style(`[${label}]`, 'special');
     const got = get.call(owner);
-    return typeof got === 'object' && got !== null ? `[${label}] ${this.nested(got)}` : `[${label}: ${this.nested(got)}]`;
+    return typeof got === 'object' && got !== null
+      ? `[${label}] ${this.nested(got)}`
+      : `[${label}: ${this.nested(got)}]`;
   }
 
   /**
@@ -109,10 +126,12 @@ class Printer {
    */
   #formatProperty(owner, key, inList) {
     const name = formatKey(this, key, Object.prototype.propertyIsEnumerable.call(owner, key));
-    if (this.options.compact !== true || inList) return `${name}: ${this.propertyValue(owner, key, 2)}`;
+    if (this.options.compact !== true || inList)
+      return `${name}: ${this.propertyValue(owner, key, 2)}`;
     const text = this.propertyValue(owner, key, 3);
     const newline = `\n${' '.repeat(this.indentation + 3)}`;
-    if (profile.breaksBeforeMultilineValues) return `${name}: ${text.includes('\n') ? newline : ''}${text}`;
+    if (profile.breaksBeforeMultilineValues)
+      return `${name}: ${text.includes('\n') ? newline : ''}${text}`;
     return `${name}:${displayWidth(text) > this.options.breakLength ? newline : ' '}${text}`;
   }
 
@@ -133,13 +152,17 @@ class Printer {
     this.#path.push(value);
     this.#lastOpenedLevel = level;
     const contents = shape.contents?.(this, value) ?? [];
-    const properties = shape.keys.map((key) => this.#formatProperty(value, key, Boolean(shape.list)));
+    const properties = shape.keys.map((key) =>
+      this.#formatProperty(value, key, Boolean(shape.list)),
+    );
     this.#path.pop();
 
     const { sorted } = this.options;
     const sort = (/** @type {string[]} */ entries) =>
       sorted ? entries.sort(sorted === true ? undefined : sorted) : entries;
-    const entries = shape.list ? contents.concat(sort(properties)) : sort(contents.concat(properties));
+    const entries = shape.list
+      ? contents.concat(sort(properties))
+      : sort(contents.concat(properties));
     if (this.#cycleTargets.has(value)) {
       const reference = this.style(`<ref *${this.#cycleTargets.get(value)}>`, 'special');
       if (this.options.compact === true) shape.open = `${reference} ${shape.open}`;
@@ -155,9 +178,20 @@ class Printer {
  * @param {number | null} [depth]
  * @param {boolean} [colors]
  */
-function inspect(value, options, depth = inspect.defaultOptions.depth, colors = inspect.defaultOptions.colors) {
+function inspect(
+  value,
+  options,
+  depth = inspect.defaultOptions.depth,
+  colors = inspect.defaultOptions.colors,
+) {
   const given = typeof options === 'boolean' ? { showHidden: options } : options;
-  return new Printer({ ...defaultOptions, ...inspect.defaultOptions, depth, colors, ...given }).format(value);
+  return new Printer({
+    ...defaultOptions,
+    ...inspect.defaultOptions,
+    depth,
+    colors,
+    ...given,
+  }).format(value);
 }
 inspect.custom = custom;
 inspect.defaultOptions = { ...defaultOptions };

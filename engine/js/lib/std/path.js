@@ -69,7 +69,13 @@ function parse(path) {
   const base = trimmed.slice(slash + 1);
   const dot = base.lastIndexOf('.');
   const ext = dot > 0 && base !== '..' ? base.slice(dot) : '';
-  return { root, dir: slash > 0 ? trimmed.slice(0, slash) : root, base, ext, name: base.slice(0, base.length - ext.length) };
+  return {
+    root,
+    dir: slash > 0 ? trimmed.slice(0, slash) : root,
+    base,
+    ext,
+    name: base.slice(0, base.length - ext.length),
+  };
 }
 
 /** @param {Partial<ReturnType<typeof parse>>} parts */
@@ -108,7 +114,11 @@ const posix = {
   toNamespacedPath: (/** @type {string} */ path) => path,
 };
 const win32 = { delimiter: ';', sep: '\\' };
-defineUnsupported(win32, 'path.win32', Object.keys(posix).filter((name) => !(name in win32)));
+defineUnsupported(
+  win32,
+  'path.win32',
+  Object.keys(posix).filter((name) => !(name in win32)),
+);
 defineUnsupported(posix, 'path', ['matchesGlob']);
 
 module.exports = Object.assign(posix, { posix, win32 });

@@ -38,7 +38,11 @@ class Cloner {
   #emptyCopy(value, kind) {
     if (ArrayBuffer.isView(value)) {
       const length = kind === 'DataView' ? value.byteLength : Reflect.get(value, 'length');
-      return new (Reflect.get(globalThis, kind))(this.clone(value.buffer), value.byteOffset, length);
+      return new (Reflect.get(globalThis, kind))(
+        this.clone(value.buffer),
+        value.byteOffset,
+        length,
+      );
     }
     switch (kind) {
       case 'Object':
@@ -85,7 +89,12 @@ class Cloner {
       if (Object.hasOwn(value, 'cause')) defineHidden(copy, 'cause', this.clone(value.cause));
     } else if (kind === 'Object' || kind === 'Array') {
       for (const [key, item] of Object.entries(value)) {
-        Object.defineProperty(copy, key, { value: this.clone(item), enumerable: true, writable: true, configurable: true });
+        Object.defineProperty(copy, key, {
+          value: this.clone(item),
+          enumerable: true,
+          writable: true,
+          configurable: true,
+        });
       }
     }
   }

@@ -5,10 +5,16 @@ const { unsupported } = require('host');
 const { countUnfinishedUtf8, latin1, utf8 } = require('std/buffer/encodings');
 const { codes, defineError } = require('std/errors');
 
-const invalidData = defineError('ERR_ENCODING_INVALID_ENCODED_DATA', TypeError, () => 'The encoded data was not valid for encoding utf-8');
+const invalidData = defineError(
+  'ERR_ENCODING_INVALID_ENCODED_DATA',
+  TypeError,
+  () => 'The encoded data was not valid for encoding utf-8',
+);
 
 class TextEncoder {
-  get encoding() { return 'utf-8'; }
+  get encoding() {
+    return 'utf-8';
+  }
 
   encode(text = '') {
     return utf8.encode(`${text}`);
@@ -28,9 +34,15 @@ class TextEncoder {
 
 /** @param {unknown} input */
 function bytesOf(input) {
-  if (ArrayBuffer.isView(input)) return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
-  if (input instanceof ArrayBuffer || input instanceof SharedArrayBuffer) return new Uint8Array(input);
-  throw codes.ERR_INVALID_ARG_TYPE('input', ['SharedArrayBuffer', 'ArrayBuffer', 'ArrayBufferView'], input);
+  if (ArrayBuffer.isView(input))
+    return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
+  if (input instanceof ArrayBuffer || input instanceof SharedArrayBuffer)
+    return new Uint8Array(input);
+  throw codes.ERR_INVALID_ARG_TYPE(
+    'input',
+    ['SharedArrayBuffer', 'ArrayBuffer', 'ArrayBufferView'],
+    input,
+  );
 }
 
 class TextDecoder {
@@ -45,9 +57,15 @@ class TextDecoder {
     this.#options = { ...options };
   }
 
-  get encoding() { return 'utf-8'; }
-  get fatal() { return Boolean(this.#options.fatal); }
-  get ignoreBOM() { return Boolean(this.#options.ignoreBOM); }
+  get encoding() {
+    return 'utf-8';
+  }
+  get fatal() {
+    return Boolean(this.#options.fatal);
+  }
+  get ignoreBOM() {
+    return Boolean(this.#options.ignoreBOM);
+  }
 
   /** @param {unknown} [input] */
   decode(input = new Uint8Array(), { stream = false } = {}) {
@@ -55,7 +73,8 @@ class TextDecoder {
     const bytes = all.subarray(0, all.length - (stream ? countUnfinishedUtf8(all) : 0));
     this.#held = all.slice(bytes.length);
     const text = utf8.decode(bytes);
-    if (this.fatal && latin1.decode(utf8.encode(text)) !== latin1.decode(bytes)) throw invalidData();
+    if (this.fatal && latin1.decode(utf8.encode(text)) !== latin1.decode(bytes))
+      throw invalidData();
     const skipsMark = this.#atStart && !this.ignoreBOM;
     this.#atStart = !stream || (this.#atStart && text === '');
     return skipsMark ? text.replace(/^\ufeff/, '') : text;

@@ -14,7 +14,12 @@ function defineUnsupported(target, prefix, names) {
     const value = function () {
       unsupported(`${prefix}.${name}`);
     };
-    Object.defineProperty(target, name, { value, enumerable: true, writable: true, configurable: true });
+    Object.defineProperty(target, name, {
+      value,
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
   }
 }
 

@@ -14,7 +14,8 @@ const { validateAbortSignal, validateFunction } = require('std/validators');
 function inherits(child, parent) {
   validateFunction(child, 'ctor');
   validateFunction(parent, 'superCtor');
-  if (!parent.prototype) throw codes.ERR_INVALID_ARG_TYPE('superCtor.prototype', 'object', parent.prototype);
+  if (!parent.prototype)
+    throw codes.ERR_INVALID_ARG_TYPE('superCtor.prototype', 'object', parent.prototype);
   defineHidden(child, 'super_', parent);
   Object.setPrototypeOf(child.prototype, parent.prototype);
 }
@@ -34,7 +35,8 @@ function deprecate(original, message, code) {
    * @returns {unknown}
    */
   function deprecated(...args) {
-    if (!warned.has(code ?? deprecated)) require('host').process.emitWarning(message, 'DeprecationWarning', code);
+    if (!warned.has(code ?? deprecated))
+      require('host').process.emitWarning(message, 'DeprecationWarning', code);
     warned.add(code ?? deprecated);
     return new.target ? Reflect.construct(original, args, new.target) : original.apply(this, args);
   }
@@ -76,13 +78,21 @@ const LOADED_ON_FIRST_USE = {
   types: () => require('std/util/types'),
 };
 for (const [name, get] of Object.entries(LOADED_ON_FIRST_USE)) {
-  const set = (/** @type {unknown} */ value) => Object.defineProperty(util, name, { value, writable: true });
+  const set = (/** @type {unknown} */ value) =>
+    Object.defineProperty(util, name, { value, writable: true });
   Object.defineProperty(util, name, { get, set, enumerable: true, configurable: true });
 }
 
 defineUnsupported(util, 'util', [
-  'MIMEParams', 'MIMEType', 'diff', 'getCallSites', 'getSystemErrorMap', 'getSystemErrorName', 'parseArgs',
-  'parseEnv', 'styleText',
+  'MIMEParams',
+  'MIMEType',
+  'diff',
+  'getCallSites',
+  'getSystemErrorMap',
+  'getSystemErrorName',
+  'parseArgs',
+  'parseEnv',
+  'styleText',
 ]);
 
 module.exports = util;

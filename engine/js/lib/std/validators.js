@@ -43,10 +43,16 @@ function validateNumber(value, name, min) {
  * @param {any} value
  * @param {string} name
  */
-function validateInteger(value, name, min = Number.MIN_SAFE_INTEGER, max = Number.MAX_SAFE_INTEGER) {
+function validateInteger(
+  value,
+  name,
+  min = Number.MIN_SAFE_INTEGER,
+  max = Number.MAX_SAFE_INTEGER,
+) {
   validateIsNumber(value, name);
   if (!Number.isInteger(value)) throw codes.ERR_OUT_OF_RANGE(name, 'an integer', value);
-  if (value < min || value > max) throw codes.ERR_OUT_OF_RANGE(name, `>= ${min} && <= ${max}`, value);
+  if (value < min || value > max)
+    throw codes.ERR_OUT_OF_RANGE(name, `>= ${min} && <= ${max}`, value);
 }
 
 /**
@@ -65,7 +71,10 @@ function validateObject(value, name) {
  * @param {string} name
  */
 function validateAbortSignal(value, name) {
-  if (value !== undefined && (value === null || typeof value !== 'object' || !('aborted' in value))) {
+  if (
+    value !== undefined &&
+    (value === null || typeof value !== 'object' || !('aborted' in value))
+  ) {
     throw codes.ERR_INVALID_ARG_TYPE(name, 'AbortSignal', value);
   }
 }

@@ -12,7 +12,12 @@ const { validateObject } = require('std/validators');
  */
 const show = (value) =>
   require('std/inspect').inspect(value, {
-    compact: false, customInspect: false, depth: 1000, getters: true, maxArrayLength: null, sorted: true,
+    compact: false,
+    customInspect: false,
+    depth: 1000,
+    getters: true,
+    maxArrayLength: null,
+    sorted: true,
   });
 
 /**
@@ -24,19 +29,27 @@ function diffLines(actual, expected) {
   const same = (/** @type {number} */ i, /** @type {number} */ j) =>
     actual[i].replace(/,$/, '') === expected[j].replace(/,$/, '');
   // common[i][j] counts the lines that the rests from i and from j share.
-  const common = Array.from({ length: actual.length + 1 }, () => new Uint16Array(expected.length + 1));
+  const common = Array.from(
+    { length: actual.length + 1 },
+    () => new Uint16Array(expected.length + 1),
+  );
   for (let i = actual.length - 1; i >= 0; i--) {
     for (let j = expected.length - 1; j >= 0; j--) {
-      common[i][j] = same(i, j) ? common[i + 1][j + 1] + 1 : Math.max(common[i + 1][j], common[i][j + 1]);
+      common[i][j] = same(i, j)
+        ? common[i + 1][j + 1] + 1
+        : Math.max(common[i + 1][j], common[i][j + 1]);
     }
   }
   const lines = [];
-  for (let i = 0, j = 0; i < actual.length || j < expected.length; ) {
+  for (let i = 0, j = 0; i < actual.length || j < expected.length;) {
     if (i < actual.length && j < expected.length && same(i, j)) {
       lines.push(`  ${actual[i].endsWith(',') ? actual[i] : expected[j]}`);
       i++;
       j++;
-    } else if (j === expected.length || (i < actual.length && common[i + 1][j] >= common[i][j + 1])) {
+    } else if (
+      j === expected.length ||
+      (i < actual.length && common[i + 1][j] >= common[i][j + 1])
+    ) {
       lines.push(`+ ${actual[i++]}`);
     } else {
       lines.push(`- ${expected[j++]}`);
@@ -55,7 +68,8 @@ const MAX_DIFF_LINES = 200;
 function describeDifference(heading, actual, expected) {
   const [left, right] = [show(actual), show(expected)];
   const arePrimitive = Object(actual) !== actual && Object(expected) !== expected;
-  if (arePrimitive && left.length + right.length <= 12) return `${heading}\n\n${left} !== ${right}\n`;
+  if (arePrimitive && left.length + right.length <= 12)
+    return `${heading}\n\n${left} !== ${right}\n`;
   noteGap("the diff in an assertion's message may be laid out differently");
   if (left === right) return `Values have same structure but are not reference-equal:\n\n${left}\n`;
   const lines = diffLines(left.split('\n', MAX_DIFF_LINES), right.split('\n', MAX_DIFF_LINES));
@@ -74,12 +88,17 @@ function describeSameness(heading, actual) {
 
 /** @param {{actual?: unknown, expected?: unknown, operator?: string}} failure */
 function describe({ actual, expected, operator }) {
-  if (!profile.modernAssertMessages) noteGap('a failed assertion has the wording of later versions');
+  if (!profile.modernAssertMessages)
+    noteGap('a failed assertion has the wording of later versions');
   const isObject = Object(actual) === actual;
   switch (operator) {
     case 'strictEqual':
       if (isObject && Object(expected) === expected) {
-        return describeDifference('Expected "actual" to be reference-equal to "expected":', actual, expected);
+        return describeDifference(
+          'Expected "actual" to be reference-equal to "expected":',
+          actual,
+          expected,
+        );
       }
       return describeDifference('Expected values to be strictly equal:', actual, expected);
     case 'deepStrictEqual':
@@ -87,7 +106,11 @@ function describe({ actual, expected, operator }) {
     case 'deepEqual':
       return `Expected values to be loosely deep-equal:\n\n${show(actual)}\n\nshould loosely deep-equal\n\n${show(expected)}`;
     case 'notStrictEqual':
-      if (isObject) return describeSameness('Expected "actual" not to be reference-equal to "expected":', actual);
+      if (isObject)
+        return describeSameness(
+          'Expected "actual" not to be reference-equal to "expected":',
+          actual,
+        );
       return describeSameness('Expected "actual" to be strictly unequal to:', actual);
     case 'notDeepStrictEqual':
       return describeSameness('Expected "actual" not to be strictly deep-equal to:', actual);
@@ -103,7 +126,11 @@ class AssertionError extends Error {
   constructor(options) {
     validateObject(options, 'options');
     super(String(options.message ?? describe(options)));
-    defineHidden(this, 'name', profile.codeInErrorName ? 'AssertionError [ERR_ASSERTION]' : 'AssertionError');
+    defineHidden(
+      this,
+      'name',
+      profile.codeInErrorName ? 'AssertionError [ERR_ASSERTION]' : 'AssertionError',
+    );
     this.generatedMessage = !options.message;
     this.code = 'ERR_ASSERTION';
     this.actual = options.actual;

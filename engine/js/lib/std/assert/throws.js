@@ -21,14 +21,16 @@ function errorOf(body) {
 }
 
 /** @param {any} value */
-const isThenable = (value) => typeof value?.then === 'function' && typeof value.catch === 'function';
+const isThenable = (value) =>
+  typeof value?.then === 'function' && typeof value.catch === 'function';
 
 /** @param {any} source A promise, or a function that returns one. */
 async function rejectionOf(source) {
   const isFunction = typeof source === 'function';
   const promise = isFunction ? source() : source;
   if (!isThenable(promise)) {
-    if (isFunction) throw codes.ERR_INVALID_RETURN_VALUE('instance of Promise', 'promiseFn', promise);
+    if (isFunction)
+      throw codes.ERR_INVALID_RETURN_VALUE('instance of Promise', 'promiseFn', promise);
     throw codes.ERR_INVALID_ARG_TYPE('promiseFn', ['function', 'Promise'], promise);
   }
   try {
@@ -45,15 +47,18 @@ async function rejectionOf(source) {
  */
 function describePropertyMismatch(error, expected) {
   const heading = 'Expected values to be strictly deep-equal:';
-  if (typeof error !== 'object' || error === null) return describeDifference(heading, error, expected);
+  if (typeof error !== 'object' || error === null)
+    return describeDifference(heading, error, expected);
   const keys = Object.keys(expected).concat(expected instanceof Error ? ['name', 'message'] : []);
-  if (keys.length === 0) throw codes.ERR_INVALID_ARG_VALUE('error', expected, 'may not be an empty object');
+  if (keys.length === 0)
+    throw codes.ERR_INVALID_ARG_VALUE('error', expected, 'may not be an empty object');
   const matches = (/** @type {string} */ key) =>
     expected[key] instanceof RegExp && typeof error[key] === 'string'
       ? expected[key].test(error[key])
       : key in error && isDeepStrictEqual(error[key], expected[key]);
   if (keys.every(matches)) return undefined;
-  const pick = (/** @type {any} */ source) => Object.fromEntries(keys.map((key) => [key, source[key]]));
+  const pick = (/** @type {any} */ source) =>
+    Object.fromEntries(keys.map((key) => [key, source[key]]));
   return describeDifference(heading, pick(error), pick(expected));
 }
 
@@ -70,7 +75,10 @@ function describeMismatch(error, expected) {
   if (typeof expected !== 'function') return describePropertyMismatch(error, expected);
   if (expected.prototype !== undefined && error instanceof expected) return undefined;
   if (expected === Error || expected.prototype instanceof Error) {
-    const received = error instanceof Error ? `"${error.constructor.name}"\n\nError message:\n\n${error.message}` : `"${show(error)}"`;
+    const received =
+      error instanceof Error
+        ? `"${error.constructor.name}"\n\nError message:\n\n${error.message}`
+        : `"${show(error)}"`;
     return `The error is expected to be an instance of "${expected.name}". Received ${received}`;
   }
   const result = expected.call({}, error);
@@ -94,7 +102,8 @@ function expectError(operator, actual, expected, message) {
     throw codes.ERR_INVALID_ARG_TYPE('error', ['function', 'Error', 'RegExp', 'Object'], expected);
   }
   if (actual === NOTHING) {
-    const details = (expected?.name ? ` (${expected.name})` : '') + (message ? `: ${message}` : '.');
+    const details =
+      (expected?.name ? ` (${expected.name})` : '') + (message ? `: ${message}` : '.');
     fail({ expected, operator, message: `Missing expected ${nounFor(operator)}${details}` });
   }
   const mismatch = expected && describeMismatch(actual, expected);
@@ -120,5 +129,6 @@ module.exports = {
   throws: (body, ...rest) => expectError('throws', errorOf(body), ...rest),
   doesNotThrow: (body, ...rest) => expectNoError('doesNotThrow', errorOf(body), ...rest),
   rejects: async (source, ...rest) => expectError('rejects', await rejectionOf(source), ...rest),
-  doesNotReject: async (source, ...rest) => expectNoError('doesNotReject', await rejectionOf(source), ...rest),
+  doesNotReject: async (source, ...rest) =>
+    expectNoError('doesNotReject', await rejectionOf(source), ...rest),
 };

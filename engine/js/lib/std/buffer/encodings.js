@@ -9,7 +9,8 @@ const { codes } = require('std/errors');
 function fromCharCodes(units) {
   let text = '';
   // In pieces, since a call takes a limited number of arguments.
-  for (let start = 0; start < units.length; start += 8192) text += String.fromCharCode(...units.subarray(start, start + 8192));
+  for (let start = 0; start < units.length; start += 8192)
+    text += String.fromCharCode(...units.subarray(start, start + 8192));
   return text;
 }
 
@@ -32,14 +33,18 @@ const UNFINISHED_END = new RegExp(`(?:${UNFINISHED})$`);
 /** @type {Codec} */
 const utf8 = {
   encode: (text) => latin1.encode(unescape(encodeURIComponent(text.toWellFormed()))),
-  decode: (bytes) => fromCharCodes(bytes).replace(SEQUENCE, (_, run) => (run ? decodeURIComponent(escape(run)) : '\ufffd')),
+  decode: (bytes) =>
+    fromCharCodes(bytes).replace(SEQUENCE, (_, run) =>
+      run ? decodeURIComponent(escape(run)) : '\ufffd',
+    ),
 };
 
 /**
  * How many of the last bytes begin a UTF-8 character without finishing it.
  * @param {Uint8Array} bytes
  */
-const countUnfinishedUtf8 = (bytes) => UNFINISHED_END.exec(fromCharCodes(bytes.subarray(-3)))?.[0].length ?? 0;
+const countUnfinishedUtf8 = (bytes) =>
+  UNFINISHED_END.exec(fromCharCodes(bytes.subarray(-3)))?.[0].length ?? 0;
 
 const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 
@@ -55,7 +60,8 @@ function regroup(values, from, to) {
   let count = 0;
   for (const value of values) {
     bits = (bits << from) | value;
-    for (count += from; count >= to; count -= to) groups.push((bits >> (count - to)) & ((1 << to) - 1));
+    for (count += from; count >= to; count -= to)
+      groups.push((bits >> (count - to)) & ((1 << to) - 1));
   }
   return groups;
 }
@@ -63,42 +69,64 @@ function regroup(values, from, to) {
 /** @type {Codec} */
 const base64 = {
   encode(text) {
-    const digits = text.split('=')[0].replaceAll('-', '+').replaceAll('_', '/').replace(/[^A-Za-z0-9+/]/g, '');
-    return new Uint8Array(regroup(Array.from(digits, (digit) => DIGITS.indexOf(digit)), 6, 8));
+    const digits = text
+      .split('=')[0]
+      .replaceAll('-', '+')
+      .replaceAll('_', '/')
+      .replace(/[^A-Za-z0-9+/]/g, '');
+    return new Uint8Array(
+      regroup(
+        Array.from(digits, (digit) => DIGITS.indexOf(digit)),
+        6,
+        8,
+      ),
+    );
   },
   decode(bytes) {
     const digits = regroup([...bytes, 0], 8, 6).slice(0, Math.ceil((bytes.length * 4) / 3));
-    return digits.map((digit) => DIGITS[digit]).join('').padEnd(Math.ceil(bytes.length / 3) * 4, '=');
+    return digits
+      .map((digit) => DIGITS[digit])
+      .join('')
+      .padEnd(Math.ceil(bytes.length / 3) * 4, '=');
   },
 };
 
 /** @type {Codec} */
 const utf16le = {
-  encode: (text) => new Uint8Array(new Uint16Array(text.length).map((_, index) => text.charCodeAt(index)).buffer),
-  decode: (bytes) => fromCharCodes(new Uint16Array(new Uint8Array(bytes).buffer, 0, bytes.length >> 1)),
+  encode: (text) =>
+    new Uint8Array(new Uint16Array(text.length).map((_, index) => text.charCodeAt(index)).buffer),
+  decode: (bytes) =>
+    fromCharCodes(new Uint16Array(new Uint8Array(bytes).buffer, 0, bytes.length >> 1)),
 };
 
 /** @type {Map<string, Codec>} */
-const CODECS = new Map(Object.entries({
-  ascii: { encode: latin1.encode, decode: (bytes) => fromCharCodes(new Uint8Array(bytes).map((byte) => byte & 0x7f)) },
-  base64,
-  base64url: {
-    encode: base64.encode,
-    decode: (bytes) => base64.decode(bytes).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', ''),
-  },
-  binary: latin1,
-  hex: {
-    encode: (text) => Uint8Array.from(text.match(/[\da-f]{2}/giy) ?? [], (pair) => parseInt(pair, 16)),
-    decode: (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join(''),
-  },
-  latin1,
-  ucs2: utf16le,
-  'ucs-2': utf16le,
-  utf16le,
-  'utf-16le': utf16le,
-  utf8,
-  'utf-8': utf8,
-}));
+const CODECS = new Map(
+  Object.entries({
+    ascii: {
+      encode: latin1.encode,
+      decode: (bytes) => fromCharCodes(new Uint8Array(bytes).map((byte) => byte & 0x7f)),
+    },
+    base64,
+    base64url: {
+      encode: base64.encode,
+      decode: (bytes) =>
+        base64.decode(bytes).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', ''),
+    },
+    binary: latin1,
+    hex: {
+      encode: (text) =>
+        Uint8Array.from(text.match(/[\da-f]{2}/giy) ?? [], (pair) => parseInt(pair, 16)),
+      decode: (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join(''),
+    },
+    latin1,
+    ucs2: utf16le,
+    'ucs-2': utf16le,
+    utf16le,
+    'utf-16le': utf16le,
+    utf8,
+    'utf-8': utf8,
+  }),
+);
 
 /** @param {unknown} name */
 const isEncoding = (name) => typeof name === 'string' && CODECS.has(name.toLowerCase());

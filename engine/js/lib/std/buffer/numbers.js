@@ -4,13 +4,24 @@
 const { codes, defineError } = require('std/errors');
 const { validateInteger } = require('std/validators');
 
-const outOfBounds = defineError('ERR_BUFFER_OUT_OF_BOUNDS', RangeError, () => 'Attempt to access memory outside buffer bounds');
+const outOfBounds = defineError(
+  'ERR_BUFFER_OUT_OF_BOUNDS',
+  RangeError,
+  () => 'Attempt to access memory outside buffer bounds',
+);
 
 /** @type {[name: string, viewType: string, size: number][]} */
 const FORMATS = [
-  ['Int8', 'Int8', 1], ['UInt8', 'Uint8', 1], ['Int16', 'Int16', 2], ['UInt16', 'Uint16', 2],
-  ['Int32', 'Int32', 4], ['UInt32', 'Uint32', 4], ['BigInt64', 'BigInt64', 8], ['BigUInt64', 'BigUint64', 8],
-  ['Float', 'Float32', 4], ['Double', 'Float64', 8],
+  ['Int8', 'Int8', 1],
+  ['UInt8', 'Uint8', 1],
+  ['Int16', 'Int16', 2],
+  ['UInt16', 'Uint16', 2],
+  ['Int32', 'Int32', 4],
+  ['UInt32', 'Uint32', 4],
+  ['BigInt64', 'BigInt64', 8],
+  ['BigUInt64', 'BigUint64', 8],
+  ['Float', 'Float32', 4],
+  ['Double', 'Float64', 8],
 ];
 
 /**
@@ -22,7 +33,8 @@ const FORMATS = [
 function viewAt(bytes, offset, size) {
   if (bytes.length < size) throw outOfBounds();
   const last = bytes.length - size;
-  if (offset < 0 || offset > last) throw codes.ERR_OUT_OF_RANGE('offset', `>= 0 and <= ${last}`, offset);
+  if (offset < 0 || offset > last)
+    throw codes.ERR_OUT_OF_RANGE('offset', `>= 0 and <= ${last}`, offset);
   validateInteger(offset, 'offset');
   return new DataView(bytes.buffer, bytes.byteOffset + offset, size);
 }
@@ -36,7 +48,8 @@ function validateFits(value, name, size) {
   if (!name.includes('Int')) return;
   const min = name.includes('UInt') ? 0n : -(1n << BigInt(size * 8 - 1));
   const max = min + (1n << BigInt(size * 8)) - 1n;
-  if (value < min || value > max) throw codes.ERR_OUT_OF_RANGE('value', `>= ${min} and <= ${max}`, value);
+  if (value < min || value > max)
+    throw codes.ERR_OUT_OF_RANGE('value', `>= ${min} and <= ${max}`, value);
 }
 
 /** @type {Record<string, (this: Uint8Array, ...args: any[]) => unknown>} */

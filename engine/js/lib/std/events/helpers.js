@@ -4,7 +4,12 @@
 const { AbortError, codes } = require('std/errors');
 const EventEmitter = require('std/events');
 const profile = require('std/profile');
-const { validateAbortSignal, validateFunction, validateNumber, validateObject } = require('std/validators');
+const {
+  validateAbortSignal,
+  validateFunction,
+  validateNumber,
+  validateObject,
+} = require('std/validators');
 
 /** @typedef {string | symbol} EventName */
 
@@ -40,7 +45,8 @@ class Subscriptions {
    */
   addFailures(source, name, signal, fail) {
     if (name !== 'error' && typeof source.on === 'function') this.add(source, 'error', fail);
-    if (signal) this.add(signal, 'abort', () => fail(new AbortError(undefined, { cause: signal.reason })));
+    if (signal)
+      this.add(signal, 'abort', () => fail(new AbortError(undefined, { cause: signal.reason })));
   }
 
   clear() {
@@ -84,7 +90,9 @@ function nextEvent(source, name, options = {}) {
 /** @type {typeof nextEvent} */
 const once = profile.onceIsAsync ? async (...args) => nextEvent(...args) : nextEvent;
 
-const AsyncIteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}).prototype);
+const AsyncIteratorPrototype = Object.getPrototypeOf(
+  Object.getPrototypeOf(async function* () {}).prototype,
+);
 
 /**
  * An async iterator over events. Not a generator, whose every step would cost more promise jobs.
@@ -135,7 +143,8 @@ function on(source, name, options = {}) {
     return: close,
     /** @param {unknown} error */
     throw(error) {
-      if (!(error instanceof Error)) throw codes.ERR_INVALID_ARG_TYPE('EventEmitter.AsyncIterator', 'Error', error);
+      if (!(error instanceof Error))
+        throw codes.ERR_INVALID_ARG_TYPE('EventEmitter.AsyncIterator', 'Error', error);
       fail(error);
     },
   };
@@ -150,7 +159,10 @@ function addAbortListener(signal, listener) {
   validateFunction(listener, 'listener');
   if (signal.aborted) queueMicrotask(() => listener());
   else signal.addEventListener('abort', listener, { once: true });
-  return { [Symbol.dispose ?? Symbol.for('nodejs.dispose')]: () => signal.removeEventListener('abort', listener) };
+  return {
+    [Symbol.dispose ?? Symbol.for('nodejs.dispose')]: () =>
+      signal.removeEventListener('abort', listener),
+  };
 }
 
 /**
@@ -185,4 +197,12 @@ function setMaxListeners(limit = EventEmitter.defaultMaxListeners, ...sources) {
   for (const source of sources) source.setMaxListeners?.(limit);
 }
 
-module.exports = { addAbortListener, getEventListeners, getMaxListeners, listenerCount, on, once, setMaxListeners };
+module.exports = {
+  addAbortListener,
+  getEventListeners,
+  getMaxListeners,
+  listenerCount,
+  on,
+  once,
+  setMaxListeners,
+};

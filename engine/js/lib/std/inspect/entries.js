@@ -14,7 +14,8 @@ const itemLimit = (printer) => Math.max(0, printer.options.maxArrayLength ?? Inf
 const remainder = (count) => (count > 0 ? [`... ${plural(count, 'more item')}`] : []);
 
 /** @param {string | symbol} key */
-const isIndex = (key) => typeof key === 'string' && /^(0|[1-9]\d*)$/.test(key) && Number(key) < 2 ** 32 - 1;
+const isIndex = (key) =>
+  typeof key === 'string' && /^(0|[1-9]\d*)$/.test(key) && Number(key) < 2 ** 32 - 1;
 
 /**
  * @param {Printer} printer
@@ -60,8 +61,11 @@ const setEntries = (printer, set) => listEntries(printer, [...Set.prototype.valu
  * @param {Map<unknown, unknown>} map
  */
 const mapEntries = (printer, map) =>
-  listEntries(printer, [...Map.prototype.entries.call(map)], ([key, value]) =>
-    `${printer.nested(key)} => ${printer.nested(value)}`);
+  listEntries(
+    printer,
+    [...Map.prototype.entries.call(map)],
+    ([key, value]) => `${printer.nested(key)} => ${printer.nested(value)}`,
+  );
 
 /**
  * @param {Printer} printer
@@ -70,7 +74,9 @@ const mapEntries = (printer, map) =>
 function promiseEntries(printer, promise) {
   const [state, result] = promiseState(promise);
   if (state === 0) return [printer.style('<pending>', 'special')];
-  return [(state === 2 ? `${printer.style('<rejected>', 'special')} ` : '') + printer.nested(result)];
+  return [
+    (state === 2 ? `${printer.style('<rejected>', 'special')} ` : '') + printer.nested(result),
+  ];
 }
 
 /**
@@ -79,7 +85,9 @@ function promiseEntries(printer, promise) {
  * @param {number} limit
  */
 function formatBytes(bytes, limit) {
-  const shown = Array.from(bytes.subarray(0, limit), (byte) => byte.toString(16).padStart(2, '0')).join(' ');
+  const shown = Array.from(bytes.subarray(0, limit), (byte) =>
+    byte.toString(16).padStart(2, '0'),
+  ).join(' ');
   return bytes.length > limit ? `${shown} ... ${plural(bytes.length - limit, 'more byte')}` : shown;
 }
 
@@ -89,7 +97,10 @@ function formatBytes(bytes, limit) {
  * @param {string[]} names
  */
 const bufferFields = (printer, value, names) =>
-  names.map((name) => `${profile.bracketsBufferFields ? `[${name}]` : name}: ${printer.nested(value[name])}`);
+  names.map(
+    (name) =>
+      `${profile.bracketsBufferFields ? `[${name}]` : name}: ${printer.nested(value[name])}`,
+  );
 
 /**
  * @param {Printer} printer
@@ -106,7 +117,8 @@ function arrayBufferEntries(printer, buffer) {
  * @param {Printer} printer
  * @param {DataView} view
  */
-const dataViewEntries = (printer, view) => bufferFields(printer, view, ['byteLength', 'byteOffset', 'buffer']);
+const dataViewEntries = (printer, view) =>
+  bufferFields(printer, view, ['byteLength', 'byteOffset', 'buffer']);
 
 module.exports = {
   arrayBufferEntries,

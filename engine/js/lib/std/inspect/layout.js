@@ -27,7 +27,12 @@ function countColumns(printer, widths, count) {
   if (!threeFit || !areAlike) return 1;
   const cell = Math.max(widest - 3 - Math.sqrt(widest - total / count), 1);
   const square = Math.round(Math.sqrt(2.5 * cell * widths.length) / cell);
-  return Math.min(square, Math.floor((breakLength - printer.indentation) / widest), Number(compact) * 4, 15);
+  return Math.min(
+    square,
+    Math.floor((breakLength - printer.indentation) / widest),
+    Number(compact) * 4,
+    15,
+  );
 }
 
 /**
@@ -44,8 +49,11 @@ function groupInColumns(printer, entries, list) {
   if (columns <= 1) return entries;
 
   const columnWidths = Array.from({ length: columns }, (_, column) =>
-    largest(widths.filter((_width, index) => index % columns === column)));
-  const alignsRight = entries.every((_, index) => ['number', 'bigint'].includes(typeof list[index]));
+    largest(widths.filter((_width, index) => index % columns === column)),
+  );
+  const alignsRight = entries.every((_, index) =>
+    ['number', 'bigint'].includes(typeof list[index]),
+  );
   const rows = [];
   for (let start = 0; start < cells.length; start += columns) {
     const row = cells.slice(start, start + columns).map((cell, column, { length }) => {
@@ -95,11 +103,13 @@ function layOut(printer, shape, entries, height) {
   const { label = '', open, close, list } = shape;
   const head = label ? `${label} ${open}` : open;
   const combines = typeof compact === 'number' && compact >= 1;
-  const rows = combines && list && entries.length > 6 ? groupInColumns(printer, entries, list) : entries;
+  const rows =
+    combines && list && entries.length > 6 ? groupInColumns(printer, entries, list) : entries;
   if (combines && height < compact && rows.length === entries.length) {
     const reserved = rows.length + printer.indentation + open.length + label.length + 10;
     const line = rows.join(', ');
-    if (fitsOnOneLine(printer, rows, label, reserved) && !line.includes('\n')) return `${head} ${line} ${close}`;
+    if (fitsOnOneLine(printer, rows, label, reserved) && !line.includes('\n'))
+      return `${head} ${line} ${close}`;
   }
   const newline = `\n${' '.repeat(printer.indentation)}`;
   return `${head}${newline}  ${rows.join(`,${newline}  `)}${newline}${close}`;

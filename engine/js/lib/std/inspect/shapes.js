@@ -27,7 +27,8 @@ class Identity {
     this.name = constructorNameOf(value);
     const tag = value[Symbol.toStringTag];
     const isListed = Object.prototype.propertyIsEnumerable.call(value, Symbol.toStringTag);
-    this.tag = typeof tag === 'string' && tag !== this.name && !isListed && profile.printsTags ? tag : '';
+    this.tag =
+      typeof tag === 'string' && tag !== this.name && !isListed && profile.printsTags ? tag : '';
   }
 
   /**
@@ -38,7 +39,9 @@ class Identity {
   prefix(kind, size = '') {
     if (this.name === null && !profile.printsTags) return '';
     const name = this.name === null ? `[${kind}${size}: null prototype]` : this.name + size;
-    return this.tag && (this.name !== null || this.tag !== kind) ? `${name} [${this.tag}] ` : `${name} `;
+    return this.tag && (this.name !== null || this.tag !== kind)
+      ? `${name} [${this.tag}] `
+      : `${name} `;
   }
 }
 
@@ -50,7 +53,8 @@ function constructorNameOf(value) {
   for (let owner = value; owner !== null; owner = Object.getPrototypeOf(owner)) {
     const constructor = Object.getOwnPropertyDescriptor(owner, 'constructor')?.value;
     if (typeof constructor !== 'function' || !constructor.name) continue;
-    if (Object.prototype.isPrototypeOf.call(constructor.prototype ?? {}, value)) return String(constructor.name);
+    if (Object.prototype.isPrototypeOf.call(constructor.prototype ?? {}, value))
+      return String(constructor.name);
   }
   const prototype = Object.getPrototypeOf(value);
   if (prototype === null) return null;
@@ -70,7 +74,9 @@ function functionLabel(value, { name: constructorName }) {
   const kind = /^(Async)?(Generator)?Function$/.exec(value[Symbol.toStringTag])?.[0] ?? 'Function';
   const anonymous = profile.namesAnonymousFunctions ? ' (anonymous)' : '';
   const label = `[${kind}${constructorName === null ? ' (null prototype)' : ''}${name ? `: ${name}` : anonymous}]`;
-  return constructorName === null || constructorName === kind ? label : `${label} ${constructorName}`;
+  return constructorName === null || constructorName === kind
+    ? label
+    : `${label} ${constructorName}`;
 }
 
 /**
@@ -86,7 +92,11 @@ function shapeError(printer, error, identity, shape) {
   if (text.startsWith('    at ')) text = `${heading}\n${text}`;
   // A subclass that sets no name of its own is still shown under its class.
   const { name } = identity;
-  if (name?.endsWith('Error') && text.startsWith(error.name) && !String(error.name).includes(name)) {
+  if (
+    name?.endsWith('Error') &&
+    text.startsWith(error.name) &&
+    !String(error.name).includes(name)
+  ) {
     text = text.replace(error.name, name.includes(error.name) ? name : `${name} [${error.name}]`);
   }
   if (text.includes('\n    at ')) noteGap("a printed stack trace has QuickJS's frames, not V8's");
@@ -109,7 +119,13 @@ function shapeError(printer, error, identity, shape) {
 function shapeList(list, prefix, shape) {
   const contents = ArrayBuffer.isView(list) ? entries.listEntries : entries.arrayEntries;
   const keys = shape.keys.filter((key) => !entries.isIndex(key));
-  return { open: `${prefix}[`, close: ']', keys, list, contents: Reflect.get(list, 'length') > 0 ? contents : undefined };
+  return {
+    open: `${prefix}[`,
+    close: ']',
+    keys,
+    list,
+    contents: Reflect.get(list, 'length') > 0 ? contents : undefined,
+  };
 }
 
 /**
@@ -120,16 +136,22 @@ function shapeList(list, prefix, shape) {
  */
 function shapeOf(printer, value, identity) {
   const keys = Reflect.ownKeys(value).filter(
-    (key) => printer.options.showHidden || Object.prototype.propertyIsEnumerable.call(value, key));
+    (key) => printer.options.showHidden || Object.prototype.propertyIsEnumerable.call(value, key),
+  );
   /** @type {Shape} */
   const shape = { open: '{', close: '}', keys };
   const kind = className(value);
   const isPlain = (/** @type {string} */ name) => identity.name === name && !identity.tag;
   const subclassPrefix = isPlain(kind) ? '' : identity.prefix(kind);
   /** @type {(contents: Shape['contents'], size?: string) => Shape} */
-  const container = (contents, size) => ({ ...shape, open: `${identity.prefix(kind, size)}{`, contents });
+  const container = (contents, size) => ({
+    ...shape,
+    open: `${identity.prefix(kind, size)}{`,
+    contents,
+  });
 
-  if (typeof value === 'function') return { ...shape, label: functionLabel(value, identity), style: 'special' };
+  if (typeof value === 'function')
+    return { ...shape, label: functionLabel(value, identity), style: 'special' };
   if (Array.isArray(value) || (ArrayBuffer.isView(value) && kind !== 'DataView')) {
     const size = profile.printsListLength ? `(${Reflect.get(value, 'length')})` : '';
     return shapeList(value, isPlain('Array') ? '' : identity.prefix(kind, size), shape);
@@ -139,7 +161,10 @@ function shapeOf(printer, value, identity) {
     case 'Set': {
       const size = Reflect.get(globalThis[kind].prototype, 'size', value);
       const contents = kind === 'Map' ? entries.mapEntries : entries.setEntries;
-      return container(size > 0 ? contents : undefined, profile.printsCollectionSize ? `(${size})` : '');
+      return container(
+        size > 0 ? contents : undefined,
+        profile.printsCollectionSize ? `(${size})` : '',
+      );
     }
     case 'Promise':
       return container(entries.promiseEntries);
@@ -160,7 +185,11 @@ function shapeOf(printer, value, identity) {
     case 'Arguments':
       return { ...shape, open: '[Arguments] {' };
     case 'RegExp':
-      return { ...shape, label: subclassPrefix + RegExp.prototype.toString.call(value), style: 'regexp' };
+      return {
+        ...shape,
+        label: subclassPrefix + RegExp.prototype.toString.call(value),
+        style: 'regexp',
+      };
     case 'Date': {
       const isValid = !Number.isNaN(Date.prototype.getTime.call(value));
       const text = isValid ? Date.prototype.toISOString.call(value) : 'Invalid Date';
@@ -171,12 +200,21 @@ function shapeOf(printer, value, identity) {
     case 'Number':
     case 'String':
     case 'Symbol': {
-      const text = formatPrimitive(printer.withoutColors(), Reflect.apply(globalThis[kind].prototype.valueOf, value, []));
+      const text = formatPrimitive(
+        printer.withoutColors(),
+        Reflect.apply(globalThis[kind].prototype.valueOf, value, []),
+      );
       const label = `[${kind}${identity.name === kind ? '' : ` (${identity.name})`}: ${text}]`;
-      return { ...shape, keys: keys.filter((key) => !entries.isIndex(key)), label, style: kind.toLowerCase() };
+      return {
+        ...shape,
+        keys: keys.filter((key) => !entries.isIndex(key)),
+        label,
+        style: kind.toLowerCase(),
+      };
     }
   }
-  if (kind === 'Error' || value instanceof Error) return shapeError(printer, value, identity, shape);
+  if (kind === 'Error' || value instanceof Error)
+    return shapeError(printer, value, identity, shape);
   if (isPlain('Object')) return shape;
   return { ...shape, open: `${identity.prefix(identity.tag === 'Module' ? 'Module' : 'Object')}{` };
 }

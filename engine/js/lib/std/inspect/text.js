@@ -7,7 +7,14 @@ const profile = require('std/profile');
 /** @typedef {import('../inspect').Printer} Printer */
 
 /** @type {Record<string, string>} */
-const SHORT_ESCAPES = { '\b': '\\b', '\t': '\\t', '\n': '\\n', '\f': '\\f', '\r': '\\r', '\\': '\\\\' };
+const SHORT_ESCAPES = {
+  '\b': '\\b',
+  '\t': '\\t',
+  '\n': '\\n',
+  '\f': '\\f',
+  '\r': '\\r',
+  '\\': '\\\\',
+};
 // With the u flag, only surrogates that lack their other half match.
 const NEEDS_ESCAPE = /[\p{Cc}\\\ud800-\udfff]/gu;
 
@@ -46,8 +53,10 @@ const plural = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 function formatString(printer, whole) {
   const { maxStringLength, compact, breakLength } = printer.options;
   const text = whole.slice(0, maxStringLength ?? Infinity);
-  const trailer = text.length < whole.length ? `... ${plural(whole.length - text.length, 'more character')}` : '';
-  const isLong = compact !== true && text.length > 16 && text.length > breakLength - printer.indentation - 4;
+  const trailer =
+    text.length < whole.length ? `... ${plural(whole.length - text.length, 'more character')}` : '';
+  const isLong =
+    compact !== true && text.length > 16 && text.length > breakLength - printer.indentation - 4;
   const pieces = isLong ? text.split(/(?<=\n)/) : [text];
   const joint = ` +\n${' '.repeat(printer.indentation + 2)}`;
   return pieces.map((piece) => printer.style(quote(piece), 'string')).join(joint) + trailer;
@@ -65,7 +74,10 @@ function formatPrimitive(printer, value) {
   if (!printer.options.numericSeparator || digits.includes('e')) return printer.style(digits, type);
   const [whole, fraction] = digits.split('.');
   const grouped = whole.replace(/\B(?=(\d{3})+n?$)/g, '_');
-  return printer.style(fraction ? `${grouped}.${fraction.replace(/\d{3}\B/g, '$&_')}` : grouped, type);
+  return printer.style(
+    fraction ? `${grouped}.${fraction.replace(/\d{3}\B/g, '$&_')}` : grouped,
+    type,
+  );
 }
 
 /**
@@ -97,7 +109,8 @@ const DOUBLE_WIDTH =
  */
 function displayWidth(text) {
   if (/^[ -~]*$/.test(text)) return text.length;
-  return [...stripColors(text).normalize().replace(ZERO_WIDTH, '').replace(DOUBLE_WIDTH, '..')].length;
+  return [...stripColors(text).normalize().replace(ZERO_WIDTH, '').replace(DOUBLE_WIDTH, '..')]
+    .length;
 }
 
 module.exports = { displayWidth, formatKey, formatPrimitive, plural, stripColors };

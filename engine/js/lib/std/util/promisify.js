@@ -8,7 +8,11 @@ const custom = Symbol.for('nodejs.util.promisify.custom');
 /** Set on a function whose callback gets several values: their names in the promised object. */
 const resultNames = Symbol.for('tickwise.promisify.resultNames');
 
-const falsyRejection = defineError('ERR_FALSY_VALUE_REJECTION', Error, () => 'Promise was rejected with falsy value');
+const falsyRejection = defineError(
+  'ERR_FALSY_VALUE_REJECTION',
+  Error,
+  () => 'Promise was rejected with falsy value',
+);
 
 /**
  * @param {any} original
@@ -29,10 +33,19 @@ function promisify(original) {
    */
   function promised(...args) {
     return new Promise((resolve, reject) => {
-      original.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown[]} */ ...values) => {
-        if (error) reject(error);
-        else resolve(names ? Object.fromEntries(names.map((name, index) => [name, values[index]])) : values[0]);
-      });
+      original.call(
+        this,
+        ...args,
+        (/** @type {unknown} */ error, /** @type {unknown[]} */ ...values) => {
+          if (error) reject(error);
+          else
+            resolve(
+              names
+                ? Object.fromEntries(names.map((name, index) => [name, values[index]]))
+                : values[0],
+            );
+        },
+      );
     });
   }
   defineHidden(promised, custom, promised);
@@ -54,7 +67,8 @@ function callbackify(original) {
     const callback = last.bind(this);
     original.apply(this, args).then(
       (/** @type {unknown} */ value) => nextTick(callback, null, value),
-      (/** @type {unknown} */ reason) => nextTick(callback, reason || Object.assign(falsyRejection(), { reason })),
+      (/** @type {unknown} */ reason) =>
+        nextTick(callback, reason || Object.assign(falsyRejection(), { reason })),
     );
   }
   return Object.defineProperties(callbackified, {
