@@ -1,0 +1,96 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+import { create, fromJson } from '@bufbuild/protobuf';
+import type { DescMessage, JsonValue, MessageShape } from '@bufbuild/protobuf';
+
+import * as orders from './generated/tickwise/v1/order_service_pb.js';
+import { ProgramSchema, ScriptSchema } from './generated/tickwise/v1/program_pb.js';
+import type { ProgramJson } from './generated/tickwise/v1/program_pb.js';
+
+/** JavaScript with all the files that it can see. */
+export interface Script {
+  /** A key of `files`. */
+  entry: string;
+  files: Record<string, string | Uint8Array>;
+  argv?: string[];
+  env?: Record<string, string>;
+  ioLatencyMs?: number;
+}
+
+/** JavaScript source text, the URL of one JavaScript file, a script of several, or a program. */
+export type Subject = string | URL | Script | ProgramJson;
+
+/** As in RunRequest of order_service.proto. */
+export interface RunOptions {
+  profile?: string;
+  seed?: number;
+  witness?: string;
+  includeEvents?: boolean;
+  maxCallbacks?: number;
+  maxOutputBytes?: number;
+  timeLimitMs?: number;
+}
+
+/** As in SearchLimits of order_service.proto. */
+export interface SearchOptions {
+  profile?: string;
+  maxStallMs?: number;
+  maxOrders?: number;
+  maxPaths?: number;
+  maxCallbacks?: number;
+  timeLimitMs?: number;
+}
+
+/** Reads `entry` and the other `files` that it loads or reads. The server sees no others. */
+export function readScript(entry: string | URL, files: (string | URL)[] = []): Script {
+  const paths = [entry, ...files].map((file) =>
+    typeof file === 'string' ? resolve(file) : fileURLToPath(file),
+  );
+  return {
+    entry: paths[0],
+    files: Object.fromEntries(paths.map((path) => [path, readFileSync(path)])),
+  };
+}
+
+/** Reads a plain object as protobuf's JSON form, which refuses a misspelt key. */
+export function parse<T extends DescMessage>(schema: T, value: unknown): MessageShape<T> {
+  // JSON has no undefined, and spells NaN and the infinities as strings.
+  const text = JSON.stringify(value, (_, item: unknown) =>
+    typeof item === 'number' && !Number.isFinite(item) ? String(item) : item,
+  );
+  try {
+    return fromJson(schema, JSON.parse(text) as JsonValue);
+  } catch (error) {
+    throw new TypeError((error as Error).message, { cause: error });
+  }
+}
+
+function subjectField(subject: Subject): orders.RunRequest['subject'] {
+  if (subject instanceof URL) return subjectField(readScript(subject));
+  if (typeof subject === 'string') {
+    return { case: 'script', value: create(ScriptSchema, { source: subject }) };
+  }
+  if (!('entry' in subject)) return { case: 'program', value: parse(ProgramSchema, subject) };
+  const { files, ...rest } = subject;
+  const script = parse(ScriptSchema, rest);
+  for (const [path, content] of Object.entries(files)) script.files[path] = Buffer.from(content);
+  return { case: 'script', value: script };
+}
+
+export function runRequest(subject: Subject, options: RunOptions): orders.RunRequest {
+  return { ...parse(orders.RunRequestSchema, options), subject: subjectField(subject) };
+}
+
+export function searchFields(subject: Subject, { profile, ...limits }: SearchOptions) {
+  return {
+    profile,
+    limits: parse(orders.SearchLimitsSchema, limits),
+    subject: subjectField(subject),
+  };
+}
+
+export function splitLines(text: string): string[] {
+  return text ? text.replace(/\n$/, '').split('\n') : [];
+}

@@ -1,0 +1,168 @@
+import { AssertionError } from 'node:assert';
+
+import { UnfinishedError } from './errors.js';
+import * as events from './generated/tickwise/v1/event_pb.js';
+import * as loops from './generated/tickwise/v1/loop_service_pb.js';
+import * as orders from './generated/tickwise/v1/order_service_pb.js';
+import { splitLines } from './requests.js';
+
+type NameIn<Enum> = Lowercase<Exclude<keyof Enum & string, 'UNSPECIFIED'>>;
+
+/** One run of one callback, as in event.proto. */
+export interface Event {
+  sequence: number;
+  timeMs: number;
+  iteration: number;
+  phase: NameIn<typeof events.Phase>;
+  kind: NameIn<typeof events.CallbackKind>;
+  label: string;
+  scheduledBy: number;
+  file: string;
+  line: number;
+  lines: string[];
+  errorLines: string[];
+}
+
+export interface Run {
+  lines: string[];
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+  /** Empty without `includeEvents`. */
+  events: Event[];
+  /** Where the result may differ from the real runtime's. */
+  warnings: string[];
+}
+
+export type Order = Omit<orders.Order, '$typeName' | '$unknown'>;
+
+export interface Exploration {
+  /** Least stall first. */
+  orders: Order[];
+  /** Every order is listed, up to `maxStallMs` if that was given. */
+  complete: boolean;
+  completeBelowMs: number;
+  /** Why the search is incomplete. */
+  causes: string[];
+  assumptions: string[];
+  warnings: string[];
+}
+
+export interface Judgement {
+  verdict: NameIn<typeof orders.Verdict>;
+  reason: string;
+  /** If possible: its stall and witness. */
+  order?: Order;
+  /** Otherwise: how many of the observed lines some run prints. */
+  matchedLines: number;
+  possibleNextLines: string[];
+  warnings: string[];
+}
+
+/** What a loop did in one `advance`, `run` or `resume`. */
+export interface Advance {
+  reason: NameIn<typeof loops.StopReason>;
+  timeMs: number;
+  /** Undefined until the loop has ended. */
+  exitCode?: number;
+  events: Event[];
+  /** What `log` printed. */
+  lines: string[];
+}
+
+function nameIn<Enum extends Record<number, string>>(type: Enum, value: number): NameIn<Enum> {
+  // A newer server may send a value that we do not know.
+  return (type[value] ?? String(value)).toLowerCase() as NameIn<Enum>;
+}
+
+export function isProcessEnd({ reason }: events.RunResult): boolean {
+  const { FINISHED, EXITED, FATAL_ERROR } = events.EndReason;
+  return [FINISHED, EXITED, FATAL_ERROR].includes(reason);
+}
+
+export function toEvent(event: events.Event): Event {
+  const { timeMs, label, file, line, lines, errorLines } = event;
+  return {
+    sequence: Number(event.sequence),
+    iteration: Number(event.iteration),
+    phase: nameIn(events.Phase, event.phase),
+    kind: nameIn(events.CallbackKind, event.kind),
+    scheduledBy: Number(event.scheduledBy),
+    ...{ timeMs, label, file, line, lines, errorLines },
+  };
+}
+
+function toOrder({ lines, exitCode, stallMs, stallIsLeast, witness, reason }: Order): Order {
+  return { lines, exitCode, stallMs, stallIsLeast, witness, reason };
+}
+
+async function gather<Response extends { result?: unknown }>(stream: AsyncIterable<Response>) {
+  const responses = [];
+  for await (const response of stream) responses.push(response);
+  return { responses, result: responses.at(-1)?.result as NonNullable<Response['result']> };
+}
+
+export async function gatherRun(stream: AsyncIterable<orders.RunResponse>): Promise<Run> {
+  const { responses, result } = await gather(stream);
+  const output = responses.flatMap((each) => each.output);
+  const [stdout, stderr] = [orders.OutputStream.STDOUT, orders.OutputStream.STDERR].map((wanted) =>
+    output.map((piece) => (piece.stream === wanted ? piece.text : '')).join(''),
+  );
+  const run = {
+    lines: splitLines(stdout),
+    stdout,
+    stderr,
+    exitCode: result.exitCode,
+    events: responses.flatMap((each) => each.events.map(toEvent)),
+    warnings: result.warnings,
+  };
+  if (!isProcessEnd(result)) throw new UnfinishedError(result.message, run);
+  return run;
+}
+
+export async function gatherExploration(
+  stream: AsyncIterable<orders.ExploreResponse>,
+): Promise<Exploration> {
+  const { responses, result } = await gather(stream);
+  const { complete, completeBelowMs, causes, assumptions, warnings } = result;
+  const found = responses.flatMap((each) => each.orders.map(toOrder));
+  return { orders: found, complete, completeBelowMs, causes, assumptions, warnings };
+}
+
+/** The lines of the one order. The exit code is checked since a crash has one order too. */
+export function onlyOrder({ orders: found, complete, causes }: Exploration, exitCode: number) {
+  let problem;
+  if (found.length > 1) {
+    problem = `${complete ? '' : 'at least '}${found.length} orders are possible`;
+  } else if (!complete) {
+    problem = `other orders cannot be ruled out: ${causes.join('; ')}`;
+  } else if (found[0].exitCode !== exitCode) {
+    problem = `the only order ends with exit code ${found[0].exitCode}, not ${exitCode}`;
+  } else {
+    return found[0].lines;
+  }
+  const listing = found.flatMap((order, index) => [
+    '',
+    `${index + 1}. ${order.reason} (witness ${order.witness})`,
+    ...order.lines.map((line) => `     ${line}`),
+    ...(order.exitCode ? [`     (exit code ${order.exitCode})`] : []),
+  ]);
+  throw new AssertionError({ message: [problem, ...listing].join('\n') });
+}
+
+export function toJudgement(response: orders.CheckResponse): Judgement {
+  const { reason, matchedLines, possibleNextLines, warnings } = response;
+  const verdict = nameIn(orders.Verdict, response.verdict);
+  const order = response.order && toOrder(response.order);
+  return { verdict, reason, order, matchedLines, possibleNextLines, warnings };
+}
+
+export function toAdvance(stop: loops.Stop, seen: Event[]): Advance {
+  return {
+    reason: nameIn(loops.StopReason, stop.reason),
+    timeMs: stop.loop?.timeMs ?? 0,
+    exitCode: stop.loop?.result?.exitCode,
+    events: seen,
+    lines: seen.flatMap((event) => event.lines),
+  };
+}

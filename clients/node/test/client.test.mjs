@@ -1,0 +1,134 @@
+import assert from 'node:assert/strict';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { promisify } from 'node:util';
+
+import * as grpc from '@grpc/grpc-js';
+import { TickwiseError, connect, readScript } from 'tickwise';
+
+import { serve } from './support.mjs';
+
+const RACE = `setTimeout(() => console.log('timeout'));
+  setImmediate(() => console.log('immediate'));`;
+
+const client = await connect();
+const folder = mkdtempSync(join(tmpdir(), 'tickwise-test-'));
+after(() => client.close());
+after(() => rmSync(folder, { recursive: true }));
+
+test('require and import give the same classes', () => {
+  assert.equal(createRequire(import.meta.url)('tickwise').TickwiseError, TickwiseError);
+});
+
+test('run reads a script of several files', async () => {
+  writeFileSync(join(folder, 'main.js'), "console.log(require('./lib'), process.argv[2]);");
+  writeFileSync(join(folder, 'lib.js'), "\ufeffmodule.exports = 'é';\r\n");
+  const script = readScript(join(folder, 'main.js'), [join(folder, 'lib.js')]);
+
+  assert.deepEqual((await client.run({ ...script, argv: ['x'] })).lines, ['é x']);
+});
+
+test('a run that is cut short rejects with its output', async () => {
+  const error = await client
+    .run("console.log('before'); require('net').connect(1);")
+    .catch((e) => e);
+  assert.match(error.message, /net/);
+  assert.deepEqual(error.partial.lines, ['before']);
+});
+
+test('each explored order is replayed by its witness', async () => {
+  const { complete, orders } = await client.explore(RACE);
+
+  assert.ok(complete);
+  assert.deepEqual(orders.map(({ lines }) => lines[0]).sort(), ['immediate', 'timeout']);
+  for (const { witness, lines } of orders) {
+    assert.deepEqual((await client.run(RACE, { witness })).lines, lines);
+  }
+});
+
+test('check takes output as it was saved', async () => {
+  assert.equal((await client.check(RACE, '\ufefftimeout\r\nimmediate')).verdict, 'possible');
+  const { verdict, possibleNextLines } = await client.check(RACE, ['timeout', 'timeout']);
+  assert.deepEqual([verdict, possibleNextLines], ['impossible', ['immediate']]);
+});
+
+test('the assertion passes nothing but one sure order', async () => {
+  for (const [script, message] of [
+    [RACE, /2 orders are possible.*timeout\n +immediate/s],
+    ["if (Math.random() > 2) console.log('never');", /cannot be ruled out/],
+    ['app.js', /exit code 1, not 0/],
+  ]) {
+    await assert.rejects(client.assertSingleOrder(script), { name: 'AssertionError', message });
+  }
+});
+
+test("errors have the server's message, and misspelt keys are refused", async () => {
+  const invalid = { name: 'TickwiseError', code: 'INVALID_ARGUMENT', message: /node7/ };
+  await assert.rejects(client.run('', { profile: 'node7' }), invalid);
+  await assert.rejects(client.openLoop('gone').run(), { code: 'NOT_FOUND' });
+  await assert.rejects(client.explore('', { maxOrder: 1 }), /maxOrder/);
+  await assert.rejects(client.run({ main: [{ setTimout: {} }] }), /setTimout/);
+});
+
+test('without tickwise on PATH, connect says so', async (t) => {
+  t.mock.property(process, 'env', { PATH: folder });
+  await assert.rejects(connect(), { code: 'UNAVAILABLE', message: /not on PATH/ });
+});
+
+test('a retry keeps its request id, routing key and deadline', async (t) => {
+  const calls = [];
+  const server = new grpc.Server();
+  const same = (bytes) => bytes;
+  const schedule = (call, reply) => {
+    const [requestId] = /[\da-f-]{36}/.exec(call.request);
+    calls.push([
+      requestId,
+      ...call.metadata.get('tickwise-routing-key'),
+      call.getDeadline() < Infinity,
+    ]);
+    reply(calls.length === 1 ? { code: grpc.status.UNAVAILABLE } : null, Buffer.alloc(0));
+  };
+  server.register('/tickwise.v1.LoopService/Schedule', schedule, same, same, 'unary');
+  const bind = promisify(server.bindAsync.bind(server));
+  const port = await bind('127.0.0.1:0', grpc.ServerCredentials.createInsecure());
+  t.after(() => server.forceShutdown());
+  await using fake = await connect(`127.0.0.1:${port}`);
+
+  const loop = fake.openLoop('key.secret');
+  loop.log('once');
+  await loop.flush();
+
+  const first = [calls[0][0], 'key', true];
+  assert.deepEqual(calls, [first, first]);
+});
+
+test('mutual TLS and tokens', async (t) => {
+  const certificateFile = join(process.env.TICKWISE_TEST_FOLDER, 'certificate.pem');
+  const keyFile = join(process.env.TICKWISE_TEST_FOLDER, 'key.pem');
+  const token = '0123456789abcdef0123';
+  writeFileSync(join(folder, 'tokens'), `tester ${token}\n`);
+  const listening = await serve(
+    t,
+    ...['--tls-certificate-file', certificateFile, '--tls-key-file', keyFile],
+    ...['--tls-client-ca-file', certificateFile, '--token-file', join(folder, 'tokens')],
+  );
+  // TLS in Node takes a host name, not an address.
+  const address = listening.replace('127.0.0.1', 'localhost');
+  const anonymous = { address, caFile: certificateFile, token };
+  const good = { ...anonymous, certificateFile, keyFile };
+
+  await using secure = await connect(good);
+  const loop = await secure.createLoop();
+  loop.setImmediate(() => loop.log('secure'));
+  assert.deepEqual((await loop.run()).lines, ['secure']);
+  for (const [options, code] of [
+    [{ ...good, token: 'wrong' }, 'UNAUTHENTICATED'],
+    [anonymous, 'UNAVAILABLE'],
+  ]) {
+    await using refused = await connect(options);
+    await assert.rejects(refused.listProfiles(), { code });
+  }
+});

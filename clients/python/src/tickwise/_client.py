@@ -1,0 +1,84 @@
+"""The blocking client."""
+
+from collections.abc import Sequence
+from typing import Self, Unpack
+
+from tickwise import _requests
+from tickwise._calls import ConnectOptions, Settings
+from tickwise._loop import Loop
+from tickwise._private_server import PrivateServer
+from tickwise._requests import Clock, RunOptions, SearchOptions, Subject
+from tickwise._results import Exploration, Judgement, Run, only_order
+from tickwise._transport import Transport
+from tickwise.v1 import loop_service_pb2 as loops
+from tickwise.v1 import order_service_pb2 as orders
+
+
+def connect(address: str | None = None, **options: Unpack[ConnectOptions]) -> "Client":
+    """Connects to "host:port" or "unix:PATH", or starts a private `tickwise serve` from PATH."""
+    settings = Settings(options)
+    if address is not None:
+        return Client(Transport(address, settings), None)
+    server = PrivateServer(settings.timeout)
+    return Client(Transport(server.address, settings), server)
+
+
+class Client:
+    """Made by `connect`. Threads may share it."""
+
+    def __init__(self, transport: Transport, server: PrivateServer | None) -> None:
+        self._transport = transport
+        self._server = server
+
+    def create_loop(self, *, profile: str = "", clock: Clock = "virtual") -> Loop:
+        request = _requests.create_loop(profile, clock)
+        loop = self._transport.call(request, loops.CreateLoopResponse).loop
+        return Loop(self._transport, loop.id, created=True)
+
+    def open_loop(self, loop_id: str) -> Loop:
+        """A loop that exists already, such as one whose client has vanished."""
+        return Loop(self._transport, loop_id, created=False)
+
+    def run(self, subject: Subject, **options: Unpack[RunOptions]) -> Run:
+        """Runs a script or a program once, on virtual time."""
+        request = _requests.run(subject, options)
+        return Run._gather(list(self._transport.stream(request, orders.RunResponse)))
+
+    def explore(self, subject: Subject, **options: Unpack[SearchOptions]) -> Exploration:
+        """Lists every order that a real runtime can print."""
+        request = _requests.explore(subject, options)
+        return Exploration._gather(list(self._transport.stream(request, orders.ExploreResponse)))
+
+    def check(
+        self,
+        subject: Subject,
+        observed: str | Sequence[str],
+        *,
+        exit_code: int | None = None,
+        **options: Unpack[SearchOptions],
+    ) -> Judgement:
+        """Judges whether a real runtime can print `observed`, which is text or its lines."""
+        request = _requests.check(subject, observed, exit_code, options)
+        return Judgement._read(self._transport.call(request, orders.CheckResponse))
+
+    def assert_single_order(
+        self, subject: Subject, *, exit_code: int = 0, **options: Unpack[SearchOptions]
+    ) -> list[str]:
+        """Returns the lines of the only possible order, or raises AssertionError with them all."""
+        __tracebackhide__ = True
+        return only_order(self.explore(subject, **options), exit_code)
+
+    def list_profiles(self) -> list[orders.Profile]:
+        request = orders.ListProfilesRequest()
+        return list(self._transport.call(request, orders.ListProfilesResponse).profiles)
+
+    def close(self) -> None:
+        self._transport.channel.close()
+        if self._server:
+            self._server.stop()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

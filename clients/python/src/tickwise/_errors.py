@@ -1,0 +1,75 @@
+"""The exceptions of this package."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import grpc
+
+if TYPE_CHECKING:
+    from tickwise._results import Advance, Run
+
+
+class TickwiseError(Exception):
+    """Has the server's message, and in `code` the name of its gRPC status, if there was one."""
+
+    def __init__(self, message: str, code: str | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class InvalidArgumentError(TickwiseError, ValueError):
+    """The message names the field, or the line of a script that does not compile."""
+
+
+class NotFoundError(TickwiseError):
+    """The loop was deleted, has expired, or was on a server that restarted."""
+
+
+class FailedPreconditionError(TickwiseError):
+    """The loop is in the wrong state for the call."""
+
+
+class ResourceExhaustedError(TickwiseError):
+    """The message names the server's limit."""
+
+
+class DeadlineExceededError(TickwiseError, TimeoutError):
+    """The call took longer than the client's timeout."""
+
+
+class UnavailableError(TickwiseError, ConnectionError):
+    """The server cannot be reached or started."""
+
+
+class UnauthenticatedError(TickwiseError):
+    """The token is missing or wrong."""
+
+
+class UnfinishedError(TickwiseError):
+    """A run or a loop was stopped where a real process would have gone on."""
+
+    def __init__(self, message: str, partial: "Run | Advance") -> None:
+        super().__init__(message)
+        self.partial = partial
+
+
+_BY_CODE: dict[grpc.StatusCode, type[TickwiseError]] = {
+    grpc.StatusCode.DEADLINE_EXCEEDED: DeadlineExceededError,
+    grpc.StatusCode.FAILED_PRECONDITION: FailedPreconditionError,
+    grpc.StatusCode.INVALID_ARGUMENT: InvalidArgumentError,
+    grpc.StatusCode.NOT_FOUND: NotFoundError,
+    grpc.StatusCode.RESOURCE_EXHAUSTED: ResourceExhaustedError,
+    grpc.StatusCode.UNAUTHENTICATED: UnauthenticatedError,
+    grpc.StatusCode.UNAVAILABLE: UnavailableError,
+}
+
+
+@contextmanager
+def translated() -> Iterator[None]:
+    """Turns gRPC's errors into ours."""
+    try:
+        yield
+    except grpc.RpcError as error:
+        code = error.code()
+        raise _BY_CODE.get(code, TickwiseError)(error.details() or code.name, code.name) from None

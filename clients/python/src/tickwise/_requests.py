@@ -1,0 +1,101 @@
+"""Python arguments as request messages."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, TypedDict
+
+from tickwise._calls import reject_unknown
+from tickwise._errors import InvalidArgumentError
+from tickwise.v1 import order_service_pb2 as orders
+from tickwise.v1.loop_service_pb2 import CreateLoopRequest
+from tickwise.v1.program_pb2 import Program, Script
+
+Subject: TypeAlias = str | os.PathLike[str] | Script | Program
+"""JavaScript source text, the path of one JavaScript file, a script of several, or a program."""
+
+Clock: TypeAlias = Literal["virtual", "wall"]
+
+
+class RunOptions(TypedDict, total=False):
+    """As in RunRequest of order_service.proto."""
+
+    profile: str
+    seed: int
+    witness: str
+    include_events: bool
+    max_callbacks: int
+    max_output_bytes: int
+    time_limit_ms: float
+
+
+class SearchOptions(TypedDict, total=False):
+    """As in SearchLimits of order_service.proto."""
+
+    profile: str
+    max_stall_ms: int
+    max_orders: int
+    max_paths: int
+    max_callbacks: int
+    time_limit_ms: float
+
+
+def read_script(
+    entry: str | os.PathLike[str],
+    files: Iterable[str | os.PathLike[str]] = (),
+    *,
+    argv: Sequence[str] = (),
+    env: Mapping[str, str] | None = None,
+    io_latency_ms: float = 0,
+) -> Script:
+    """Reads `entry` and the other `files` that it loads or reads. The server sees no others."""
+    return Script(
+        entry=os.path.abspath(entry),
+        files={os.path.abspath(path): Path(path).read_bytes() for path in [entry, *files]},
+        argv=argv,
+        env=env,
+        io_latency_ms=io_latency_ms,
+    )
+
+
+def _subject_field(subject: Subject) -> dict[str, Any]:
+    if isinstance(subject, Program):
+        return {"program": subject}
+    if isinstance(subject, Script):
+        return {"script": subject}
+    return {"script": Script(source=subject) if isinstance(subject, str) else read_script(subject)}
+
+
+def _search_fields(subject: Subject, options: SearchOptions) -> dict[str, Any]:
+    reject_unknown(options, SearchOptions)
+    limits = dict(options)
+    return {"profile": limits.pop("profile", ""), "limits": limits, **_subject_field(subject)}
+
+
+def run(subject: Subject, options: RunOptions) -> orders.RunRequest:
+    reject_unknown(options, RunOptions)
+    if "seed" in options and "witness" in options:
+        raise InvalidArgumentError("give a seed or a witness, not both")
+    return orders.RunRequest(**_subject_field(subject), **options)
+
+
+def explore(subject: Subject, options: SearchOptions) -> orders.ExploreRequest:
+    return orders.ExploreRequest(**_search_fields(subject, options))
+
+
+def check(
+    subject: Subject, observed: str | Sequence[str], exit_code: int | None, options: SearchOptions
+) -> orders.CheckRequest:
+    if isinstance(observed, str):
+        observed = split_lines(observed.removeprefix("\ufeff").replace("\r\n", "\n"))
+    observation = orders.Observation(lines=observed, exit_code=exit_code)
+    return orders.CheckRequest(observed=observation, **_search_fields(subject, options))
+
+
+def create_loop(profile: str, clock: Clock) -> CreateLoopRequest:
+    return CreateLoopRequest(profile=profile, clock=f"CLOCK_{clock.upper()}")
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike `str.splitlines`, only at line feeds."""
+    return text.removesuffix("\n").split("\n") if text else []

@@ -1,0 +1,76 @@
+"""The asyncio client."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Unpack
+
+from tickwise import _requests
+from tickwise._calls import ConnectOptions, Settings
+from tickwise._private_server import PrivateServer
+from tickwise._requests import Clock, RunOptions, SearchOptions, Subject
+from tickwise._results import Exploration, Judgement, Run, only_order
+from tickwise.aio._loop import Loop
+from tickwise.aio._transport import Transport
+from tickwise.v1 import loop_service_pb2 as loops
+from tickwise.v1 import order_service_pb2 as orders
+
+
+@asynccontextmanager
+async def connect(
+    address: str | None = None, **options: Unpack[ConnectOptions]
+) -> AsyncIterator["Client"]:
+    """As `tickwise.connect`, for `async with`."""
+    settings = Settings(options)
+    async with AsyncExitStack() as stack:
+        if address is None:
+            server = await asyncio.to_thread(PrivateServer, settings.timeout)
+            stack.push_async_callback(asyncio.to_thread, server.stop)
+            address = server.address
+        transport = Transport(address, settings)
+        await stack.enter_async_context(transport.channel)
+        yield Client(transport)
+
+
+class Client:
+    """As `tickwise.Client`, whose methods are documented."""
+
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+
+    async def create_loop(self, *, profile: str = "", clock: Clock = "virtual") -> Loop:
+        request = _requests.create_loop(profile, clock)
+        response = await self._transport.call(request, loops.CreateLoopResponse)
+        return Loop(self._transport, response.loop.id, created=True)
+
+    def open_loop(self, loop_id: str) -> Loop:
+        return Loop(self._transport, loop_id, created=False)
+
+    async def run(self, subject: Subject, **options: Unpack[RunOptions]) -> Run:
+        stream = self._transport.stream(_requests.run(subject, options), orders.RunResponse)
+        return Run._gather([response async for response in stream])
+
+    async def explore(self, subject: Subject, **options: Unpack[SearchOptions]) -> Exploration:
+        stream = self._transport.stream(_requests.explore(subject, options), orders.ExploreResponse)
+        return Exploration._gather([response async for response in stream])
+
+    async def check(
+        self,
+        subject: Subject,
+        observed: str | Sequence[str],
+        *,
+        exit_code: int | None = None,
+        **options: Unpack[SearchOptions],
+    ) -> Judgement:
+        request = _requests.check(subject, observed, exit_code, options)
+        return Judgement._read(await self._transport.call(request, orders.CheckResponse))
+
+    async def assert_single_order(
+        self, subject: Subject, *, exit_code: int = 0, **options: Unpack[SearchOptions]
+    ) -> list[str]:
+        __tracebackhide__ = True
+        return only_order(await self.explore(subject, **options), exit_code)
+
+    async def list_profiles(self) -> list[orders.Profile]:
+        request = orders.ListProfilesRequest()
+        return list((await self._transport.call(request, orders.ListProfilesResponse)).profiles)

@@ -1,0 +1,100 @@
+import os
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+import grpc
+import pytest
+
+import tickwise
+from tickwise.v1 import loop_service_pb2 as loops
+
+
+def test_errors_are_exceptions_with_the_servers_message(client):
+    with pytest.raises(ValueError, match="node7") as raised:
+        client.create_loop(profile="node7")
+    assert raised.value.code == "INVALID_ARGUMENT"
+    with pytest.raises(tickwise.NotFoundError):
+        client.open_loop("gone").run()
+    with pytest.raises(TypeError, match="max_order"):
+        client.explore("", max_order=1)
+
+
+def test_the_private_server_goes_with_its_client(tmp_path, monkeypatch):
+    with tempfile.TemporaryDirectory() as folder:
+        monkeypatch.setattr(tempfile, "tempdir", folder)
+        with tickwise.connect():
+            (socket,) = Path(folder).glob("*/socket")
+            other = tickwise.connect(f"unix:{socket}")
+            assert other.list_profiles()
+        assert os.listdir(folder) == []
+    with other, pytest.raises(tickwise.UnavailableError):
+        other.list_profiles()
+
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(tickwise.UnavailableError, match="not on PATH"):
+        tickwise.connect()
+
+
+@contextmanager
+def fake_loop_service(**methods):
+    server = grpc.server(ThreadPoolExecutor())
+    handlers = {name: grpc.unary_unary_rpc_method_handler(each) for name, each in methods.items()}
+    server.add_generic_rpc_handlers(
+        [grpc.method_handlers_generic_handler("tickwise.v1.LoopService", handlers)]
+    )
+    port = server.add_insecure_port("127.0.0.1:0")
+    server.start()
+    yield f"127.0.0.1:{port}"
+    server.stop(None)
+
+
+def test_a_retry_keeps_its_request_id_routing_key_and_deadline():
+    calls = []
+
+    def schedule(request, context):
+        key = dict(context.invocation_metadata())["tickwise-routing-key"]
+        calls.append((loops.ScheduleRequest.FromString(request).request_id, key))
+        assert context.time_remaining() < 100
+        if len(calls) == 1:
+            context.abort(grpc.StatusCode.UNAVAILABLE, "try again")
+        return b""
+
+    with fake_loop_service(Schedule=schedule) as address, tickwise.connect(address) as client:
+        client.open_loop("key.secret").log("once")
+
+    (request_id, key), retry = calls
+    assert request_id
+    assert key == "key"
+    assert retry == (request_id, key)
+
+
+def test_a_loops_id_begins_with_the_key_that_routed_it(client):
+    with client.create_loop() as first, client.create_loop() as second:
+        keys = {loop.id.split(".")[0] for loop in (first, second)}
+    assert [len(key) for key in keys] == [32, 32]
+
+
+def test_mutual_tls_and_tokens(serve, tmp_path):
+    pem = Path(os.environ["TICKWISE_TEST_FOLDER"])
+    (tmp_path / "tokens").write_text("tester 0123456789abcdef0123\n")
+    certificate, key = pem / "certificate.pem", pem / "key.pem"
+    good = {
+        "ca_file": certificate,
+        "certificate_file": certificate,
+        "key_file": key,
+        "token": "0123456789abcdef0123",
+    }
+    flags = ["--tls-certificate-file", certificate, "--tls-key-file", key]
+    flags += ["--tls-client-ca-file", certificate, "--token-file", tmp_path / "tokens"]
+    with serve(*flags) as address:
+        with tickwise.connect(address, **good) as client, client.create_loop() as loop:
+            loop.set_immediate(lambda: loop.log("secure"))
+            assert loop.run().lines == ["secure"]
+        for options, refusal in [
+            (good | {"token": "wrong"}, tickwise.UnauthenticatedError),
+            ({"ca_file": certificate, "token": good["token"]}, tickwise.UnavailableError),
+        ]:
+            with tickwise.connect(address, **options) as client, pytest.raises(refusal):
+                client.list_profiles()

@@ -1,0 +1,37 @@
+"""Runs the examples of docs/clients.md where clients/test installed both packages."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import tickwise
+
+ROOT = Path(__file__).parents[3]
+EXAMPLES = sorted(ROOT.glob("clients/*/examples/*.*"))
+FOLDER = Path(os.environ["TICKWISE_TEST_FOLDER"])
+
+
+def test_the_wheel_is_installed_with_its_types():
+    assert Path(tickwise.__file__).is_relative_to(FOLDER)
+    assert Path(tickwise.__file__).with_name("py.typed").exists()
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
+def test_an_example_is_in_the_docs_and_works(example):
+    source = example.read_text()
+    assert source in (ROOT / "docs/clients.md").read_text()
+    command = [sys.executable] if example.suffix == ".py" else ["node"]
+    if example.name.startswith("test_"):
+        command += ["-m", "pytest"]
+
+    output = subprocess.check_output(
+        [*command, shutil.copy(example, FOLDER)], cwd=FOLDER, text=True
+    )
+
+    if "test" not in example.name:
+        assert output == re.sub(r"(?m)^(#|//) ", "", source.split(" Prints:\n")[1])

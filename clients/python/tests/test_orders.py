@@ -1,0 +1,63 @@
+import asyncio
+
+import pytest
+
+import tickwise
+import tickwise.aio
+
+RACE = "setTimeout(() => console.log('timeout')); setImmediate(() => console.log('immediate'));"
+
+
+def test_run_reads_a_script_of_several_files(client, tmp_path):
+    (tmp_path / "main.js").write_text("console.log(require('./lib'), process.argv[2]); throw 1;")
+    (tmp_path / "lib.js").write_bytes("\ufeffmodule.exports = 'é';\r\n".encode())
+
+    run = client.run(tickwise.read_script(tmp_path / "main.js", [tmp_path / "lib.js"], argv=["x"]))
+
+    assert (run.lines, run.exit_code) == (["é x"], 1)
+
+
+def test_a_run_that_is_cut_short_raises_with_its_output(client):
+    with pytest.raises(tickwise.UnfinishedError, match="net") as raised:
+        client.run("console.log('before'); require('net').connect(1);")
+    assert raised.value.partial.lines == ["before"]
+
+
+def test_each_explored_order_is_replayed_by_its_witness(client):
+    exploration = client.explore(RACE, profile="node18")
+
+    assert exploration.complete
+    assert sorted(order.lines[0] for order in exploration.orders) == ["immediate", "timeout"]
+    for order in exploration.orders:
+        assert client.run(RACE, profile="node18", witness=order.witness).lines == order.lines
+
+
+def test_check_takes_output_as_it_was_saved(client):
+    assert client.check(RACE, "\ufefftimeout\r\nimmediate").verdict == "possible"
+    judgement = client.check(RACE, ["timeout", "timeout"])
+    assert (judgement.verdict, judgement.possible_next_lines) == ("impossible", ["immediate"])
+
+
+@pytest.mark.parametrize(
+    ("script", "complaint"),
+    [
+        (RACE, r"(?s)2 orders are possible.*timeout\n +immediate"),
+        ("if (Math.random() > 2) console.log('never');", "cannot be ruled out"),
+        ("app.js", "exit code 1, not 0"),
+    ],
+)
+def test_the_assertion_passes_nothing_but_one_sure_order(client, script, complaint):
+    with pytest.raises(AssertionError, match=complaint):
+        client.assert_single_order(script)
+
+
+def test_asyncio_has_the_same_calls():
+    async def main():
+        async with tickwise.aio.connect() as client:
+            assert (await client.run("console.log(1)")).lines == ["1"]
+            assert len((await client.explore(RACE)).orders) == 2
+            assert (await client.check(RACE, "immediate\n")).verdict == "impossible"
+            assert await client.assert_single_order("console.log(1)") == ["1"]
+            assert "node24" in [profile.name for profile in await client.list_profiles()]
+
+    asyncio.run(main())
