@@ -23,10 +23,11 @@ cc_library(
         "subject_reader.h",
         "text.h",
     ],
-    linkopts = ["-lutf8_validity"],
     deps = [
         ":limits",
         "//engine/hosted:batch",
+        "//engine/js:script",
+        "//engine/js:script_subject",
         "//engine/loop",
         "//engine/node",
         "//engine/program",
@@ -34,6 +35,7 @@ cc_library(
         "//proto:order_service",
         "//proto:program",
         "@env//:absl",
+        "@env//:utf8",
     ],
 )
 

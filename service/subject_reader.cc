@@ -4,20 +4,13 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "engine/js/script.h"
+#include "engine/js/script_subject.h"
 #include "engine/program/program_subject.h"
 #include "service/program_reader.h"
 
 namespace tickwise {
 namespace {
-
-// Stands in for engine/js/script.h, which has no build target yet.
-struct Script {
-  std::map<std::string, std::string> files;
-  std::string entry;
-  std::vector<std::string> argv;
-  std::map<std::string, std::string> env;
-  Micros io_latency{0};
-};
 
 absl::StatusOr<Script> ReadScript(const v1::Script& message, const Limits& limits) {
   uint64_t bytes = message.source().size();
@@ -92,7 +85,7 @@ absl::StatusOr<std::unique_ptr<Subject>> ReadSubject(const v1::Script& script,
   }
   absl::StatusOr<Script> files = ReadScript(script, limits);
   if (!files.ok()) return files.status();
-  return absl::UnimplementedError("this build runs no scripts");
+  return MakeScriptSubject(*std::move(files), **profile);
 }
 
 }  // namespace tickwise
