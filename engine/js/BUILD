@@ -80,6 +80,7 @@ embedded_files(
 cc_library(
     name = "embedding",
     srcs = [
+        "async_syntax.cc",
         "busy_wait.cc",
         "common_bindings.cc",
         "es_modules.cc",
@@ -92,6 +93,7 @@ cc_library(
         "sources.cc",
     ],
     hdrs = [
+        "async_syntax.h",
         "busy_wait.h",
         "common_bindings.h",
         "es_modules.h",
@@ -100,6 +102,7 @@ cc_library(
         "output_gaps.h",
         "realm.h",
         "script_guest.h",
+        "source_edit.h",
         "source_features.h",
         "sources.h",
     ],
@@ -133,5 +136,18 @@ cc_library(
         "//engine/node",
         "@env//:absl",
         "@env//:quickjs",
+    ],
+)
+
+cc_test(
+    name = "js_test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":collect_script",
+        ":script_subject",
+        "//engine/explore",
+        "//engine/loop",
+        "@env//:absl",
+        "@env//:gtest_main",
     ],
 )

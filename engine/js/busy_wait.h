@@ -1,20 +1,12 @@
 #ifndef TICKWISE_ENGINE_JS_BUSY_WAIT_H_
 #define TICKWISE_ENGINE_JS_BUSY_WAIT_H_
 
-#include <cstddef>
-#include <string>
 #include <vector>
 
+#include "engine/js/source_edit.h"
 #include "engine/js/tokens.h"
 
 namespace tickwise {
-
-// Replaces `size` bytes of a source.
-struct SourceEdit {
-  size_t offset = 0;
-  size_t size = 0;
-  std::string text;
-};
 
 // Finds plain busy-waits: a variable holds one reading of a clock, and serves only to end loops
 // that have empty bodies. The edits, which keep every line in place, turn the reading into a

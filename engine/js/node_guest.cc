@@ -104,7 +104,7 @@ RunResult NodeGuest::RunToEnd() {
 
 std::string NodeGuest::Label(CallbackKind kind, CallbackId id) const {
   if (const char* name = ProcessEventName(kind)) return name;
-  return ScriptGuest::Label(kind, id);
+  return id == kNoCallback ? ScriptGuest::Label(kind, id) : NameOf(FunctionOf(Held(id)));
 }
 
 std::optional<Callback> NodeGuest::Listener(CallbackKind kind) {

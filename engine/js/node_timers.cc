@@ -91,6 +91,10 @@ void SetFunction(JSContext* context, Scheduled& state, JSValue function) {
   JS_FreeValue(context, std::exchange(state.function, JS_DupValue(context, function)));
 }
 
+void HoldAgain(NodeGuest& guest, TimeoutState& state, JSValue object) {
+  if (state.id == 0) state.timer->callback.id = state.id = guest.Hold(object);
+}
+
 JSValue RefuseCallback(NodeGuest& guest, const NativeCall& call) {
   return guest.CallHook("refuseTimer", {JS_DupValue(call.context, call[0])});
 }
@@ -128,9 +132,8 @@ JSValue ClearTimer(NodeGuest& guest, const NativeCall& call) {
 JSValue RefreshTimer(NodeGuest& guest, const NativeCall& call) {
   auto* state = StateOf<TimeoutState>(call.receiver);
   if (state == nullptr) return Self(call);
-  if (state->id == 0) state->timer->callback.id = state->id = guest.Hold(call.receiver);
+  HoldAgain(guest, *state, call.receiver);
   state->timers->Refresh(state->timer, guest.CurrentSite());
-  if (state->timer->destroyed) guest.Release(std::exchange(state->id, 0));
   return Self(call);
 }
 
@@ -139,9 +142,8 @@ JSValue SetTimerRef(NodeGuest& guest, const NativeCall& call) {
   auto* state = StateOf<TimeoutState>(call.receiver);
   if (state == nullptr) return Self(call);
   // Before Node 11, unref() can start a handle for a timer that had none.
-  if (state->id == 0) state->timer->callback.id = state->id = guest.Hold(call.receiver);
+  if (!guest.node().profile().drains_between_callbacks) HoldAgain(guest, *state, call.receiver);
   state->timers->SetRef(state->timer, kRefed, guest.SiteInSearch());
-  if (state->timer->destroyed && state->id != 0) guest.Release(std::exchange(state->id, 0));
   return Self(call);
 }
 
@@ -190,9 +192,11 @@ JSValue ReadTimerState(NodeGuest& guest, const NativeCall& call) {
 }
 
 // Takes a Timeout, its function, its delay and whether it repeats.
-JSValue WriteTimerState(NodeGuest& /*guest*/, const NativeCall& call) {
+JSValue WriteTimerState(NodeGuest& guest, const NativeCall& call) {
   auto* state = StateOf<TimeoutState>(call[0]);
   if (state == nullptr) return JS_UNDEFINED;
+  // A pass that has already chosen the timer may now run it after all.
+  HoldAgain(guest, *state, call[0]);
   SetFunction(call.context, *state, call[1]);
   const double delay = call.Number(2);
   state->timer->has_callback = call.Bool(1);
@@ -227,10 +231,6 @@ void BindNodeTimers(JSContext* context, JSValue binding) {
 JSValue RunTimeout(NodeGuest& guest, CallbackId id) {
   const JSValue object = guest.Held(id);
   const auto* state = StateOf<TimeoutState>(object);
-  if (state == nullptr) {
-    return guest.Stop(EndReason::kUnsupported,
-                      "Tickwise does not model a timer that runs after it was destroyed");
-  }
   return guest.Apply(state->function, object, state->arguments);
 }
 
@@ -242,6 +242,12 @@ JSValue RunImmediate(NodeGuest& guest, CallbackId id) {
   SetFunction(guest.context(), *state, JS_NULL);
   guest.Release(id);
   return result;
+}
+
+JSValue FunctionOf(JSValue held) {
+  const Scheduled* state = StateOf<TimeoutState>(held);
+  if (state == nullptr) state = StateOf<ImmediateState>(held);
+  return state == nullptr ? held : state->function;
 }
 
 void ReleaseIdleTimeout(NodeGuest& guest, CallbackId id) {

@@ -13,6 +13,8 @@ void BindNodeTimers(JSContext* context, JSValue binding);
 
 JSValue RunTimeout(NodeGuest& guest, CallbackId id);
 JSValue RunImmediate(NodeGuest& guest, CallbackId id);
+// The callback of a Timeout or an Immediate; any other value as it is.
+JSValue FunctionOf(JSValue held);
 void ReleaseIdleTimeout(NodeGuest& guest, CallbackId id);
 
 }  // namespace tickwise

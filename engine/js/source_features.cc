@@ -1,9 +1,24 @@
 #include "engine/js/source_features.h"
 
 #include <algorithm>
+#include <array>
+#include <span>
 
 namespace tickwise {
 namespace {
+
+// Newer built-ins that our own library uses, and so cannot remove from an older runtime.
+constexpr auto kNewerMembers =
+    std::to_array<std::string_view>({"at", "findLast", "flat", "flatMap", "fromEntries", "hasOwn",
+                                     "matchAll", "replaceAll", "toReversed", "toSorted"});
+constexpr auto kNewerGlobals =
+    std::to_array<std::string_view>({"AggregateError", "BigInt", "globalThis"});
+
+// A view that outlives the source; empty if `word` is not listed.
+std::string_view ListedWord(std::span<const std::string_view> words, std::string_view word) {
+  const auto found = std::ranges::find(words, word);
+  return found == words.end() ? "" : *found;
+}
 
 std::string_view FeatureOfMember(const Tokens& tokens, int at) {
   if (tokens.Is(at, "stack") && !tokens.Is(at - 2, "this") &&
@@ -15,7 +30,7 @@ std::string_view FeatureOfMember(const Tokens& tokens, int at) {
                           "getTimezoneOffset", "toDateString", "toTimeString"})) {
     return "timeZone";
   }
-  return "";
+  return tokens.Is(at + 1, "(") ? ListedWord(kNewerMembers, tokens[at].text) : "";
 }
 
 std::string_view FeatureAt(const Tokens& tokens, int at) {
@@ -31,9 +46,11 @@ std::string_view FeatureAt(const Tokens& tokens, int at) {
       tokens.Spell(at, "async function *")) {
     return "asyncIteration";
   }
+  if (tokens.Spell(at, "yield *")) return "delegation";
   if (tokens.Is(at, "async")) return "async";
   if (tokens.Spell(at, "catch {")) return "bareCatch";
-  return tokens.IsAnyOf(at, {"WeakRef", "FinalizationRegistry"}) ? "weakReference" : "";
+  if (tokens.IsAnyOf(at, {"WeakRef", "FinalizationRegistry"})) return "weakReference";
+  return ListedWord(kNewerGlobals, token.text);
 }
 
 }  // namespace
@@ -45,6 +62,9 @@ std::vector<std::string_view> FindSourceFeatures(const Tokens& tokens) {
     if (!feature.empty() && std::ranges::find(features, feature) == features.end()) {
       features.push_back(feature);
     }
+  }
+  if (std::ranges::find(features, "asyncIteration") == features.end()) {
+    std::erase(features, "delegation");
   }
   return features;
 }

@@ -4,10 +4,10 @@
 
 #include "absl/crc/crc32c.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "engine/js/async_syntax.h"
 #include "engine/js/busy_wait.h"
 #include "engine/js/paths.h"
 #include "engine/js/source_features.h"
@@ -24,21 +24,8 @@ std::string_view WithoutByteOrderMark(std::string_view text) {
   return absl::StripPrefix(text, "\xEF\xBB\xBF");
 }
 
-// QuickJS would load a module at once; when a runtime does is for its library to say.
-void RedirectDynamicImports(const Tokens& tokens, const std::string& name,
-                            std::vector<SourceEdit>& edits) {
-  for (int at = 0; at < tokens.size(); ++at) {
-    if (!tokens.Spell(at, "import (") || tokens.IsMember(at)) continue;
-    const int after = tokens[at + 1].partner + 1;
-    const bool defines_method = tokens.Is(after, "{") && !tokens[after].starts_line;
-    if (defines_method) continue;
-    edits.push_back({tokens.OffsetOf(at), tokens[at].text.size(),
-                     absl::StrCat("__tickwise.importer('", absl::Utf8SafeCHexEscape(name), "')")});
-  }
-}
-
 std::string Edited(std::string_view source, std::vector<SourceEdit> edits) {
-  std::ranges::sort(edits, {}, &SourceEdit::offset);
+  std::ranges::stable_sort(edits, {}, &SourceEdit::offset);
   std::string result;
   size_t copied = 0;
   for (const SourceEdit& edit : edits) {
@@ -92,7 +79,7 @@ const Sources::Code& Sources::Compiled(const std::string& name, std::string_view
   if (text.starts_with("#!")) text.replace(0, 2, "//");
   const Tokens tokens(text);
   std::vector<SourceEdit> edits = RewriteBusyWaits(tokens);
-  RedirectDynamicImports(tokens, name, edits);
+  RewriteAsyncSyntax(tokens, name, edits);
   static_cast<Bytecode&>(code) = Compile(Edited(text, std::move(edits)), name, kind);
   if (code.error) {
     // Again, for the user's own columns and name of the file.

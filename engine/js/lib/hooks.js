@@ -3,7 +3,11 @@
 
 const { apply } = Reflect;
 const { getOwnPropertyDescriptor } = Object;
-const { classId, readTimerState } = require('binding');
+const { classId } = require('binding');
+
+Object.assign(require('clocks').rewriting, {
+  forAwait: (/** @type {boolean} */ canAwait) => new (require('for_await').Loop)(canAwait),
+});
 
 const PROXY = classId(new Proxy({}, {}));
 
@@ -17,9 +21,8 @@ const isPlainFunction = (value) => typeof value === 'function' && classId(value)
 module.exports = {
   apply,
 
-  /** @param {unknown} held A function, or a timer that has one. */
-  nameOf(held) {
-    const callback = typeof held === 'object' ? readTimerState?.(held)[0] : held;
+  /** @param {unknown} callback */
+  nameOf(callback) {
     const name = isPlainFunction(callback) && getOwnPropertyDescriptor(callback, 'name')?.value;
     return typeof name === 'string' && name !== '' ? name : '(anonymous)';
   },

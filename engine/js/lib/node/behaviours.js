@@ -8,26 +8,28 @@ const KIB = 1024;
 const NODE_8 = {
   version: '8.10.0',
   /** Globals, modules and members that do not exist yet. */
-  lacks: `globalThis queueMicrotask TextEncoder TextDecoder URL BigInt AbortController AbortSignal
+  lacks: `queueMicrotask TextEncoder TextDecoder URL AbortController AbortSignal
     Event EventTarget MessageChannel MessagePort performance atob btoa structuredClone DOMException
-    CustomEvent fetch AggregateError WeakRef FinalizationRegistry Iterator navigator
+    CustomEvent fetch Iterator navigator
     node: worker_threads fs/promises timers/promises assert/strict util/types path/posix
     fs.promises timers.promises hrtime.bigint timeout.refresh timeout.hasRef timeout.toPrimitive
     immediate.ref immediate.hasRef Symbol.dispose Promise.prototype.finally Promise.allSettled
-    Promise.any Promise.withResolvers Promise.try Array.fromAsync Array.prototype.flat
-    Array.prototype.flatMap Array.prototype.at Array.prototype.findLast Array.prototype.toSorted
-    Object.fromEntries Object.hasOwn Object.groupBy`.split(/\s+/),
-  /** Features of source_features.cc that are syntax errors. */
-  lacksSyntax: ['asyncIteration', 'bareCatch', 'privateField', 'optionalChaining', 'logicalAssignment'],
+    Promise.any Promise.withResolvers Promise.try Array.fromAsync Object.groupBy`.split(/\s+/),
+  /** Features of source_features.cc that it lacks, and that we cannot take away. */
+  lacksLanguage: `asyncIteration bareCatch BigInt privateField globalThis flat flatMap fromEntries
+    matchAll optionalChaining logicalAssignment at hasOwn replaceAll AggregateError findLast
+    toSorted toReversed`.split(/\s+/),
 
   /** Resolving with a settled promise takes no job, where later versions take two. */
   adoptsSettledPromiseAtOnce: true,
   /** `await` wraps even a native promise in a new one. */
   awaitWrapsPromises: false,
+  /** `yield*` in an async generator awaits each value again. */
+  delegationAwaitsValues: true,
   rejectionIsFatal: false,
   rejectionHandledIsATick: true,
-  /** uncaughtException gets its origin, and uncaughtExceptionMonitor exists. */
   tellsExceptionOrigin: false,
+  hasExceptionMonitor: false,
   validatesExitCode: false,
 
   warnsOfDelayOverflow: false,
@@ -63,28 +65,28 @@ const NODE_8 = {
   portIsEventTarget: false,
 };
 
-/** @type {Record<string, Partial<typeof NODE_8> & {adds?: string}>} */
+/** @type {Record<string, Partial<typeof NODE_8> & {adds?: string, addsLanguage?: string}>} */
 const CHANGES = {
   node8: {},
   node10: {
     version: '10.22.0',
-    adds: 'URL BigInt fs.promises hrtime.bigint timeout.refresh immediate.ref Promise.prototype.finally',
-    lacksSyntax: ['privateField', 'optionalChaining', 'logicalAssignment'],
+    adds: 'URL fs.promises hrtime.bigint timeout.refresh immediate.ref Promise.prototype.finally',
+    addsLanguage: 'asyncIteration bareCatch BigInt',
     adoptsSettledPromiseAtOnce: false,
     awaitWrapsPromises: true,
     rejectionHandledIsATick: false,
+    tellsExceptionOrigin: true,
     warnsOfDelayOverflow: true,
     timerCallbackErrorHasCode: true,
     warnsOfFsPromises: true,
   },
   node12: {
     version: '12.22.6',
-    adds: `globalThis queueMicrotask TextEncoder TextDecoder worker_threads timeout.hasRef
-      timeout.toPrimitive immediate.hasRef Promise.allSettled Array.prototype.flat
-      Array.prototype.flatMap Object.fromEntries`,
-    lacksSyntax: ['optionalChaining', 'logicalAssignment'],
+    adds: `queueMicrotask TextEncoder TextDecoder worker_threads timeout.hasRef
+      timeout.toPrimitive immediate.hasRef Promise.allSettled`,
+    addsLanguage: 'privateField globalThis flat flatMap fromEntries matchAll',
     awaitWrapsPromises: false,
-    tellsExceptionOrigin: true,
+    hasExceptionMonitor: true,
     marksTimersDestroyed: true,
     readChunk: 512 * KIB,
     warnsOfFsPromises: false,
@@ -94,8 +96,8 @@ const CHANGES = {
   },
   node14: {
     version: '14.20.1',
-    adds: 'node: fs/promises WeakRef FinalizationRegistry',
-    lacksSyntax: ['logicalAssignment'],
+    adds: 'node: fs/promises',
+    addsLanguage: 'optionalChaining',
     promiseReadChunk: 512 * KIB,
     promiseReadsUntilEmpty: false,
     hasTopLevelAwait: true,
@@ -106,22 +108,24 @@ const CHANGES = {
   node16: {
     version: '16.20.2',
     adds: `AbortController AbortSignal Event EventTarget MessageChannel MessagePort performance atob
-      btoa AggregateError timers/promises assert/strict util/types path/posix Promise.any
-      Array.prototype.at Object.hasOwn`,
-    lacksSyntax: [],
+      btoa timers/promises assert/strict util/types path/posix Promise.any`,
+    addsLanguage: 'logicalAssignment at hasOwn replaceAll AggregateError',
     rejectionIsFatal: true,
     importJobs: [20, 10],
     mainModuleFailureJobs: 8,
   },
   node18: {
     version: '18.16.1',
-    adds: 'structuredClone DOMException fetch Array.prototype.findLast',
+    adds: 'structuredClone DOMException fetch',
+    addsLanguage: 'findLast',
     importJobs: [19, 8],
     mainModuleFailureJobs: 6,
   },
   node20: {
     version: '20.20.2',
-    adds: 'CustomEvent Symbol.dispose Array.prototype.toSorted',
+    adds: 'CustomEvent Symbol.dispose',
+    addsLanguage: 'toSorted toReversed',
+    delegationAwaitsValues: false,
     validatesExitCode: true,
     timerPromisesValidateDelay: true,
     detectsModuleSyntax: true,
@@ -144,9 +148,12 @@ const CHANGES = {
 
 if (!(profile in CHANGES)) throw new Error(`no behaviours are listed for ${profile}`);
 const behaviours = { ...NODE_8 };
-for (const [name, { adds = '', ...changes }] of Object.entries(CHANGES)) {
-  const added = adds.split(/\s+/);
-  Object.assign(behaviours, changes, { lacks: behaviours.lacks.filter((each) => !added.includes(each)) });
+/** @type {(names: string[], added?: string) => string[]} */
+const without = (names, added = '') => names.filter((name) => !added.split(/\s+/).includes(name));
+for (const [name, { adds, addsLanguage, ...changes }] of Object.entries(CHANGES)) {
+  Object.assign(behaviours, changes);
+  behaviours.lacks = without(behaviours.lacks, adds);
+  behaviours.lacksLanguage = without(behaviours.lacksLanguage, addsLanguage);
   if (name === profile) break;
 }
 

@@ -52,17 +52,15 @@ defineUnmodelled(Array, 'Array.', 'fromAsync');
 define(Symbol, 'dispose', Symbol.for('nodejs.dispose'));
 define(Symbol, 'asyncDispose', Symbol.for('nodejs.asyncDispose'));
 
-for (const feature of behaviours.lacksSyntax) {
-  warnings[feature] = `the script seems to use syntax that ${binding.profile} does not have (${feature})`;
+for (const feature of behaviours.lacksLanguage) {
+  warnings[feature] = `the script seems to use ${feature}, which ${binding.profile} does not have`;
 }
 require('node/old_promises');
 
-/** Our own library uses these, so an older Node cannot do without them. */
-const KEPT = /^(globalThis|BigInt|AggregateError|WeakRef|Object\.|Array\.prototype\.)/;
 for (const name of behaviours.lacks) {
   const keys = name.split('.');
   const last = String(keys.pop());
-  if (!KEPT.test(name)) delete keys.reduce((owner, key) => owner?.[key], global)?.[last];
+  delete keys.reduce((owner, key) => owner?.[key], global)?.[last];
 }
 
 module.exports = { console };

@@ -9,7 +9,7 @@ const { validateFunction } = require('std/validators');
 /**
  * @typedef {object} State
  * @property {number} id
- * @property {MessagePort} [other] Until either end closes.
+ * @property {MessagePort} [other]
  * @property {boolean} refed
  * @property {boolean} closed
  * @property {{type: string, listener: Function, wrapper: Function}[]} wrapped Listeners from `on`.
@@ -112,8 +112,8 @@ class MessagePort extends EventTarget {
     if ((transfer?.transfer ?? transfer)?.length > 0) binding.unsupported('a transfer list');
     const isPlain = Object(value) !== value && typeof value !== 'symbol';
     const data = isPlain ? value : require('std/structured_clone').structuredClone(value);
-    const { other } = stateOf(this);
-    if (other === undefined) return;
+    const { closed, other } = stateOf(this);
+    if (closed || other === undefined || stateOf(other).closed) return;
     binding.postToPort(stateOf(other).id, function message() {
       const before = other.listenerCount('message');
       other.dispatchEvent(new MessageEvent(data));
@@ -178,13 +178,14 @@ function closePort(port) {
   if (state.closed) return;
   state.closed = true;
   binding.closePort(state.id, function close() {
+    // The other end hears of it only now.
+    const { other } = state;
+    if (other !== undefined && !stateOf(other).closed) {
+      binding.postCloseNotice(stateOf(other).id, function otherEndClosed() {
+        closePort(other);
+      });
+    }
     port.dispatchEvent(new Event('close'));
-  });
-  const { other } = state;
-  if (other === undefined) return;
-  state.other = stateOf(other).other = undefined;
-  binding.postCloseNotice(stateOf(other).id, function otherEndClosed() {
-    closePort(other);
   });
 }
 

@@ -1,4 +1,4 @@
-// Promises as the V8 of Node 8 and 10 has them, as far as QuickJS can be made to follow.
+// Promises as the V8 of older Nodes has them, as far as QuickJS can be made to follow.
 'use strict';
 
 const binding = require('binding');
@@ -12,6 +12,10 @@ if (behaviours.awaitWrapsPromises) {
   define(Promise.prototype, 'constructor', Twin);
   define(globalThis, 'Promise', Twin);
   warnings.asyncIteration = `async generators and \`for await\` take other numbers of microtasks on ${binding.profile}`;
+}
+
+if (behaviours.delegationAwaitsValues) {
+  warnings.delegation = `\`yield*\` in an async generator takes more microtasks on ${binding.profile}`;
 }
 
 if (behaviours.adoptsSettledPromiseAtOnce) {

@@ -44,7 +44,7 @@ const hooks = {
     last = { error, origin: isRaising ? 'unhandledRejection' : 'uncaughtException' };
     isRaising = false;
     doubtEngineError(error);
-    if (behaviours.tellsExceptionOrigin && !fatal) process.emit('uncaughtExceptionMonitor', error, last.origin);
+    if (behaviours.hasExceptionMonitor && !fatal) process.emit('uncaughtExceptionMonitor', error, last.origin);
   },
 
   threwRejection: () => last.origin === 'unhandledRejection',

@@ -1,0 +1,65 @@
+// The native functions. Each one but `library` and `classId` needs a running script.
+
+// realm.cc
+export const profile: string;
+export function library(name: string): Function | undefined;
+
+// common_bindings.cc
+export const cwd: string;
+export function classId(value: unknown): number;
+/** 0 is pending, 1 fulfilled and 2 rejected. */
+export function promiseState(promise: unknown): [state: number, result: unknown];
+export function write(fd: 1 | 2, text: string): void;
+/** Ends the run with "Tickwise does not model `what`". */
+export function unsupported(what: string): never;
+export function invalidSource(message: string): never;
+/** World::NoteGap and World::NoteAssumption. */
+export function noteGap(clause: string): void;
+export function noteAssumption(clause: string): void;
+/** A gap that a plain run reports too. */
+export function warn(clause: string): void;
+export function queueMicrotask(callback: () => void): void;
+/** Microseconds since the run began. */
+export function readClock(clock: number): number;
+export function mark(clock: number): number;
+export function spinUntil(mark: number, micros: number): void;
+export function random(): number;
+export function entry(): string;
+export function argv(): string[];
+export function env(): Record<string, string>;
+export function filePaths(): string[];
+export function hasFile(path: string): boolean;
+export function fileText(path: string): string | undefined;
+export function fileBytes(path: string): ArrayBuffer | undefined;
+export function resolvePath(folder: string, path: string): string;
+export function syntaxErrorOf(path: string, asModule: boolean): string | undefined;
+export function loadCommonJs(path: string): Function;
+
+// es_modules.cc
+export function evaluateModule(name: string): [evaluation: Promise<unknown>, namespace: object];
+
+// node_guest.cc
+export function nextTick(callback: Function, ...args: unknown[]): void;
+/** Each of these two sets its value if it is given one. */
+export function exitCode(code?: number): number;
+export function exiting(set?: true): boolean;
+export function exit(): never;
+export function startPoolJobs(count: number, hasLatency: boolean, done: () => void): void;
+export function openPort(): number;
+export function setPortReceiving(port: number, receiving: boolean): void;
+export function setPortRef(port: number, refed: boolean): void;
+export function postToPort(port: number, deliver: () => void): void;
+export function postCloseNotice(port: number, deliver: () => void): void;
+export function closePort(port: number, closed: () => void): void;
+
+// node_timers.cc
+type StartTimer = (callback: Function, delay?: unknown, ...args: unknown[]) => any;
+export const setTimeout: StartTimer, setInterval: StartTimer;
+export const setUnrefTimeout: StartTimer, setUnrefInterval: StartTimer;
+export function setImmediate(callback: Function, ...args: unknown[]): any;
+export function clearTimeout(timer: unknown): void;
+export function clearInterval(timer: unknown): void;
+export function clearImmediate(immediate: unknown): void;
+export const timeoutPrototype: any, immediatePrototype: any;
+export function readTimerState(timer: unknown): any[];
+export function writeTimerState(timer: unknown, callback: unknown, delay: number, repeats: boolean): void;
