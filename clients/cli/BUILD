@@ -35,6 +35,8 @@ cc_library(
     name = "order_commands",
     srcs = [
         "check_command.cc",
+        "chrome_trace.cc",
+        "chrome_trace.h",
         "diff_command.cc",
         "explore_command.cc",
         "presentation.cc",
@@ -45,6 +47,9 @@ cc_library(
         "run_printer.h",
         "subject_command.cc",
         "subject_command.h",
+        "timeline_data.cc",
+        "timeline_data.h",
+        "view_command.cc",
     ],
     deps = [
         ":command",
@@ -53,9 +58,11 @@ cc_library(
         "//clients/files:file",
         "//clients/files:json",
         "//clients/files:subject_file",
+        "//clients/web:timeline_page",
         "//proto:event",
         "//proto:order_service",
         "@env//:absl",
+        "@env//:protobuf",
     ],
 )
 

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "clients/cli/commands.h"
@@ -57,20 +56,17 @@ Exits with 0 if both have the same orders, 1 if they differ, and 3 if that is no
 
  private:
   absl::StatusOr<int> RunOn(const SubjectMessage& subject, const Client& client) override {
-    const std::vector<std::string> names =
-        absl::StrSplit(profiles_, absl::ByAnyChar(", "), absl::SkipEmpty());
-    if (names.size() != sides_.size()) {
-      return absl::InvalidArgumentError("--profiles takes two names, such as node10,node24");
-    }
+    const absl::StatusOr<std::vector<std::string>> names = SplitProfilePair(profiles_);
+    if (!names.ok()) return names.status();
     for (size_t i = 0; i < sides_.size(); ++i) {
       v1::ExploreRequest request;
       SetSubject(subject, request);
-      request.set_profile(names[i]);
+      request.set_profile((*names)[i]);
       *request.mutable_limits() = search_limits();
       absl::StatusOr<v1::ExploreResponse> search = client.Explore(request);
       if (!search.ok()) return search.status();
       PrintWarnings(search->result().warnings());
-      sides_[i].profile = names[i];
+      sides_[i].profile = (*names)[i];
       sides_[i].search = *std::move(search);
     }
     absl::Status status = FindOwnOrders(subject, client, sides_[0], sides_[1]);

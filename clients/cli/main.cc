@@ -22,14 +22,16 @@ int main(int argc, char** argv) {
   tickwise explore app.js                          list every order that Node can print
   node app.js | tickwise check app.js --observed - judge an output
   tickwise diff app.js --profiles node10,node24    does an upgrade change the order?
+  tickwise view app.js -o app.html                 step through it in a browser
   tickwise conform                                 check the service against real Node's orders
   tickwise serve                                   host loops for gRPC clients
 
 'tickwise COMMAND --help' has each command's flags. Exit code 2 means bad usage or input.)",
   };
   const std::array commands = {
-      tickwise::MakeRunCommand(),  tickwise::MakeExploreCommand(), tickwise::MakeCheckCommand(),
-      tickwise::MakeDiffCommand(), tickwise::MakeServeCommand(),   tickwise::MakeProfilesCommand(),
+      tickwise::MakeRunCommand(),      tickwise::MakeExploreCommand(), tickwise::MakeCheckCommand(),
+      tickwise::MakeDiffCommand(),     tickwise::MakeViewCommand(),    tickwise::MakeServeCommand(),
+      tickwise::MakeProfilesCommand(),
   };
   return tickwise::RunCommandLine(program, commands, argc, argv);
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "clients/cli/chrome_trace.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/presentation.h"
 #include "clients/cli/run_printer.h"
@@ -21,6 +22,7 @@ class RunCommand final : public SubjectCommand {
         .parameters = WithCommonParameters({
             ProfileParameter(),
             {"--trace", "Print a table of the callbacks and their output", &trace_},
+            {"--trace-out FILE", "Also write Chrome trace-event JSON, for Perfetto", &trace_out_},
             {"--seed N", "Take a random legal schedule; equal seeds give equal runs", &seed_},
             {"--witness W", "Take the schedule of an order from explore or check", &witness_},
         }),
@@ -41,14 +43,21 @@ Exits with the script's code, or with 2 if Tickwise could not run it to its end.
     request.set_profile(profile());
     if (seed_) request.set_seed(*seed_);
     if (witness_) request.set_witness(*witness_);
-    request.set_include_events(trace_ || json());
+    request.set_include_events(trace_ || trace_out_ || json());
     request.set_max_callbacks(max_callbacks());
     request.set_time_limit_ms(time_limit_ms());
+
+    std::optional<ChromeTrace> chrome_trace;
+    if (trace_out_) {
+      if (absl::Status status = RefuseToOverwriteInput(*trace_out_); !status.ok()) return status;
+      chrome_trace.emplace(*trace_out_, profile());
+    }
 
     const std::unique_ptr<RunPrinter> printer = MakePrinter();
     std::optional<v1::RunResult> result;
     const absl::Status status = client.Run(request, [&](const v1::RunResponse& part) {
       printer->Print(part);
+      if (chrome_trace) chrome_trace->Add(part);
       result = part.result();
       return std::cout.flush().good();
     });
@@ -58,6 +67,9 @@ Exits with the script's code, or with 2 if Tickwise could not run it to its end.
     const bool ended = status.ok() && EndedByItself(*result);
     printer->Finish(*result, ended ? result->exit_code() : kExitBadInput);
     PrintWarnings(result->warnings());
+    if (chrome_trace) {
+      if (absl::Status written = chrome_trace->Finish(); !written.ok()) return written;
+    }
     if (!ended) return absl::AbortedError(result->message());
     return result->exit_code();
   }
@@ -68,6 +80,7 @@ Exits with the script's code, or with 2 if Tickwise could not run it to its end.
   }
 
   bool trace_ = false;
+  std::optional<std::string> trace_out_;
   std::optional<uint64_t> seed_;
   std::optional<std::string> witness_;
 };

@@ -1,7 +1,9 @@
 #include "clients/cli/subject_command.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <limits>
+#include <system_error>
 #include <utility>
 #include <variant>
 
@@ -11,6 +13,12 @@
 #include "clients/files/file.h"
 
 namespace tickwise {
+
+absl::StatusOr<std::vector<std::string>> SplitProfilePair(const std::string& text) {
+  std::vector<std::string> names = absl::StrSplit(text, absl::ByAnyChar(", "), absl::SkipEmpty());
+  if (names.size() == 2) return names;
+  return absl::InvalidArgumentError("--profiles takes two names, such as node10,node24");
+}
 
 std::vector<Parameter> SubjectCommand::WithCommonParameters(std::vector<Parameter> own) {
   const auto input = [&own](Parameter flag) {
@@ -58,6 +66,12 @@ v1::SearchLimits SubjectCommand::search_limits() const {
   limits.set_max_callbacks(max_callbacks_);
   limits.set_time_limit_ms(time_limit_ms());
   return limits;
+}
+
+absl::Status SubjectCommand::RefuseToOverwriteInput(const std::string& output) const {
+  std::error_code missing;
+  if (!std::filesystem::equivalent(path_, output, missing)) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(output, " is the input; write to another file"));
 }
 
 absl::StatusOr<SubjectMessage> SubjectCommand::ReadSubject() const {

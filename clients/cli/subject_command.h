@@ -14,6 +14,9 @@
 
 namespace tickwise {
 
+// The value of --profiles A,B.
+absl::StatusOr<std::vector<std::string>> SplitProfilePair(const std::string& text);
+
 // A command that asks the service about one script or program.
 class SubjectCommand : public Command {
  public:
@@ -35,6 +38,8 @@ class SubjectCommand : public Command {
   double time_limit_ms() const { return timeout_seconds_ * 1000; }
   uint64_t max_callbacks() const { return max_callbacks_; }
   v1::SearchLimits search_limits() const;
+  // Fails if `output` is FILE, under any name.
+  absl::Status RefuseToOverwriteInput(const std::string& output) const;
 
  private:
   absl::StatusOr<SubjectMessage> ReadSubject() const;

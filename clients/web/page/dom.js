@@ -1,0 +1,69 @@
+// Builds elements. Strings only ever become text nodes, so users' text cannot become markup.
+
+/** @typedef {Node | string | false | undefined} Child */
+/** @typedef {Record<string, string | number>} Attributes */
+
+/**
+ * @template {Element} T
+ * @param {T} element
+ * @param {Child[]} children Those that are false or undefined are left out.
+ * @returns {T}
+ */
+export function fill(element, children) {
+  element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {Child[]} children
+ */
+export function html(tag, className, ...children) {
+  return fill(Object.assign(document.createElement(tag), { className }), children);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  return fill(element, children);
+}
+
+/**
+ * @param {string} className
+ * @param {() => void} onClick
+ * @param {Child[]} children
+ */
+export function button(className, onClick, ...children) {
+  const element = html('button', className, ...children);
+  element.addEventListener('click', onClick);
+  return element;
+}
+
+/**
+ * @param {string} className
+ * @param {Child[]} heading
+ * @param {Child[]} children
+ */
+export function panel(className, heading, ...children) {
+  return html('section', `panel ${className}`, html('h3', '', ...heading), ...children);
+}
+
+/** @param {Record<string, boolean>} flags The names of those that are set make a class list. */
+export function classes(flags) {
+  return Object.keys(flags)
+    .filter((name) => flags[name])
+    .join(' ');
+}
+
+/** @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
