@@ -6,7 +6,8 @@
 namespace tickwise {
 namespace {
 
-void RewriteImport(const Tokens& tokens, int at, const std::string& name, std::vector<SourceEdit>& edits) {
+void RewriteImport(const Tokens& tokens, int at, const std::string& name,
+                   std::vector<SourceEdit>& edits) {
   const int after = tokens[at + 1].partner + 1;
   const bool defines_method = tokens.Is(after, "{") && !tokens[after].starts_line;
   if (defines_method) return;
@@ -34,22 +35,28 @@ void RewriteForAwait(const Tokens& tokens, int at, std::vector<SourceEdit>& edit
   if (of >= close) return;
 
   const bool may_have_label = tokens.Is(at - 1, ":");
-  const bool can_await = tokens.Is(close + 1, "{") && !may_have_label && !MayBeInGenerator(tokens, at);
-  edits.push_back({tokens.OffsetOf(of + 1), 0, can_await ? " __tickwiseLoop.watch(" : " __tickwise.forAwait(false).watch("});
+  const bool can_await =
+      tokens.Is(close + 1, "{") && !may_have_label && !MayBeInGenerator(tokens, at);
+  edits.push_back({tokens.OffsetOf(of + 1), 0,
+                   can_await ? " __tickwiseLoop.watch(" : " __tickwise.forAwait(false).watch("});
   edits.push_back({tokens.OffsetOf(close), 0, ")"});
   if (!can_await) return;
-  edits.push_back({tokens.OffsetOf(at), 0, "{ const __tickwiseLoop = __tickwise.forAwait(true); try { "});
-  edits.push_back({tokens.OffsetOf(tokens[close + 1].partner), 1,
-                   "} } catch (error) { if (__tickwiseLoop.mustAwait(true)) "
-                   "try { await __tickwiseLoop.result; } catch {} throw error; } "
-                   "finally { if (__tickwiseLoop.mustAwait(false)) await __tickwiseLoop.result; } }"});
+  edits.push_back(
+      {tokens.OffsetOf(at), 0, "{ const __tickwiseLoop = __tickwise.forAwait(true); try { "});
+  edits.push_back(
+      {tokens.OffsetOf(tokens[close + 1].partner), 1,
+       "} } catch (error) { if (__tickwiseLoop.mustAwait(true)) "
+       "try { await __tickwiseLoop.result; } catch {} throw error; } "
+       "finally { if (__tickwiseLoop.mustAwait(false)) await __tickwiseLoop.result; } }"});
 }
 
 }  // namespace
 
-void RewriteAsyncSyntax(const Tokens& tokens, const std::string& name, std::vector<SourceEdit>& edits) {
+void RewriteAsyncSyntax(const Tokens& tokens, const std::string& name,
+                        std::vector<SourceEdit>& edits) {
   for (int at = 0; at < tokens.size(); ++at) {
-    if (tokens.Spell(at, "import (") && !tokens.IsMember(at)) RewriteImport(tokens, at, name, edits);
+    if (tokens.Spell(at, "import (") && !tokens.IsMember(at))
+      RewriteImport(tokens, at, name, edits);
     if (tokens.balanced() && tokens.Spell(at, "for await (")) RewriteForAwait(tokens, at, edits);
   }
 }

@@ -12,7 +12,8 @@ namespace tickwise {
 // Hands to our library the two constructs that QuickJS times differently from V8: `import()`, which
 // it loads at once, and leaving a `for await` early, where it does not await the iterator's
 // `return`. Every line stays in place. `name` is the source's.
-void RewriteAsyncSyntax(const Tokens& tokens, const std::string& name, std::vector<SourceEdit>& edits);
+void RewriteAsyncSyntax(const Tokens& tokens, const std::string& name,
+                        std::vector<SourceEdit>& edits);
 
 }  // namespace tickwise
 

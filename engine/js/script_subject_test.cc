@@ -62,12 +62,15 @@ Transcript Transcribe(Script script, std::string_view profile = kDefaultProfile,
 }
 
 Exploration Search(std::string source, std::string_view profile = kDefaultProfile) {
-  return Explore(*SubjectOf(OneFile(std::move(source)), profile), {.max_paths = 200}, [](const Order&) {}).value();
+  return Explore(*SubjectOf(OneFile(std::move(source)), profile), {.max_paths = 200},
+                 [](const Order&) {})
+      .value();
 }
 
 TEST(ScriptTest, RefusesAnEntryThatIsNotAmongTheFiles) {
   const Script script{.files = {{"a.js", ""}}, .entry = "b.js"};
-  EXPECT_THAT(MakeScriptSubject(script, NodeProfiles().back()).status().message(), HasSubstr("b.js"));
+  EXPECT_THAT(MakeScriptSubject(script, NodeProfiles().back()).status().message(),
+              HasSubstr("b.js"));
 }
 
 TEST(ScriptTest, NothingPassesFromOneRunToTheNext) {
@@ -105,7 +108,8 @@ TEST(ScriptTest, LoadsFilesOfEveryFormat) {
                   console.log(sep, old.folder, named, data.n, late);)js"},
                 {"test/package.json", R"({"type": "module"})"},
                 {"test/late.js", "export const late = import.meta.url.endsWith('/test/late.js');"},
-                {"old.cjs", "exports.named = require('./data').n; exports.folder = require('./common');"},
+                {"old.cjs",
+                 "exports.named = require('./data').n; exports.folder = require('./common');"},
                 {"common/index.js", "module.exports = 'index';"},
                 {"data.json", "\xEF\xBB\xBF{\"n\": 7}"}},
       .entry = "test/main.js"};
@@ -126,8 +130,10 @@ TEST(ScriptTest, HowAFileWasSavedDoesNotMatter) {
   const Transcript transcript = Transcribe(OneFile(saved));
   EXPECT_EQ(transcript.output, "é\n\n");
   EXPECT_THAT(transcript.events, Contains("(anonymous) <1> line 4"));
-  EXPECT_EQ(SubjectOf(OneFile(saved, "/a/b.js"))->Fingerprint(), SubjectOf(OneFile(clean))->Fingerprint());
-  EXPECT_NE(SubjectOf(OneFile(clean + ";"))->Fingerprint(), SubjectOf(OneFile(clean))->Fingerprint());
+  EXPECT_EQ(SubjectOf(OneFile(saved, "/a/b.js"))->Fingerprint(),
+            SubjectOf(OneFile(clean))->Fingerprint());
+  EXPECT_NE(SubjectOf(OneFile(clean + ";"))->Fingerprint(),
+            SubjectOf(OneFile(clean))->Fingerprint());
 }
 
 TEST(ScriptTest, ASyntaxErrorNamesFileLineAndColumn) {
@@ -143,28 +149,31 @@ TEST(ScriptTest, ASyntaxErrorNamesFileLineAndColumn) {
 }
 
 TEST(ScriptTest, EachEventHasTheLineAndTheEventThatScheduledIt) {
-  const Transcript transcript = Transcribe({.files = {{"app.js", R"js(setTimeout(function timer() {
+  const Transcript transcript =
+      Transcribe({.files = {{"app.js", R"js(setTimeout(function timer() {
                                                         require('./lib').later();
                                                         queueMicrotask(function task() {});
                                                         Promise.resolve().then(function job() {});
                                                       });)js"},
-                                                      {"lib.js", "exports.later = () => setImmediate(function soon() {});"}},
-                                            .entry = "app.js"});
+                            {"lib.js", "exports.later = () => setImmediate(function soon() {});"}},
+                  .entry = "app.js"});
   EXPECT_THAT(transcript.events, ElementsAre("main <0> ", "timer <1> line 1", "task <2> line 3",
                                              "job <2> line 4", "soon <2> line 1 of lib.js"));
 }
 
 TEST(ScriptTest, WhatIsNotModelledEndsTheRunWhateverTheScriptCatches) {
-  const std::map<std::string, std::string> names = {{"require('node:net')", "'net'"},
-                                                    {"require('lodash')", "'lodash'"},
-                                                    {"fetch('x')", "fetch"},
-                                                    {"new (require('worker_threads').Worker)('x')", "Worker"},
-                                                    {"require('fs').createReadStream('x')", "createReadStream"},
-                                                    {"setTimeout(() => {})._idleStart = 0", "_idleStart"}};
+  const std::map<std::string, std::string> names = {
+      {"require('node:net')", "'net'"},
+      {"require('lodash')", "'lodash'"},
+      {"fetch('x')", "fetch"},
+      {"new (require('worker_threads').Worker)('x')", "Worker"},
+      {"require('fs').createReadStream('x')", "createReadStream"},
+      {"setTimeout(() => {})._idleStart = 0", "_idleStart"}};
   for (const auto& [use, name] : names) {
-    const Transcript transcript = Transcribe(OneFile(absl::StrCat(
-        "process.on('exit', () => console.log('exit'));\n(async () => { try { ", use,
-        " } catch { console.log('caught') } finally { console.log('finally') } })();\nconsole.log('after');")));
+    const Transcript transcript = Transcribe(OneFile(
+        absl::StrCat("process.on('exit', () => console.log('exit'));\n(async () => { try { ", use,
+                     " } catch { console.log('caught') } finally { console.log('finally') } "
+                     "})();\nconsole.log('after');")));
     EXPECT_EQ(transcript.reason, EndReason::kUnsupported) << use;
     EXPECT_THAT(transcript.message, StartsWith("app.js:2: "));
     EXPECT_THAT(transcript.message, HasSubstr(name));
@@ -173,18 +182,23 @@ TEST(ScriptTest, WhatIsNotModelledEndsTheRunWhateverTheScriptCatches) {
 }
 
 TEST(ScriptTest, EndlessCodeIsInterrupted) {
-  for (const char* source : {"for (;;) try { for (;;); } catch {}", "for (;;) new Promise(() => { for (;;); });",
-                             "/(a*)*b/.test('a'.repeat(99));", "(async () => { for (;;) await 0; })();"}) {
+  for (const char* source :
+       {"for (;;) try { for (;;); } catch {}", "for (;;) new Promise(() => { for (;;); });",
+        "/(a*)*b/.test('a'.repeat(99));", "(async () => { for (;;) await 0; })();"}) {
     int polls = 0;
     const RunOptions options{.limits = {.interrupted = [&] { return ++polls > 20; }}};
-    EXPECT_EQ(Transcribe(OneFile(source), kDefaultProfile, options).reason, EndReason::kInterrupted) << source;
+    EXPECT_EQ(Transcribe(OneFile(source), kDefaultProfile, options).reason, EndReason::kInterrupted)
+        << source;
   }
 }
 
 TEST(ScriptTest, MemoryAndOutputAreLimitedWhateverTheScriptCatches) {
-  EXPECT_THAT(Transcribe(OneFile("try { new ArrayBuffer(2 ** 30); } catch {}")).message, HasSubstr("memory"));
-  EXPECT_THAT(Transcribe(OneFile("for (;;) try { console.log('flood'); } catch {}"), kDefaultProfile,
-                         {.limits = {.max_output_bytes = 1000}}).message, HasSubstr("output"));
+  EXPECT_THAT(Transcribe(OneFile("try { new ArrayBuffer(2 ** 30); } catch {}")).message,
+              HasSubstr("memory"));
+  EXPECT_THAT(Transcribe(OneFile("for (;;) try { console.log('flood'); } catch {}"),
+                         kDefaultProfile, {.limits = {.max_output_bytes = 1000}})
+                  .message,
+              HasSubstr("output"));
 }
 
 TEST(ScriptTest, EndlessRecursionIsAFatalError) {
@@ -197,7 +211,8 @@ TEST(ScriptTest, WarnsWhereAProfileCannotBeMatched) {
   const Script script = OneFile("(async () => { await 0; })();");
   EXPECT_THAT(Transcribe(script, "node8").warnings, ElementsAre(HasSubstr("await")));
   EXPECT_THAT(Transcribe(script, "node24").warnings, IsEmpty());
-  EXPECT_THAT(Transcribe(OneFile("process?.title"), "node12").warnings, ElementsAre(HasSubstr("node12")));
+  EXPECT_THAT(Transcribe(OneFile("process?.title"), "node12").warnings,
+              ElementsAre(HasSubstr("node12")));
 }
 
 TEST(ScriptTest, ASearchIsIncompleteWhereRealNodeCouldDoMore) {
@@ -206,14 +221,17 @@ TEST(ScriptTest, ASearchIsIncompleteWhereRealNodeCouldDoMore) {
         "console.log(new Error('x'))", "try { null.x } catch (e) { console.log(e.message) }",
         "process.nothing()", "import('fs')", "require('fs').stat('elsewhere', () => {})",
         "console.log(setTimeout(() => {}))",
-        "const fs = require('fs'); fs.writeFile('/tmp/a', 'x', () => {}); fs.existsSync('/tmp/a')"}) {
+        "(async () => { for await (const n of [1]) break; })()",
+        "const fs = require('fs'); fs.writeFile('/tmp/a', 'x', () => {}); "
+        "fs.existsSync('/tmp/a')"}) {
     EXPECT_FALSE(Search(source).complete) << source;
   }
 }
 
 TEST(ScriptTest, ASearchOfOrdinaryCodeIsComplete) {
   for (const char* source :
-       {"const fs = require('fs'); fs.writeFile('/tmp/a', 'x', () => fs.readFile('/tmp/a', () => {}))",
+       {"const fs = require('fs'); fs.writeFile('/tmp/a', 'x', () => fs.readFile('/tmp/a', () => "
+        "{}))",
         "require('fs').promises.stat(__filename).then((s) => console.log(s.isFile()))",
         "AbortSignal.timeout(1).onabort = () => console.log('abort'); setTimeout(() => {}, 2)",
         "console.log({ a: [1] }); throw new Error('not a problem')"}) {
@@ -229,15 +247,20 @@ constexpr const char* kPlainBusyWaits[] = {
     "const t = new Date(); do {} while ((new Date().getTime() - t.getTime()) <= 5);",
     "for (const t = +new Date; +new Date - t < 2 * 3;);",
     "const t = performance.now(); for (; performance.now() - t < 5.5; ) {}",
-    "const end = process.hrtime.bigint() + BigInt(5) * 1000000n; while (process.hrtime.bigint() < end);",
-    "function spin(ms) { var t = Date.now(); while (Date.now() - t < ms); } spin(5); let t = `${1 / 2}`;",
-    "{ const t = Date.now(); while (Date.now() - t < 2); } { const t = Date.now(); while (Date.now() - t < 3); }",
+    "const end = process.hrtime.bigint() + BigInt(5) * 1000000n; while (process.hrtime.bigint() < "
+    "end);",
+    "function spin(ms) { var t = Date.now(); while (Date.now() - t < ms); } spin(5); let t = `${1 "
+    "/ 2}`;",
+    "{ const t = Date.now(); while (Date.now() - t < 2); } { const t = Date.now(); while "
+    "(Date.now() - t < 3); }",
 };
 
 TEST(BusyWaitTest, APlainOneIsOneStepThatOutlastsATimer) {
   for (const char* wait : kPlainBusyWaits) {
     const std::string source = absl::StrCat(
-        "setImmediate(() => console.log('immediate')); setTimeout(() => console.log('timer'), 3);\n", wait);
+        "setImmediate(() => console.log('immediate')); setTimeout(() => console.log('timer'), "
+        "3);\n",
+        wait);
     const Exploration exploration = Search(source);
     EXPECT_TRUE(exploration.complete) << wait;
     EXPECT_EQ(exploration.orders, 1) << wait;
@@ -267,7 +290,9 @@ TEST(BusyWaitTest, AReplacedClockIsLeftAlone) {
     Date.now = () => reads++;
     const end = Date.now() + 5;
     while (Date.now() < end);
-    console.log(reads);)js")).output, "6\n");
+    console.log(reads);)js"))
+                .output,
+            "6\n");
 }
 
 }  // namespace

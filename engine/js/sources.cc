@@ -1,8 +1,10 @@
 #include "engine/js/sources.h"
 
 #include <algorithm>
+#include <cstddef>
 
 #include "absl/crc/crc32c.h"
+#include "absl/status/status.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"

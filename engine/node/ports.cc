@@ -38,13 +38,18 @@ void Ports::Post(PortId port, CallbackId id, Site site) { Add(port, id, site, fa
 void Ports::PostCloseNotice(PortId port, CallbackId id, Site site) { Add(port, id, site, true); }
 
 void Ports::Close(PortId port, CallbackId id, Site site) {
-  const Port* found = Find(port);
-  if (found == nullptr) return;
-  for (const Message& message : found->messages) loop_.NoteCancelled(message.callback);
-  message_count_ -= found->messages.size();
-  SetRef(port, false);
-  ports_.erase(port);
+  Port* found = Find(port);
+  if (found == nullptr || std::exchange(found->closing, true)) return;
+  if (!found->being_served) Drop(port);
   loop_.io().CloseHandle(id, site);
+}
+
+void Ports::Drop(PortId id) {
+  const Port& port = *Find(id);
+  for (const Message& message : port.messages) loop_.NoteCancelled(message.callback);
+  message_count_ -= port.messages.size();
+  SetRef(id, false);
+  ports_.erase(id);
 }
 
 Ports::Port* Ports::Find(PortId port) {
@@ -68,7 +73,12 @@ void Ports::Signal(PortId id) {
 Task Ports::RunSignalled(PortId end) {
   for (auto next = ports_.begin(); next != ports_.end() && next->first < end;) {
     const PortId id = next->first;
-    if (std::exchange(next->second.signalled, false)) co_await Serve(id);
+    if (Port& port = next->second; std::exchange(port.signalled, false)) {
+      port.being_served = true;
+      co_await Serve(id);
+      port.being_served = false;
+      if (port.closing) Drop(id);
+    }
     next = ports_.upper_bound(id);
   }
   co_return Outcome::kReturned;

@@ -31,7 +31,7 @@ class Ports {
   // The notice that the other end has closed: unlike a message, it is also taken by a port that is
   // not receiving, if nothing is ahead of it.
   void PostCloseNotice(PortId port, CallbackId id, Site site);
-  // Drops its messages and queues `id` for the close phase.
+  // Queues `id` for the close phase. Its messages are dropped, unless poll is delivering them.
   void Close(PortId port, CallbackId id, Site site);
 
   // For the loop.
@@ -55,11 +55,14 @@ class Ports {
     bool receiving = false;
     bool refed = false;
     bool signalled = false;
+    bool being_served = false;
+    bool closing = false;
   };
 
   Port* Find(PortId port);
   void Add(PortId id, CallbackId callback, Site site, bool is_close_notice);
   void Signal(PortId id);
+  void Drop(PortId id);
   Task Serve(PortId id);
 
   NodeLoop& loop_;

@@ -1,5 +1,7 @@
 // The native functions. Each one but `library` and `classId` needs a running script.
 
+/* eslint-disable @typescript-eslint/no-explicit-any, @typescript-eslint/no-unsafe-function-type -- they pass on whatever a script gives */
+
 // realm.cc
 export const profile: string;
 export function library(name: string): Function | undefined;
@@ -62,4 +64,9 @@ export function clearInterval(timer: unknown): void;
 export function clearImmediate(immediate: unknown): void;
 export const timeoutPrototype: any, immediatePrototype: any;
 export function readTimerState(timer: unknown): any[];
-export function writeTimerState(timer: unknown, callback: unknown, delay: number, repeats: boolean): void;
+export function writeTimerState(
+  timer: unknown,
+  callback: unknown,
+  delay: number,
+  repeats: boolean,
+): void;

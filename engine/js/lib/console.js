@@ -34,7 +34,9 @@ function createConsole(writeOut, writeError) {
   const starts = new Map();
 
   /** @param {unknown[]} values */
-  const line = (values) => (indent === '' ? format(values) : indent + format(values).replaceAll('\n', `\n${indent}`)) + '\n';
+  const line = (values) =>
+    (indent === '' ? format(values) : indent + format(values).replaceAll('\n', `\n${indent}`)) +
+    '\n';
   /** @param {unknown[]} values */
   const log = (...values) => writeOut(line(values));
   /** @param {unknown[]} values */
@@ -46,9 +48,11 @@ function createConsole(writeOut, writeError) {
    */
   function timeLog(label = 'default', ...values) {
     const start = starts.get(`${label}`);
-    if (start === undefined) return noteGap('the script ends a console timer that it did not start');
+    if (start === undefined)
+      return noteGap('the script ends a console timer that it did not start');
     const millis = (readMicros() - start) / 1000;
-    const time = millis < 1000 ? `${Number(millis.toFixed(3))}ms` : `${(millis / 1000).toFixed(3)}s`;
+    const time =
+      millis < 1000 ? `${Number(millis.toFixed(3))}ms` : `${(millis / 1000).toFixed(3)}s`;
     console.log('%s: %s', label, time, ...values);
   }
 
@@ -70,10 +74,18 @@ function createConsole(writeOut, writeError) {
       log(require('std/inspect').inspect(value, { customInspect: false, ...options }));
     },
     trace(/** @type {unknown[]} */ ...values) {
-      error(Object.assign(new Error(format(values)), { name: 'Trace' }).stack?.replace('Error', 'Trace'));
+      error(
+        Object.assign(new Error(format(values)), { name: 'Trace' }).stack?.replace(
+          'Error',
+          'Trace',
+        ),
+      );
     },
     assert(/** @type {unknown} */ holds, /** @type {unknown[]} */ ...values) {
-      if (!holds) console.warn(values.length > 0 ? `Assertion failed: ${format(values)}` : 'Assertion failed');
+      if (!holds)
+        console.warn(
+          values.length > 0 ? `Assertion failed: ${format(values)}` : 'Assertion failed',
+        );
     },
     count(label = 'default') {
       const count = (counts.get(`${label}`) ?? 0) + 1;
@@ -84,7 +96,8 @@ function createConsole(writeOut, writeError) {
     group,
     groupCollapsed: group,
     groupEnd: () => void (indent = indent.slice(2)),
-    time: (label = 'default') => void starts.set(`${label}`, starts.get(`${label}`) ?? readMicros()),
+    time: (label = 'default') =>
+      void starts.set(`${label}`, starts.get(`${label}`) ?? readMicros()),
     timeLog,
     timeEnd(label = 'default') {
       timeLog(label);

@@ -29,7 +29,9 @@ module.exports = {
 
   /** @param {any} handler */
   placeOf(handler) {
-    const { fileName: file, lineNumber: line } = /** @type {any} */ (isPlainFunction(handler) ? handler : {});
+    const { fileName: file, lineNumber: line } = /** @type {any} */ (
+      isPlainFunction(handler) ? handler : {}
+    );
     return typeof file === 'string' ? { file, line } : undefined;
   },
 

@@ -17,7 +17,9 @@ const SCRIPT_FRAME = /^ {4}at .* \((?!node:|native\)).*\)$/gm;
 function setStack(error, engineStack, above) {
   /** @type {string[]} */
   const frames = engineStack.match(SCRIPT_FRAME) ?? [];
-  const first = above ? frames.findIndex((frame) => frame.startsWith(`    at ${above.name} (`)) + 1 : 0;
+  const first = above
+    ? frames.findIndex((frame) => frame.startsWith(`    at ${above.name} (`)) + 1
+    : 0;
   const limit = /** @type {any} */ (Error).stackTraceLimit;
   const kept = frames.length > 0 ? frames.slice(first) : ['    at <anonymous>'];
   let heading = 'Error';
@@ -29,7 +31,16 @@ function setStack(error, engineStack, above) {
   define(error, 'stack', [heading, ...kept.slice(0, limit)].join('\n'));
 }
 
-for (const name of ['Error', 'EvalError', 'RangeError', 'ReferenceError', 'SyntaxError', 'TypeError', 'URIError', 'AggregateError']) {
+for (const name of [
+  'Error',
+  'EvalError',
+  'RangeError',
+  'ReferenceError',
+  'SyntaxError',
+  'TypeError',
+  'URIError',
+  'AggregateError',
+]) {
   const Engine = /** @type {any} */ (globalThis)[name];
   /** @param {unknown[]} args */
   const Wrapper = function (...args) {
@@ -63,7 +74,9 @@ delete (/** @type {any} */ (globalThis).InternalError);
  * @returns {value is Error}
  */
 function isEngineError(value) {
-  return value instanceof Error && typeof value.stack === 'string' && /^( {4}at |$)/.test(value.stack);
+  return (
+    value instanceof Error && typeof value.stack === 'string' && /^( {4}at |$)/.test(value.stack)
+  );
 }
 
 /** @param {Error} error One of QuickJS's own, which gets V8's kind of stack. */

@@ -28,6 +28,10 @@ const NODE_8 = {
   delegationAwaitsValues: true,
   rejectionIsFatal: false,
   rejectionHandledIsATick: true,
+  /** A rejection that a listener causes is reported before any tick that it queued. */
+  roundTakesNewRejections: true,
+  /** After a fatal error, process.exitCode is 1 and an exit listener can change it. */
+  fatalErrorSetsExitCode: false,
   tellsExceptionOrigin: false,
   hasExceptionMonitor: false,
   validatesExitCode: false,
@@ -75,6 +79,8 @@ const CHANGES = {
     adoptsSettledPromiseAtOnce: false,
     awaitWrapsPromises: true,
     rejectionHandledIsATick: false,
+    roundTakesNewRejections: false,
+    fatalErrorSetsExitCode: true,
     tellsExceptionOrigin: true,
     warnsOfDelayOverflow: true,
     timerCallbackErrorHasCode: true,
@@ -142,7 +148,12 @@ const CHANGES = {
     mainModuleFailureJobs: 4,
     tellsUnsettledExitCode: true,
   },
-  node24: { version: '24.16.0', adds: 'Promise.try', warnsOfNegativeAndNaNDelay: true, importJobs: [5, 6] },
+  node24: {
+    version: '24.16.0',
+    adds: 'Promise.try',
+    warnsOfNegativeAndNaNDelay: true,
+    importJobs: [5, 6],
+  },
   node26: { version: '26.10.0', wholeFileInOneJob: true },
 };
 

@@ -7,7 +7,10 @@ require('stack_traces');
 const { rewriting } = require('clocks');
 const behaviours = require('node/behaviours');
 
-const host = Object.assign(require('host'), { nodeMajor: parseInt(behaviours.version), nextTick: binding.nextTick });
+const host = Object.assign(require('host'), {
+  nodeMajor: parseInt(behaviours.version),
+  nextTick: binding.nextTick,
+});
 const process = require('node/process');
 const timers = require('node/timers');
 Object.assign(host, { process, timers: { ...timers.timers } });
@@ -21,7 +24,8 @@ const uncaught = require('node/uncaught');
 const UNSETTLED_EXIT_CODE = 13;
 
 Object.assign(rewriting, {
-  importer: (/** @type {string} */ parent) => (/** @type {unknown} */ specifier) => esModules.importModule(specifier, parent),
+  importer: (/** @type {string} */ parent) => (/** @type {unknown} */ specifier) =>
+    esModules.importModule(specifier, parent),
 });
 
 let entryIsModule = false;
@@ -47,15 +51,18 @@ module.exports = {
   exit() {
     let code = binding.exitCode();
     if (uncaught.isDying()) {
-      process.exitCode = code;
+      if (behaviours.fatalErrorSetsExitCode) process.exitCode = code;
     } else if (code === 0 && esModules.mainIsUnsettled()) {
       process.exitCode = UNSETTLED_EXIT_CODE;
       if (behaviours.tellsUnsettledExitCode) code = UNSETTLED_EXIT_CODE;
       binding.write(2, 'Warning: Detected unsettled top-level await\n');
     }
     process.emit('exit', code);
+    if (uncaught.isDying() && !behaviours.fatalErrorSetsExitCode) binding.exitCode(code);
   },
 
-  refuseTick: (/** @type {unknown} */ callback) => require('std/validators').validateCallback(callback),
-  refuseMicrotask: (/** @type {unknown} */ callback) => require('std/validators').validateFunction(callback, 'callback'),
+  refuseTick: (/** @type {unknown} */ callback) =>
+    require('std/validators').validateCallback(callback),
+  refuseMicrotask: (/** @type {unknown} */ callback) =>
+    require('std/validators').validateFunction(callback, 'callback'),
 };

@@ -73,7 +73,14 @@ function evaluate(each) {
     const format = formatOf(filename);
     if (format === 'json') each.exports = readJson(filename);
     else if (format === 'module') each.exports = require('node/es_modules').requireModule(filename);
-    else Reflect.apply(binding.loadCommonJs(filename), each.exports, [each.exports, requireOf(each), each, filename, each.path]);
+    else
+      Reflect.apply(binding.loadCommonJs(filename), each.exports, [
+        each.exports,
+        requireOf(each),
+        each,
+        filename,
+        each.path,
+      ]);
     each.loaded = true;
   } finally {
     if (!each.loaded) delete cache[filename];

@@ -24,18 +24,26 @@ function resolveImport(specifier, parent) {
     if (/[?#]/.test(specifier)) binding.unsupported('a query or a fragment in an import');
     const path = binding.resolvePath(folderOf(parent), specifier);
     if (binding.hasFile(path)) return path;
-    throw moduleNotFound(`Cannot find module '${path}' imported from ${parent}`, 'ERR_MODULE_NOT_FOUND');
+    throw moduleNotFound(
+      `Cannot find module '${path}' imported from ${parent}`,
+      'ERR_MODULE_NOT_FOUND',
+    );
   }
   const name = findBuiltin(specifier);
   if (name !== undefined) return `node:${name}`;
-  throw Object.assign(new Error(`${binding.profile} has no module '${specifier}'`), { code: 'ERR_MODULE_NOT_FOUND' });
+  throw Object.assign(new Error(`${binding.profile} has no module '${specifier}'`), {
+    code: 'ERR_MODULE_NOT_FOUND',
+  });
 }
 
 /** @param {string} url */
 function sourceOfDataUrl(url) {
-  const [, isBase64, body] = /^data:(?:text|application)\/javascript(?:;charset=[\w-]+)?(;base64)?,(.*)$/s.exec(url) ?? [];
+  const [, isBase64, body] =
+    /^data:(?:text|application)\/javascript(?:;charset=[\w-]+)?(;base64)?,(.*)$/s.exec(url) ?? [];
   if (body === undefined) binding.unsupported('a data URL that is not JavaScript');
-  return isBase64 ? require('std/buffer').Buffer.from(body, 'base64').toString() : decodeURIComponent(body);
+  /** @type {any} */
+  const Buffer = require('std/buffer').Buffer;
+  return isBase64 ? Buffer.from(body, 'base64').toString() : decodeURIComponent(body);
 }
 
 /**
@@ -45,7 +53,10 @@ function sourceOfDataUrl(url) {
 function exportNamesOf(path) {
   const source = String(binding.fileText(path));
   const assigned = source.matchAll(/\bexports(?:\.|\[['"]|,\s*['"])([\w$]+)/g);
-  const listed = /\bmodule\.exports\s*=\s*\{([^]*)/.exec(source)?.[1].matchAll(/(?:^|,)\s*([\w$]+)\s*(?=[,:(}])/g) ?? [];
+  const listed =
+    /\bmodule\.exports\s*=\s*\{([^]*)/
+      .exec(source)?.[1]
+      .matchAll(/(?:^|,)\s*([\w$]+)\s*(?=[,:(}])/g) ?? [];
   return [...assigned, ...listed].map((match) => match[1]);
 }
 
@@ -68,8 +79,11 @@ function publicNamesOf(exports) {
   const skipped = isFunction ? ['name', 'length', 'prototype', 'arguments', 'caller'] : [];
   const descriptors = Object.entries(Object.getOwnPropertyDescriptors(exports));
   // Taking a fact of the machine would count as reading it, so only a script that asks gets one.
-  const isWanted = (/** @type {string} */ name) => binding.filePaths().some((path) => binding.fileText(path)?.includes(name));
-  return descriptors.filter(([name, { get }]) => !skipped.includes(name) && (!get || isWanted(name))).map(([name]) => name);
+  const isWanted = (/** @type {string} */ name) =>
+    binding.filePaths().some((path) => binding.fileText(path)?.includes(name));
+  return descriptors
+    .filter(([name, { get }]) => !skipped.includes(name) && (!get || isWanted(name)))
+    .map(([name]) => name);
 }
 
 /** @param {string} name */
@@ -78,7 +92,8 @@ function evaluate(name) {
   try {
     const [promise, namespace] = binding.evaluateModule(name);
     const [state, reason] = binding.promiseState(promise);
-    if (state === PENDING && !behaviours.hasTopLevelAwait) binding.invalidSource(`${binding.profile} has no top-level await`);
+    if (state === PENDING && !behaviours.hasTopLevelAwait)
+      binding.invalidSource(`${binding.profile} has no top-level await`);
     if (state === REJECTED) forgetRejectionsWith(reason);
     return { promise, namespace, state, reason };
   } finally {
@@ -92,7 +107,13 @@ function evaluate(name) {
  * @param {() => void} step
  */
 function afterJobs(count, step) {
-  binding.queueMicrotask(count > 1 ? function moduleLoader() { afterJobs(count - 1, step); } : step);
+  binding.queueMicrotask(
+    count > 1
+      ? function moduleLoader() {
+          afterJobs(count - 1, step);
+        }
+      : step,
+  );
 }
 
 /** @type {Promise<unknown> | undefined} */
@@ -112,7 +133,8 @@ function runMain(path) {
 function requireModule(path) {
   /** @type {(code: string, message: string) => Error} */
   const refusal = (code, message) => Object.assign(new Error(message), { code });
-  if (!behaviours.requiresEsModules) throw refusal('ERR_REQUIRE_ESM', `require() of ES Module ${path} not supported.`);
+  if (!behaviours.requiresEsModules)
+    throw refusal('ERR_REQUIRE_ESM', `require() of ES Module ${path} not supported.`);
   if (depth > 0) binding.unsupported('require() of an ES module while another is being evaluated');
   const { namespace, state, reason } = evaluate(path);
   if (state === REJECTED) throw reason;
@@ -136,11 +158,15 @@ function importModule(specifier, parent) {
     const run = () => {
       const { promise, namespace } = evaluate(name);
       /** @param {unknown} error */
-      const fail = (error) => (forgetRejectionsWith(error), afterJobs(jobsAfter - 2, () => reject(error)));
+      const fail = (error) => (
+        forgetRejectionsWith(error),
+        afterJobs(jobsAfter - 2, () => reject(error))
+      );
       promise.then(() => afterJobs(jobsAfter - 2, () => resolve(namespace)), fail);
     };
     const start = () => afterJobs(jobsBefore + 1, run);
-    if (behaviours.importPoolJobs === 0 || !name.startsWith('/') || readFiles.has(name)) return start();
+    if (behaviours.importPoolJobs === 0 || !name.startsWith('/') || readFiles.has(name))
+      return start();
     binding.startPoolJobs(behaviours.importPoolJobs, true, start);
   });
 }
@@ -172,13 +198,18 @@ const hooks = {
     /** @param {string} each */
     const urlOf = (each) => (each.startsWith('/') ? require('node/url').toHref(each) : each);
     if (behaviours.hasImportMetaPaths) {
-      Object.assign(meta, { dirname: folderOf(name), filename: name, main: name === binding.entry() });
+      Object.assign(meta, {
+        dirname: folderOf(name),
+        filename: name,
+        main: name === binding.entry(),
+      });
       meta.resolve = (/** @type {string} */ specifier) => urlOf(resolveImport(specifier, name));
     }
     require('properties').defineLazy(meta, 'url', () => urlOf(name), true);
   },
 };
 
-const mainIsUnsettled = () => mainEvaluation !== undefined && binding.promiseState(mainEvaluation)[0] === PENDING;
+const mainIsUnsettled = () =>
+  mainEvaluation !== undefined && binding.promiseState(mainEvaluation)[0] === PENDING;
 
 module.exports = { hooks, importModule, mainIsUnsettled, requireModule, runMain };

@@ -36,13 +36,20 @@ fs.existsSync = (path) => {
 /** @type {(path: unknown, callback: (exists: boolean) => void) => void} */
 fs.exists = (path, callback) => fs.access(path, (/** @type {unknown} */ error) => callback(!error));
 
-define(fs.exists, Symbol.for('nodejs.util.promisify.custom'), (/** @type {unknown} */ path) => new Promise((resolve) => fs.exists(path, resolve)));
+define(
+  fs.exists,
+  Symbol.for('nodejs.util.promisify.custom'),
+  (/** @type {unknown} */ path) => new Promise((resolve) => fs.exists(path, resolve)),
+);
 define(fs.read, Symbol.for('tickwise.promisify.resultNames'), ['bytesRead', 'buffer']);
 define(fs.write, Symbol.for('tickwise.promisify.resultNames'), ['bytesWritten', 'buffer']);
 
 const loadPromises = () => {
   if (behaviours.warnsOfFsPromises) {
-    require('node/process').emitWarning('The fs.promises API is experimental', 'ExperimentalWarning');
+    require('node/process').emitWarning(
+      'The fs.promises API is experimental',
+      'ExperimentalWarning',
+    );
   }
   return require('node/fs/promises');
 };
@@ -51,6 +58,10 @@ if (behaviours.has('fs.promises')) defineLazy(fs, 'promises', loadPromises, true
 const UNMODELLED = `chmod chown cp fchmod fchown fdatasync ftruncate futimes glob link lutimes opendir
   readlink readv statfs symlink truncate utimes writev`;
 defineUnmodelled(fs, 'fs.', `${UNMODELLED} ${UNMODELLED.replace(/\w+/g, '$&Sync')}`);
-defineUnmodelled(fs, 'fs.', 'createReadStream createWriteStream openAsBlob watch watchFile unwatchFile Dirent ReadStream WriteStream');
+defineUnmodelled(
+  fs,
+  'fs.',
+  'createReadStream createWriteStream openAsBlob watch watchFile unwatchFile Dirent ReadStream WriteStream',
+);
 
 module.exports = fs;

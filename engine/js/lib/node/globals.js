@@ -21,9 +21,8 @@ const console = createConsole(
 define(global, 'console', console);
 define(global, 'process', process);
 Object.assign(global, { global, queueMicrotask: binding.queueMicrotask, performance });
-for (const name of ['Timeout', 'Interval', 'Immediate']) {
-  global[`set${name}`] = timers[`set${name}`];
-  global[`clear${name}`] = timers[`clear${name}`];
+for (const name of Object.keys(timers)) {
+  if (/^(set|clear)/.test(name)) global[name] = Reflect.get(timers, name);
 }
 
 /** The globals that each library module gives. */

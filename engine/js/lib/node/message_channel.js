@@ -113,7 +113,7 @@ class MessagePort extends EventTarget {
     const isPlain = Object(value) !== value && typeof value !== 'symbol';
     const data = isPlain ? value : require('std/structured_clone').structuredClone(value);
     const { closed, other } = stateOf(this);
-    if (closed || other === undefined || stateOf(other).closed) return;
+    if (closed || other === undefined) return;
     binding.postToPort(stateOf(other).id, function message() {
       const before = other.listenerCount('message');
       other.dispatchEvent(new MessageEvent(data));
@@ -147,9 +147,16 @@ class MessagePort extends EventTarget {
     return stateOf(this).refed && !stateOf(this).closed;
   }
 }
-Object.assign(MessagePort.prototype, { addListener: MessagePort.prototype.on, removeListener: MessagePort.prototype.off });
+Object.assign(MessagePort.prototype, {
+  addListener: MessagePort.prototype.on,
+  removeListener: MessagePort.prototype.off,
+});
 defineEventHandler(MessagePort.prototype, 'messageerror');
-require('properties').defineUnmodelled(MessagePort.prototype, 'port.', 'emit eventNames removeAllListeners setMaxListeners');
+require('properties').defineUnmodelled(
+  MessagePort.prototype,
+  'port.',
+  'emit eventNames removeAllListeners setMaxListeners',
+);
 
 /** @type {WeakMap<object, {handler: Function, listener: Function}>} */
 const handlers = new WeakMap();
@@ -165,7 +172,10 @@ Object.defineProperty(MessagePort.prototype, 'onmessage', {
     } else if (current) {
       current.handler = handler;
     } else {
-      const added = { handler, listener: (/** @type {unknown} */ event) => added.handler.call(this, event) };
+      const added = {
+        handler,
+        listener: (/** @type {unknown} */ event) => added.handler.call(this, event),
+      };
       handlers.set(this, added);
       this.addEventListener('message', added.listener);
     }

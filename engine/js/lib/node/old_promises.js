@@ -30,7 +30,9 @@ if (behaviours.adoptsSettledPromiseAtOnce) {
    */
   const watchedThen = function (onFulfilled, onRejected) {
     if (binding.classId(onFulfilled) === resolverClass && binding.promiseState(this)[0] > 0) {
-      binding.warn(`resolving a promise with a settled one takes two microtasks fewer on ${binding.profile}`);
+      binding.warn(
+        `resolving a promise with a settled one takes two microtasks fewer on ${binding.profile}`,
+      );
     }
     return then.call(this, onFulfilled, onRejected);
   };

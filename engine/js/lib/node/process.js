@@ -5,7 +5,13 @@ const binding = require('binding');
 const { addClock, readMicros } = require('clocks');
 const behaviours = require('node/behaviours');
 const { emitWarning, printWarning } = require('node/warnings');
-const { define, defineComputed, defineLazy, defineMachineFacts, defineUnmodelled } = require('properties');
+const {
+  define,
+  defineComputed,
+  defineLazy,
+  defineMachineFacts,
+  defineUnmodelled,
+} = require('properties');
 const EventEmitter = require('std/events');
 
 /** @type {any} */
@@ -19,7 +25,8 @@ Object.defineProperty(process, 'exitCode', {
   get: () => exitCode,
   set(code) {
     if (behaviours.validatesExitCode && code !== undefined && code !== null) {
-      if (typeof code === 'string' && code !== '' && !Number.isNaN(Number(code))) code = Number(code);
+      if (typeof code === 'string' && code !== '' && !Number.isNaN(Number(code)))
+        code = Number(code);
       if (!Number.isInteger(code)) require('std/validators').validateInteger(code, 'code');
     }
     exitCode = code;
@@ -60,15 +67,25 @@ function createOutput(fd, name) {
   let waiting;
   /** @type {(chunk: any, encoding?: any, callback?: any) => boolean} */
   stream.write = function write(chunk, encoding, callback = encoding) {
-    if (typeof chunk !== 'string' || (typeof encoding === 'string' && !encoding.startsWith('utf'))) {
+    if (
+      typeof chunk !== 'string' ||
+      (typeof encoding === 'string' && !encoding.startsWith('utf'))
+    ) {
       if (typeof chunk !== 'string' && !(chunk instanceof Uint8Array)) {
-        throw require('std/errors').codes.ERR_INVALID_ARG_TYPE('chunk', ['string', 'Buffer', 'TypedArray', 'DataView'], chunk);
+        throw require('std/errors').codes.ERR_INVALID_ARG_TYPE(
+          'chunk',
+          ['string', 'Buffer', 'TypedArray', 'DataView'],
+          chunk,
+        );
       }
-      chunk = require('std/buffer').Buffer.from(chunk, typeof chunk === 'string' ? encoding : undefined).toString();
+      /** @type {any} */
+      const Buffer = require('std/buffer').Buffer;
+      chunk = Buffer.from(chunk, typeof chunk === 'string' ? encoding : undefined).toString();
     }
     binding.write(fd, chunk);
     if (typeof callback === 'function') {
-      if (callback === waiting) binding.noteGap(`Node may join two callbacks of ${name}.write in one tick`);
+      if (callback === waiting)
+        binding.noteGap(`Node may join two callbacks of ${name}.write in one tick`);
       waiting = callback;
       binding.nextTick(function afterWrite() {
         waiting = undefined;
@@ -92,7 +109,8 @@ function createEnvironment() {
     },
     set: (variables, name, value) => Reflect.set(variables, name, `${value}`),
     has(variables, name) {
-      if (!(name in variables)) binding.noteAssumption(`the environment variable ${String(name)} is not set`);
+      if (!(name in variables))
+        binding.noteAssumption(`the environment variable ${String(name)} is not set`);
       return name in variables;
     },
     ownKeys(variables) {
@@ -143,7 +161,8 @@ for (const method of ['on', 'addListener', 'prependListener']) {
   /** @type {(name: unknown, listener: Function) => unknown} */
   const add = (name, listener) => {
     if (name === 'multipleResolves') binding.unsupported('the multipleResolves event');
-    if (typeof name === 'string' && name.startsWith('SIG')) binding.noteAssumption('the process gets no signal');
+    if (typeof name === 'string' && name.startsWith('SIG'))
+      binding.noteAssumption('the process gets no signal');
     return EventEmitter.prototype[method].call(process, name, listener);
   };
   define(process, method, add);

@@ -24,12 +24,16 @@ let count = 0;
 let warnedOfDeprecation = false;
 
 /** @param {any} reason */
-const describe = (reason) => (Object(reason) === reason ? `#<${reason.constructor?.name ?? 'Object'}>` : String(reason));
+const describe = (reason) =>
+  Object(reason) === reason ? `#<${reason.constructor?.name ?? 'Object'}>` : String(reason);
 
 /** @param {Rejection} rejection */
 function emitHandled({ promise, id }) {
   if (process.emit('rejectionHandled', promise)) return;
-  process.emitWarning(`Promise rejection was handled asynchronously (rejection id: ${id})`, 'PromiseRejectionHandledWarning');
+  process.emitWarning(
+    `Promise rejection was handled asynchronously (rejection id: ${id})`,
+    'PromiseRejectionHandledWarning',
+  );
 }
 
 /** @param {Rejection} rejection */
@@ -38,19 +42,31 @@ function emitUnhandled({ promise, reason, id }) {
   try {
     if (process.emit('unhandledRejection', reason, promise)) return;
   } catch (error) {
-    if (round?.length) binding.noteGap('a listener throws while other rejections wait to be reported');
+    if (round?.length)
+      binding.noteGap('a listener throws while other rejections wait to be reported');
     round = undefined;
     throw error;
   }
   const isError = Object(reason) === reason && Object.hasOwn(reason, 'stack');
   if (behaviours.rejectionIsFatal) {
     if (isError) raise(reason);
-    const error = new Error(`${ADVICE} The promise rejected with the reason "${describe(reason)}".`);
-    raise(Object.assign(error, { code: 'ERR_UNHANDLED_REJECTION', name: 'UnhandledPromiseRejection' }));
+    const error = new Error(
+      `${ADVICE} The promise rejected with the reason "${describe(reason)}".`,
+    );
+    raise(
+      Object.assign(error, { code: 'ERR_UNHANDLED_REJECTION', name: 'UnhandledPromiseRejection' }),
+    );
   }
-  if (process.listenerCount('warning') > 1) binding.noteGap('the warning of a rejection holds a stack trace');
-  process.emitWarning(isError ? String(reason.stack) : describe(reason), 'UnhandledPromiseRejectionWarning');
-  process.emitWarning(`Unhandled promise rejection. ${ADVICE} (rejection id: ${id})`, 'UnhandledPromiseRejectionWarning');
+  if (process.listenerCount('warning') > 1)
+    binding.noteGap('the warning of a rejection holds a stack trace');
+  process.emitWarning(
+    isError ? String(reason.stack) : describe(reason),
+    'UnhandledPromiseRejectionWarning',
+  );
+  process.emitWarning(
+    `Unhandled promise rejection. ${ADVICE} (rejection id: ${id})`,
+    'UnhandledPromiseRejectionWarning',
+  );
   if (warnedOfDeprecation) return;
   warnedOfDeprecation = true;
   process.emitWarning(
@@ -77,7 +93,9 @@ const hooks = {
    * @param {unknown} reason
    */
   noteRejection(promise, reason) {
-    unreported.set(promise, { promise, reason, id: ++count });
+    const rejection = { promise, reason, id: ++count };
+    unreported.set(promise, rejection);
+    if (behaviours.roundTakesNewRejections) round?.unshift(rejection);
   },
 
   /** @param {object} promise */
@@ -95,13 +113,18 @@ const hooks = {
   /** @returns {Function | boolean} The next event, or else whether another round has any. */
   nextRejectionEvent() {
     const late = round === undefined && handledLate.shift();
-    if (late) return function rejectionHandled() { emitHandled(late); };
+    if (late)
+      return function rejectionHandled() {
+        emitHandled(late);
+      };
     round ??= [...unreported.values()].reverse();
-    for (let next; (next = round.pop()); ) {
+    for (let next; (next = round.pop());) {
       const rejection = next;
       if (!unreported.delete(rejection.promise)) continue;
       reported.set(rejection.promise, rejection);
-      return function unhandledRejection() { emitUnhandled(rejection); };
+      return function unhandledRejection() {
+        emitUnhandled(rejection);
+      };
     }
     round = undefined;
     return unreported.size + handledLate.length > 0;

@@ -29,7 +29,8 @@ function findFile(path) {
   /** @param {string} base */
   const withEnding = (base) => [base, `${base}.js`, `${base}.json`].find((each) => hasFile(each));
   /** @param {string} folder */
-  const indexOf = (folder) => [`${folder}/index.js`, `${folder}/index.json`].find((each) => hasFile(each));
+  const indexOf = (folder) =>
+    [`${folder}/index.js`, `${folder}/index.json`].find((each) => hasFile(each));
   const file = withEnding(path);
   if (file !== undefined) return file;
   const main = hasFile(`${path}/package.json`) && readJson(`${path}/package.json`)?.main;
@@ -66,10 +67,13 @@ function formatOf(path) {
     const looksLikeModule = /^\s*(import[\s{*'"]|export\s)/m.test(String(binding.fileText(path)));
     if (!looksLikeModule && binding.syntaxErrorOf(path, true) !== undefined) return 'commonjs';
     if (behaviours.hasEsModules && !behaviours.detectsModuleSyntax) {
-      binding.invalidSource(`${error} (${binding.profile} loads an ES module only as .mjs, or with "type": "module")`);
+      binding.invalidSource(
+        `${error} (${binding.profile} loads an ES module only as .mjs, or with "type": "module")`,
+      );
     }
   }
-  if (!behaviours.hasEsModules) binding.invalidSource(`${path} is an ES module, which ${binding.profile} cannot load`);
+  if (!behaviours.hasEsModules)
+    binding.invalidSource(`${path} is an ES module, which ${binding.profile} cannot load`);
   return 'module';
 }
 
@@ -78,7 +82,7 @@ function formatOf(path) {
  * @param {string} code
  */
 function moduleNotFound(message, code) {
-  binding.warn(`${message}; only files that the script names by a literal relative path are sent with it`);
+  binding.warn(`${message}; a file whose path is computed has to be sent along (--file)`);
   return Object.assign(new Error(message), { code });
 }
 

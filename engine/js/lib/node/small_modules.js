@@ -8,7 +8,11 @@ const nodeModule = {
   /** @param {unknown} from A path or a file URL. */
   createRequire: (from) => require('node/commonjs').createRequire(require('node/url').toPath(from)),
 };
-defineUnmodelled(nodeModule, 'module.', 'Module builtinModules isBuiltin register registerHooks syncBuiltinESMExports');
+defineUnmodelled(
+  nodeModule,
+  'module.',
+  'Module builtinModules isBuiltin register registerHooks syncBuiltinESMExports',
+);
 
 const os = {
   EOL: '\n',
@@ -25,11 +29,15 @@ defineUnmodelled(
 );
 
 const perfHooks = { performance: require('clocks').performance };
-defineUnmodelled(perfHooks, 'perf_hooks.', 'PerformanceObserver createHistogram monitorEventLoopDelay');
+defineUnmodelled(
+  perfHooks,
+  'perf_hooks.',
+  'PerformanceObserver createHistogram monitorEventLoopDelay',
+);
 
 const workerThreads = { isMainThread: true, parentPort: null, threadId: 0, workerData: null };
 for (const name of ['MessageChannel', 'MessagePort']) {
-  defineLazy(workerThreads, name, () => require('node/message_channel')[name], true);
+  defineLazy(workerThreads, name, () => Reflect.get(require('node/message_channel'), name), true);
 }
 defineUnmodelled(
   workerThreads,

@@ -7,7 +7,8 @@ const behaviours = require('node/behaviours');
 /** @typedef {{signal?: any, ref?: boolean}} Options */
 
 /** @param {any} signal */
-const abortError = (signal) => new (require('std/errors').AbortError)(undefined, { cause: signal.reason });
+const abortError = (signal) =>
+  new (require('std/errors').AbortError)(undefined, { cause: signal.reason });
 
 /**
  * Throws if the arguments are bad or the signal has been aborted.
@@ -68,7 +69,8 @@ function promiseOf(delay, options, start, clear) {
  */
 function setTimeout(delay, value, options) {
   /** @type {(resolve: Function, ref: boolean) => unknown} */
-  const start = (resolve, ref) => (ref ? binding.setTimeout : binding.setUnrefTimeout)(resolve, delay, value);
+  const start = (resolve, ref) =>
+    (ref ? binding.setTimeout : binding.setUnrefTimeout)(resolve, delay, value);
   return promiseOf(delay, options, start, binding.clearTimeout);
 }
 

@@ -5,7 +5,8 @@ const binding = require('binding');
 const behaviours = require('node/behaviours');
 const { define, defineLazy, defineUnmodelled } = require('properties');
 
-const { clearImmediate, clearInterval, clearTimeout, setImmediate, setInterval, setTimeout } = binding;
+const { clearImmediate, clearInterval, clearTimeout, setImmediate, setInterval, setTimeout } =
+  binding;
 const { immediatePrototype, readTimerState, timeoutPrototype } = binding;
 
 // Places in the array of readTimerState.
@@ -24,9 +25,9 @@ function defineField(prototype, name, read, write) {
       return read(readTimerState(this));
     },
     set(value) {
-      if (!write) return binding.unsupported(`writing to a timer's ${name}`);
       const state = readTimerState(this);
-      write(state, value);
+      if (write) write(state, value);
+      else binding.unsupported(`writing to a timer's ${name}`);
       binding.writeTimerState(this, state[CALLBACK], state[DELAY], state[REPEATS]);
     },
   });
@@ -41,7 +42,9 @@ const readInternal = (name) => () => binding.unsupported(`reading a timer's ${na
  * @param {(timer: object) => void} clear
  */
 function completeClass(prototype, className, clear) {
-  const constructor = { [className]: () => binding.unsupported(`calling the ${className} constructor`) }[className];
+  const constructor = {
+    [className]: () => binding.unsupported(`calling the ${className} constructor`),
+  }[className];
   define(constructor, 'prototype', prototype);
   define(prototype, 'constructor', constructor);
   define(prototype, Symbol.for('nodejs.util.inspect.custom'), () => {
@@ -68,9 +71,15 @@ timeoutPrototype.close = function () {
   clearTimeout(this);
   return this;
 };
-defineField(timeoutPrototype, '_destroyed', (state) => behaviours.marksTimersDestroyed && state[DESTROYED]);
+defineField(
+  timeoutPrototype,
+  '_destroyed',
+  (state) => behaviours.marksTimersDestroyed && state[DESTROYED],
+);
 defineField(timeoutPrototype, '_timerArgs', (state) => state[ARGUMENTS]);
-defineField(timeoutPrototype, '_idleStart', () => Math.floor(require('clocks').readMicros() / 1000));
+defineField(timeoutPrototype, '_idleStart', () =>
+  Math.floor(require('clocks').readMicros() / 1000),
+);
 defineField(
   timeoutPrototype,
   '_onTimeout',
@@ -125,7 +134,14 @@ const promisified = Symbol.for('nodejs.util.promisify.custom');
 defineLazy(setTimeout, promisified, () => promises().setTimeout, true);
 defineLazy(setImmediate, promisified, () => promises().setImmediate, true);
 
-const timers = { setTimeout, clearTimeout, setImmediate, clearImmediate, setInterval, clearInterval };
+const timers = {
+  setTimeout,
+  clearTimeout,
+  setImmediate,
+  clearImmediate,
+  setInterval,
+  clearInterval,
+};
 if (behaviours.has('timers.promises')) defineLazy(timers, 'promises', promises, true);
 defineUnmodelled(timers, 'timers.', 'active _unrefActive enroll unenroll');
 
@@ -135,7 +151,8 @@ const warnedOnce = new Set();
 const hooks = {
   /** @param {unknown} callback */
   refuseTimer(callback) {
-    if (!behaviours.timerCallbackErrorHasCode) throw new TypeError('"callback" argument must be a function');
+    if (!behaviours.timerCallbackErrorHasCode)
+      throw new TypeError('"callback" argument must be a function');
     require('std/validators').validateCallback(callback);
   },
 
@@ -149,9 +166,13 @@ const hooks = {
   warnOfDelay(delay) {
     /** @type {(problem: string, name: string) => void} */
     const warn = (problem, name) =>
-      require('node/process').emitWarning(`${delay} ${problem}.\nTimeout duration was set to 1.`, name);
+      require('node/process').emitWarning(
+        `${delay} ${problem}.\nTimeout duration was set to 1.`,
+        name,
+      );
     if (delay > LONGEST_DELAY) {
-      if (behaviours.warnsOfDelayOverflow) warn('does not fit into a 32-bit signed integer', 'TimeoutOverflowWarning');
+      if (behaviours.warnsOfDelayOverflow)
+        warn('does not fit into a 32-bit signed integer', 'TimeoutOverflowWarning');
       return;
     }
     const name = delay < 0 ? 'TimeoutNegativeWarning' : 'TimeoutNaNWarning';

@@ -44,13 +44,18 @@ const hooks = {
     last = { error, origin: isRaising ? 'unhandledRejection' : 'uncaughtException' };
     isRaising = false;
     doubtEngineError(error);
-    if (behaviours.hasExceptionMonitor && !fatal) process.emit('uncaughtExceptionMonitor', error, last.origin);
+    if (behaviours.hasExceptionMonitor && !fatal)
+      process.emit('uncaughtExceptionMonitor', error, last.origin);
   },
 
   threwRejection: () => last.origin === 'unhandledRejection',
 
   uncaughtException() {
-    process.emit('uncaughtException', last.error, ...(behaviours.tellsExceptionOrigin ? [last.origin] : []));
+    process.emit(
+      'uncaughtException',
+      last.error,
+      ...(behaviours.tellsExceptionOrigin ? [last.origin] : []),
+    );
   },
 
   reportFatalError() {
@@ -58,7 +63,10 @@ const hooks = {
     const isBare = error instanceof Error && Object.keys(error).length === 0 && !('cause' in error);
     // Not through `inspect` if it can be helped: a stack trace that it prints is a gap.
     let text = isBare ? error.stack : undefined;
-    text ??= error instanceof Error ? describeWithFields(error) : `Uncaught ${require('std/format').format('%o', error)}`;
+    text ??=
+      error instanceof Error
+        ? describeWithFields(error)
+        : `Uncaught ${require('std/format').format('%o', error)}`;
     binding.write(2, `${text}\n`);
   },
 };
@@ -66,9 +74,17 @@ const hooks = {
 /** @param {Error} error */
 function describeWithFields(error) {
   const fields = Object.entries(error).filter(([, value]) => Object(value) !== value);
-  const lines = fields.map(([name, value]) => `  ${name}: ${require('std/inspect').inspect(value)}`);
+  const lines = fields.map(
+    ([name, value]) => `  ${name}: ${require('std/inspect').inspect(value)}`,
+  );
   const cause = error.cause instanceof Error ? `\n[cause]: ${error.cause.stack}` : '';
   return `${error.stack}${lines.length > 0 ? ` {\n${lines.join(',\n')}\n}` : ''}${cause}`;
 }
 
-module.exports = { doubtEngineError, hasListener, hooks, isDying: () => fatal !== undefined, raise };
+module.exports = {
+  doubtEngineError,
+  hasListener,
+  hooks,
+  isDying: () => fatal !== undefined,
+  raise,
+};

@@ -18,9 +18,13 @@ class URL {
     const text = `${input}`;
     const isRelative = !/^[a-z][a-z\d+.-]*:/i.test(text);
     const anchor = isRelative ? `${base}` : text;
-    if (!anchor.startsWith(`${SCHEME}/`) || /[?#]/.test(text)) binding.unsupported('a URL other than a plain file URL');
+    if (!anchor.startsWith(`${SCHEME}/`) || /[?#]/.test(text))
+      binding.unsupported('a URL other than a plain file URL');
     const path = decodeURIComponent(anchor.slice(SCHEME.length));
-    const resolved = binding.resolvePath(path.replace(/[^/]*$/, ''), isRelative ? decodeURIComponent(text) : path);
+    const resolved = binding.resolvePath(
+      path.replace(/[^/]*$/, ''),
+      isRelative ? decodeURIComponent(text) : path,
+    );
     this.href = toHref(/(^|\/)\.{0,2}$/.test(text) ? resolved.replace(/\/?$/, '/') : resolved);
     this.protocol = 'file:';
     this.pathname = this.href.slice(SCHEME.length);
@@ -45,9 +49,11 @@ const fileURLToPath = (url) => decodeURIComponent(new URL(url).pathname);
 module.exports = {
   URL,
   fileURLToPath,
-  pathToFileURL: (/** @type {string} */ path) => new URL(toHref(binding.resolvePath(binding.cwd, path))),
+  pathToFileURL: (/** @type {string} */ path) =>
+    new URL(toHref(binding.resolvePath(binding.cwd, path))),
   toHref,
   /** @param {unknown} pathOrUrl */
-  toPath: (pathOrUrl) => (`${pathOrUrl}`.startsWith(SCHEME) ? fileURLToPath(pathOrUrl) : `${pathOrUrl}`),
+  toPath: (pathOrUrl) =>
+    `${pathOrUrl}`.startsWith(SCHEME) ? fileURLToPath(pathOrUrl) : `${pathOrUrl}`,
 };
 defineUnmodelled(module.exports, 'url.', 'URLSearchParams format parse resolve');

@@ -21,6 +21,7 @@ const { defineMachineFacts } = require('properties');
 
 const SMALL_WRITE = 16 * 1024;
 
+/** @returns {any} */
 const bufferClass = () => require('std/buffer').Buffer;
 const codes = () => require('std/errors').codes;
 
@@ -45,12 +46,14 @@ function toDescriptor(fd) {
 const toTarget = (target) => (typeof target === 'number' ? target : toPath(target));
 
 /** @param {any} options */
-const toOptions = (options) => (typeof options === 'string' ? { encoding: options } : (options ?? {}));
+const toOptions = (options) =>
+  typeof options === 'string' ? { encoding: options } : (options ?? {});
 
 /** @param {unknown} flags */
 function toFlags(flags) {
   if (typeof flags === 'number') binding.unsupported('numeric flags for opening a file');
-  if (!/^(r|rs|sr|w|wx|xw|a|ax|xa|as|sa)\+?$/.test(`${flags}`)) throw codes().ERR_INVALID_ARG_VALUE('flags', flags);
+  if (!/^(r|rs|sr|w|wx|xw|a|ax|xa|as|sa)\+?$/.test(`${flags}`))
+    throw codes().ERR_INVALID_ARG_VALUE('flags', flags);
   return `${flags}`;
 }
 
@@ -60,14 +63,16 @@ function toFlags(flags) {
  * @returns {Uint8Array}
  */
 function toBytes(data, encoding) {
-  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  if (ArrayBuffer.isView(data))
+    return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   if (typeof data === 'string') return bufferClass().from(data, encoding ?? 'utf8');
   binding.noteGap('Node versions differ in which data they write to a file');
   throw codes().ERR_INVALID_ARG_TYPE('data', ['string', 'Buffer', 'TypedArray', 'DataView'], data);
 }
 
 /** @param {unknown} position */
-const toPosition = (position) => (typeof position === 'number' || typeof position === 'bigint' ? Number(position) : -1);
+const toPosition = (position) =>
+  typeof position === 'number' || typeof position === 'bigint' ? Number(position) : -1;
 
 class Stats {
   #isFile;
@@ -75,7 +80,16 @@ class Stats {
   /** @param {import('node/fs/volume').Entry} entry */
   constructor({ bytes }) {
     this.#isFile = bytes !== undefined;
-    const facts = { dev: 1, mode: bytes ? 0o100644 : 0o40755, nlink: 1, uid: 1000, gid: 1000, ino: 1, blksize: 4096, blocks: 8 };
+    const facts = {
+      dev: 1,
+      mode: bytes ? 0o100644 : 0o40755,
+      nlink: 1,
+      uid: 1000,
+      gid: 1000,
+      ino: 1,
+      blksize: 4096,
+      blocks: 8,
+    };
     for (const time of ['atime', 'mtime', 'ctime', 'birthtime']) {
       Object.assign(facts, { [time]: new Date(EPOCH), [`${time}Ms`]: EPOCH });
     }
@@ -83,13 +97,27 @@ class Stats {
     if (bytes) this.size = bytes.length;
   }
 
-  isFile() { return this.#isFile; }
-  isDirectory() { return !this.#isFile; }
-  isSymbolicLink() { return false; }
-  isFIFO() { return false; }
-  isSocket() { return false; }
-  isBlockDevice() { return false; }
-  isCharacterDevice() { return false; }
+  isFile() {
+    return this.#isFile;
+  }
+  isDirectory() {
+    return !this.#isFile;
+  }
+  isSymbolicLink() {
+    return false;
+  }
+  isFIFO() {
+    return false;
+  }
+  isSocket() {
+    return false;
+  }
+  isBlockDevice() {
+    return false;
+  }
+  isCharacterDevice() {
+    return false;
+  }
 
   [Symbol.for('nodejs.util.inspect.custom')]() {
     return { ...this };
@@ -134,9 +162,12 @@ function readFile(file, options) {
     jobs(forPromise) {
       const chunk = forPromise ? behaviours.promiseReadChunk : behaviours.readChunk;
       if (size === undefined) return 1;
-      if (size > chunk || size === 0) binding.noteGap('the script reads an empty file, a large one or a folder');
+      if (size > chunk || size === 0)
+        binding.noteGap('the script reads an empty file, a large one or a folder');
       if (behaviours.wholeFileInOneJob && size <= chunk && typeof target === 'string') return 1;
-      const reads = Math.ceil(size / chunk) + (size === 0 || (forPromise && behaviours.promiseReadsUntilEmpty) ? 1 : 0);
+      const reads =
+        Math.ceil(size / chunk) +
+        (size === 0 || (forPromise && behaviours.promiseReadsUntilEmpty) ? 1 : 0);
       // With open, fstat and close.
       return reads + (typeof target === 'string' ? 3 : 1);
     },
@@ -156,7 +187,8 @@ const writeWhole = (defaultFlag) => (file, data, options) => {
     targets: [target],
     writes: true,
     signal,
-    inexact: flush || bytes.length > SMALL_WRITE || (bytes.length === 0 && typeof target === 'number'),
+    inexact:
+      flush || bytes.length > SMALL_WRITE || (bytes.length === 0 && typeof target === 'number'),
     run: () =>
       withFile(target, flags, (fd) => {
         opened = true;
@@ -178,28 +210,47 @@ function writeTo(fd, bytes, position) {
 /** @type {(fd: unknown, buffer?: any, ...rest: any[]) => Plan} */
 function read(fd, buffer, ...rest) {
   const descriptor = toDescriptor(fd);
-  if (!ArrayBuffer.isView(buffer)) [buffer, rest] = [buffer?.buffer ?? bufferClass().alloc(16384), [buffer]];
-  const options = typeof rest[0] === 'object' && rest[0] !== null ? rest[0] : { offset: rest[0], length: rest[1], position: rest[2] };
+  if (!ArrayBuffer.isView(buffer))
+    [buffer, rest] = [buffer?.buffer ?? bufferClass().alloc(16384), [buffer]];
+  const options =
+    typeof rest[0] === 'object' && rest[0] !== null
+      ? rest[0]
+      : { offset: rest[0], length: rest[1], position: rest[2] };
   const offset = options.offset ?? 0;
   const length = options.length ?? buffer.byteLength - offset;
-  if (offset + length > buffer.byteLength) throw codes().ERR_OUT_OF_RANGE('length', `<= ${buffer.byteLength - offset}`, length);
+  if (offset + length > buffer.byteLength)
+    throw codes().ERR_OUT_OF_RANGE('length', `<= ${buffer.byteLength - offset}`, length);
   const run = () => {
     const bytes = volume.read(descriptor, length, toPosition(options.position));
     toBytes(buffer).set(bytes, offset);
     return bytes.length;
   };
   // It moves the position, so two reads at once race.
-  return { targets: [descriptor], writes: toPosition(options.position) < 0, inexact: length === 0, buffer, run };
+  return {
+    targets: [descriptor],
+    writes: toPosition(options.position) < 0,
+    inexact: length === 0,
+    buffer,
+    run,
+  };
 }
 
 /** @type {(fd: unknown, data: any, ...rest: any[]) => Plan} */
 function write(fd, data, ...rest) {
   const descriptor = toDescriptor(fd);
   const isText = typeof data === 'string';
-  const options = typeof rest[0] === 'object' && rest[0] !== null ? rest[0] : { offset: rest[0], length: rest[1], position: rest[2] };
+  const options =
+    typeof rest[0] === 'object' && rest[0] !== null
+      ? rest[0]
+      : { offset: rest[0], length: rest[1], position: rest[2] };
   const offset = options.offset ?? 0;
-  const bytes = isText ? toBytes(data, rest[1]) : toBytes(data).subarray(offset, offset + (options.length ?? Infinity));
-  const run = () => (writeTo(descriptor, bytes, toPosition(isText ? rest[0] : options.position)), bytes.length);
+  const bytes = isText
+    ? toBytes(data, rest[1])
+    : toBytes(data).subarray(offset, offset + (options.length ?? Infinity));
+  const run = () => (
+    writeTo(descriptor, bytes, toPosition(isText ? rest[0] : options.position)),
+    bytes.length
+  );
   return { targets: [descriptor], writes: true, inexact: bytes.length === 0, buffer: data, run };
 }
 
@@ -210,7 +261,12 @@ function write(fd, data, ...rest) {
  */
 const onPath = (writes, act) => (given, options) => {
   const path = toPath(given);
-  return { targets: [path], writes, inexact: Boolean(options?.recursive), run: () => act(path, options) };
+  return {
+    targets: [path],
+    writes,
+    inexact: Boolean(options?.recursive),
+    run: () => act(path, options),
+  };
 };
 
 /**
@@ -218,7 +274,11 @@ const onPath = (writes, act) => (given, options) => {
  * @param {(fd: number) => unknown} act
  * @returns {(fd: unknown) => Plan}
  */
-const onDescriptor = (writes, act) => (fd) => ({ targets: [toDescriptor(fd)], writes, run: () => act(toDescriptor(fd)) });
+const onDescriptor = (writes, act) => (fd) => ({
+  targets: [toDescriptor(fd)],
+  writes,
+  run: () => act(toDescriptor(fd)),
+});
 
 /** @param {string} syscall */
 const statPath = (syscall) =>
@@ -235,10 +295,13 @@ const statPath = (syscall) =>
  */
 function makeFolder(path, options) {
   const existing = volume.peek(path);
-  if (existing && (existing.bytes || !options?.recursive)) throw volume.failure('EEXIST', 'mkdir', path);
+  if (existing && (existing.bytes || !options?.recursive))
+    throw volume.failure('EEXIST', 'mkdir', path);
   if (existing) return undefined;
   volume.doubtAbsence(path);
-  const first = options?.recursive ? (makeFolder(`${path}/..`, options) ?? volume.absolute(path)) : undefined;
+  const first = options?.recursive
+    ? (makeFolder(`${path}/..`, options) ?? volume.absolute(path))
+    : undefined;
   volume.create(path, {}, 'mkdir');
   return first;
 }
@@ -261,7 +324,8 @@ const transfer = (syscall) => (from, to) => {
 /** @type {(path: string, options: any) => void} */
 function removeAny(path, options) {
   if (options?.force && !volume.peek(path)) return volume.remove(path);
-  if (!volume.find(path, 'lstat').bytes && !options?.recursive) throw volume.failure('EISDIR', 'rm', path);
+  if (!volume.find(path, 'lstat').bytes && !options?.recursive)
+    throw volume.failure('EISDIR', 'rm', path);
   volume.remove(path);
 }
 
@@ -272,7 +336,8 @@ const operations = {
   appendFile: writeWhole('a'),
   read,
   write,
-  open: (path, flags) => onPath(toFlags(flags ?? 'r') !== 'r', (each) => volume.open(each, flags ?? 'r'))(path),
+  open: (path, flags) =>
+    onPath(toFlags(flags ?? 'r') !== 'r', (each) => volume.open(each, flags ?? 'r'))(path),
   close: onDescriptor(false, volume.close),
   fsync: onDescriptor(false, (fd) => void volume.fileOf(fd, 'fsync')),
   fstat: onDescriptor(false, (fd) => new Stats(volume.fileOf(fd, 'fstat').entry)),
@@ -290,15 +355,21 @@ const operations = {
   rmdir: onPath(true, (path, options) => {
     if (volume.find(path, 'rmdir').bytes) throw volume.failure('ENOTDIR', 'rmdir', path);
     volume.doubtAbsence(path);
-    if (!options?.recursive && volume.descendantsOf(path).length > 0) throw volume.failure('ENOTEMPTY', 'rmdir', path);
+    if (!options?.recursive && volume.descendantsOf(path).length > 0)
+      throw volume.failure('ENOTEMPTY', 'rmdir', path);
     volume.remove(path);
   }),
   readdir: onPath(false, (path, options) => {
-    if (options?.withFileTypes || options?.recursive) binding.unsupported('the options of fs.readdir');
+    if (options?.withFileTypes || options?.recursive)
+      binding.unsupported('the options of fs.readdir');
     if (volume.find(path, 'scandir').bytes) throw volume.failure('ENOTDIR', 'scandir', path);
     volume.doubtAbsence(path);
     const start = volume.absolute(path).replace(/\/$/, '').length + 1;
-    return volume.descendantsOf(path).map((each) => each.slice(start)).filter((name) => !name.includes('/')).sort();
+    return volume
+      .descendantsOf(path)
+      .map((each) => each.slice(start))
+      .filter((name) => !name.includes('/'))
+      .sort();
   }),
   mkdtemp: onPath(true, (prefix) => {
     const path = prefix + Math.random().toString(36).slice(2, 8);
@@ -308,7 +379,10 @@ const operations = {
   rename: transfer('rename'),
   copyFile: transfer('copyfile'),
   rm: (path, options) => ({ ...onPath(true, removeAny)(path, options), inexact: true }),
-  realpath: (path) => ({ ...onPath(false, (each) => (volume.find(each, 'lstat'), volume.absolute(each)))(path), inexact: true }),
+  realpath: (path) => ({
+    ...onPath(false, (each) => (volume.find(each, 'lstat'), volume.absolute(each)))(path),
+    inexact: true,
+  }),
 };
 
 module.exports = { Stats, operations };

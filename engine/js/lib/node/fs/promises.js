@@ -16,8 +16,12 @@ const { defineUnmodelled } = require('properties');
 function perform(name, args, shape = (result) => result) {
   return new Promise((resolve, reject) => {
     try {
-      const plan = operations[name](...args.map((each) => (each instanceof FileHandle ? each.fd : each)));
-      submit(name, plan, true, (error, result) => (error ? reject(error) : resolve(shape(result, plan))));
+      const plan = operations[name](
+        ...args.map((each) => (each instanceof FileHandle ? each.fd : each)),
+      );
+      submit(name, plan, true, (error, result) =>
+        error ? reject(error) : resolve(shape(result, plan)),
+      );
     } catch (error) {
       noteGap(`fs.promises.${name} refuses its arguments, after some microtasks in Node`);
       reject(error);
@@ -37,7 +41,9 @@ class FileHandle {
   #perform(name, args, shape) {
     if (this.fd === -1) {
       noteGap('the script uses a closed FileHandle');
-      return Promise.reject(Object.assign(new Error('file closed'), { code: 'EBADF', syscall: name }));
+      return Promise.reject(
+        Object.assign(new Error('file closed'), { code: 'EBADF', syscall: name }),
+      );
     }
     this.#busy++;
     return perform(name, [this.fd, ...args], shape).finally(() => this.#busy--);
@@ -45,12 +51,20 @@ class FileHandle {
 
   /** @param {unknown[]} args */
   read(...args) {
-    return this.#perform('read', args, (bytesRead, { buffer }) => ({ __proto__: null, bytesRead, buffer }));
+    return this.#perform('read', args, (bytesRead, { buffer }) => ({
+      __proto__: null,
+      bytesRead,
+      buffer,
+    }));
   }
 
   /** @param {unknown[]} args */
   write(...args) {
-    return this.#perform('write', args, (bytesWritten, { buffer }) => ({ __proto__: null, bytesWritten, buffer }));
+    return this.#perform('write', args, (bytesWritten, { buffer }) => ({
+      __proto__: null,
+      bytesWritten,
+      buffer,
+    }));
   }
 
   /** @param {unknown[]} args */
@@ -79,7 +93,8 @@ class FileHandle {
   close() {
     const { fd } = this;
     this.fd = -1;
-    if (this.#busy > 0 || fd === -1) noteGap('the script closes a FileHandle that is in use or closed');
+    if (this.#busy > 0 || fd === -1)
+      noteGap('the script closes a FileHandle that is in use or closed');
     return fd === -1 ? Promise.resolve() : perform('close', [fd]);
   }
 }
@@ -94,8 +109,13 @@ const ON_DESCRIPTORS = ['close', 'fstat', 'fsync', 'read', 'write'];
 /** @type {Record<string, unknown>} */
 const promises = { constants: require('node/fs').constants };
 for (const name of Object.keys(operations).filter((each) => !ON_DESCRIPTORS.includes(each))) {
-  promises[name] = (/** @type {unknown[]} */ ...args) => perform(name, args, name === 'open' ? (fd) => new FileHandle(fd) : undefined);
+  promises[name] = (/** @type {unknown[]} */ ...args) =>
+    perform(name, args, name === 'open' ? (fd) => new FileHandle(fd) : undefined);
 }
-defineUnmodelled(promises, 'fs.promises.', 'chmod chown cp glob link opendir readlink statfs symlink truncate utimes watch');
+defineUnmodelled(
+  promises,
+  'fs.promises.',
+  'chmod chown cp glob link opendir readlink statfs symlink truncate utimes watch',
+);
 
 module.exports = promises;

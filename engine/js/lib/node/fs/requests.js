@@ -42,8 +42,10 @@ function runNow(plan) {
  */
 function submit(name, plan, forPromise, done) {
   const { signal } = plan;
-  const abortError = () => new (require('std/errors').AbortError)(undefined, { cause: signal.reason });
-  if (plan.inexact || signal) binding.noteGap(`the turns of this form of fs.${name} are only close to Node's`);
+  const abortError = () =>
+    new (require('std/errors').AbortError)(undefined, { cause: signal.reason });
+  if (plan.inexact || signal)
+    binding.noteGap(`the turns of this form of fs.${name} are only close to Node's`);
   if (plan.targets[0] === 1) binding.noteGap('a thread of the pool writes to standard output');
   if (signal?.aborted) return done(abortError());
 
@@ -69,7 +71,11 @@ function submit(name, plan, forPromise, done) {
     if (jobsLeft === 0) finish();
     else binding.startPoolJobs(jobsLeft, false, labelled(finish, `fs.${name}`));
   };
-  binding.startPoolJobs(1, true, labelled(begin, plan.jobs ? `fs.${name} (first job)` : `fs.${name}`));
+  binding.startPoolJobs(
+    1,
+    true,
+    labelled(begin, plan.jobs ? `fs.${name} (first job)` : `fs.${name}`),
+  );
 }
 
 /** @type {(callback: () => void, value: string) => () => void} */

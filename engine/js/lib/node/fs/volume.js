@@ -18,14 +18,18 @@ const ERRORS = {
 };
 
 /** @type {Map<string, Entry>} By absolute path. */
-const entries = new Map([['/', {}], ['/tmp', {}]]);
+const entries = new Map([
+  ['/', {}],
+  ['/tmp', {}],
+]);
 /** Paths whose whole content the script has decided, by making or removing them. */
 const decided = new Set();
 /** @type {Map<number, OpenFile>} */
 const openFiles = new Map();
 
 for (const path of [`${binding.cwd}/`, ...binding.filePaths()]) {
-  for (let folder = folderOf(path); !entries.has(folder); folder = folderOf(folder)) entries.set(folder, {});
+  for (let folder = folderOf(path); !entries.has(folder); folder = folderOf(folder))
+    entries.set(folder, {});
   const bytes = binding.fileBytes(path);
   if (bytes !== undefined) entries.set(path, { bytes: new Uint8Array(bytes) });
 }
@@ -74,7 +78,8 @@ function find(path, syscall) {
 function create(path, entry, syscall) {
   const folder = entries.get(folderOf(absolute(path)));
   if (folder === undefined) doubtAbsence(path);
-  if (folder === undefined || folder.bytes) throw failure(folder ? 'ENOTDIR' : 'ENOENT', syscall, path);
+  if (folder === undefined || folder.bytes)
+    throw failure(folder ? 'ENOTDIR' : 'ENOENT', syscall, path);
   entries.set(absolute(path), entry);
   decided.add(absolute(path));
   return entry;
@@ -155,7 +160,11 @@ function write(fd, bytes, position) {
   const start = file.flags.includes('a') ? old.length : position < 0 ? file.position : position;
   const size = Math.max(old.length, start + bytes.length);
   // Room to spare, so that appending line by line is not quadratic.
-  const grown = new Uint8Array(size <= old.buffer.byteLength ? old.buffer : new ArrayBuffer(2 * size), 0, size);
+  const grown = new Uint8Array(
+    size <= old.buffer.byteLength ? old.buffer : new ArrayBuffer(2 * size),
+    0,
+    size,
+  );
   if (grown.buffer !== old.buffer) grown.set(old);
   grown.set(bytes, start);
   file.entry.bytes = grown;
@@ -163,9 +172,25 @@ function write(fd, bytes, position) {
 }
 
 /** @param {string | number} target A path or a descriptor. */
-const pathOf = (target) => (typeof target === 'number' ? (openFiles.get(target)?.path ?? `${target}`) : absolute(target));
+const pathOf = (target) =>
+  typeof target === 'number' ? (openFiles.get(target)?.path ?? `${target}`) : absolute(target);
 
 /** @param {string} path */
 const peek = (path) => entries.get(absolute(path));
 
-module.exports = { absolute, close, create, descendantsOf, doubtAbsence, failure, fileOf, find, open, pathOf, peek, read, remove, write };
+module.exports = {
+  absolute,
+  close,
+  create,
+  descendantsOf,
+  doubtAbsence,
+  failure,
+  fileOf,
+  find,
+  open,
+  pathOf,
+  peek,
+  read,
+  remove,
+  write,
+};
