@@ -60,25 +60,27 @@ const hooks = {
 
   reportFatalError() {
     const { error } = fatal ?? last;
-    const isBare = error instanceof Error && Object.keys(error).length === 0 && !('cause' in error);
-    // Not through `inspect` if it can be helped: a stack trace that it prints is a gap.
-    let text = isBare ? error.stack : undefined;
-    text ??=
+    const text =
       error instanceof Error
-        ? describeWithFields(error)
+        ? describe(error)
         : `Uncaught ${require('std/format').format('%o', error)}`;
     binding.write(2, `${text}\n`);
   },
 };
 
-/** @param {Error} error */
-function describeWithFields(error) {
+/**
+ * Not through `inspect`, for which any stack trace is a gap.
+ * @param {Error} error
+ */
+function describe(error) {
   const fields = Object.entries(error).filter(([, value]) => Object(value) !== value);
   const lines = fields.map(
     ([name, value]) => `  ${name}: ${require('std/inspect').inspect(value)}`,
   );
   const cause = error.cause instanceof Error ? `\n[cause]: ${error.cause.stack}` : '';
-  return `${error.stack}${lines.length > 0 ? ` {\n${lines.join(',\n')}\n}` : ''}${cause}`;
+  // A subclass may have set its name after the stack was taken.
+  const stack = String(error.stack).replace(/^Error\b/, () => error.name);
+  return `${stack}${lines.length > 0 ? ` {\n${lines.join(',\n')}\n}` : ''}${cause}`;
 }
 
 module.exports = {
