@@ -1,6 +1,10 @@
 cc_library(
     name = "client",
-    srcs = ["client.cc"],
+    srcs = [
+        "client.cc",
+        "private_server.cc",
+        "private_server.h",
+    ],
     hdrs = [
         "client.h",
         "output.h",

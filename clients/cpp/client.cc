@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <fstream>
-#include <iterator>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -12,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
+#include "clients/cpp/private_server.h"
 #include "grpcpp/grpcpp.h"
 #include "tickwise/v1/loop_service.grpc.pb.h"
 #include "tickwise/v1/order_service.grpc.pb.h"
@@ -60,8 +60,22 @@ absl::Status ReadPem(const std::string& path, std::string& pem) {
   if (path.empty()) return absl::OkStatus();
   std::ifstream file(path, std::ios::binary);
   if (!file) return absl::InvalidArgumentError(absl::StrCat("cannot read ", path));
-  pem.assign(std::istreambuf_iterator<char>(file), {});
+  std::getline(file, pem, {});
+  if (pem.empty()) return absl::InvalidArgumentError(absl::StrCat(path, " holds no PEM data"));
   return absl::OkStatus();
+}
+
+// The channel keeps its server running.
+absl::StatusOr<std::shared_ptr<grpc::Channel>> ChannelToPrivateServer(
+    const grpc::ChannelArguments& arguments) {
+  absl::StatusOr<std::shared_ptr<PrivateServer>> server = PrivateServer::Start();
+  if (!server.ok()) return server.status();
+  const auto channel = grpc::CreateCustomChannel((*server)->address(),
+                                                 grpc::InsecureChannelCredentials(), arguments);
+  const auto both =
+      std::make_shared<std::pair<std::shared_ptr<PrivateServer>, std::shared_ptr<grpc::Channel>>>(
+          *server, channel);
+  return std::shared_ptr<grpc::Channel>(both, channel.get());
 }
 
 template <typename Response>
@@ -190,6 +204,11 @@ absl::StatusOr<Client> Client::Connect(const ConnectionOptions& options) {
   // Each Connect is a connection of its own, as a caller expects.
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetMaxReceiveMessageSize(kMaxResponseBytes);
+  if (options.address.empty()) {
+    const auto channel = ChannelToPrivateServer(arguments);
+    if (!channel.ok()) return channel.status();
+    return Client(*channel, options);
+  }
   const auto credentials = tls ? grpc::SslCredentials(ssl) : grpc::InsecureChannelCredentials();
   return Client(grpc::CreateCustomChannel(options.address, credentials, arguments), options);
 }

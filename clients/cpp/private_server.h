@@ -1,0 +1,38 @@
+#ifndef TICKWISE_CLIENTS_CPP_PRIVATE_SERVER_H_
+#define TICKWISE_CLIENTS_CPP_PRIVATE_SERVER_H_
+
+#include <sys/types.h>
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+namespace tickwise {
+
+// `tickwise serve` from PATH, on a socket that only this user can reach. It stops when this object
+// is destroyed, or when this process dies.
+class PrivateServer {
+ public:
+  static absl::StatusOr<std::shared_ptr<PrivateServer>> Start();
+
+  PrivateServer() = default;
+  ~PrivateServer();
+  PrivateServer(const PrivateServer&) = delete;
+  PrivateServer& operator=(const PrivateServer&) = delete;
+
+  std::string address() const { return "unix:" + folder_ + "/socket"; }
+
+ private:
+  absl::Status Spawn();
+  absl::Status AwaitListening() const;
+
+  std::string folder_;
+  pid_t pid_ = 0;
+  // The other end is the server's standard input and standard error.
+  int line_ = -1;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLIENTS_CPP_PRIVATE_SERVER_H_
