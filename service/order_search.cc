@@ -104,17 +104,18 @@ absl::StatusOr<Observation> ReadObservation(const v1::Observation& message) {
   return observation;
 }
 
-// An observed line may have lost its stray bytes on the way, as the lines of an Order do.
+bool HasStrayBytes(const std::string& line) {
+  return ToUtf8(line).find("\uFFFD") != std::string::npos;
+}
+
+// Either side may have replaced its stray bytes on the way, as the lines of an Order do.
 void DoubtIfOnlyEncodingDiffers(const Observation& observed, Judgement& judgement) {
   if (judgement.verdict != Judgement::Verdict::kImpossible) return;
   if (judgement.matched_lines >= observed.lines.size()) return;
-  if (observed.lines[judgement.matched_lines].find("\uFFFD") == std::string::npos) return;
-  if (std::ranges::all_of(judgement.possible_next_lines,
-                          [](const std::string& line) { return ToUtf8(line) == line; })) {
-    return;
-  }
+  if (!HasStrayBytes(observed.lines[judgement.matched_lines])) return;
+  if (std::ranges::none_of(judgement.possible_next_lines, HasStrayBytes)) return;
   judgement.verdict = Judgement::Verdict::kUnknown;
-  judgement.reason = "the script prints bytes that are not UTF-8; send them in raw_lines";
+  judgement.reason = "the output has bytes that are not UTF-8, which cannot be compared exactly";
 }
 
 }  // namespace

@@ -144,6 +144,41 @@ TEST_F(OrderServiceTest, ASearchThatRunsOutOfTimeIsIncomplete) {
   EXPECT_EQ(client().Check(request).value().verdict(), v1::VERDICT_UNKNOWN);
 }
 
+TEST_F(OrderServiceTest, AScriptsEventsHaveTheirFileAndLine) {
+  const v1::RunResponse run =
+      client()
+          .Run(Text{R"pb(include_events: true
+                         script {
+                           source: "require('./lib.js')"
+                           argv: "hello"
+                           files {
+                             key: "lib.js"
+                             value: "\nsetImmediate(() => console.error(process.argv[2]))"
+                           }
+                         })pb"})
+          .value();
+
+  ASSERT_EQ(run.events_size(), 2);
+  EXPECT_THAT(run.events(1).file(), HasSubstr("lib.js"));
+  EXPECT_EQ(run.events(1).line(), 2);
+  EXPECT_THAT(run.events(1).error_lines(), ElementsAre("hello"));
+}
+
+TEST_F(OrderServiceTest, OutputThatIsNotUtf8IsNeverCalledImpossible) {
+  const std::string script =
+      "script { source: 'process.stdout.write(Buffer.from([97, 255, 10]))' }";
+  const auto verdict = [&](const std::string& observed) {
+    return client().Check(Text{script + "observed {" + observed + "}"}).value().verdict();
+  };
+
+  const v1::RunResponse run = client().Run(Text{script + "include_events: true"}).value();
+
+  EXPECT_THAT(LinesOf(run), ElementsAre("a\uFFFD"));
+  EXPECT_NE(verdict(R"(raw_lines: "a\377")"), v1::VERDICT_IMPOSSIBLE);
+  EXPECT_NE(verdict("lines: 'a\uFFFD'"), v1::VERDICT_IMPOSSIBLE);
+  EXPECT_EQ(verdict("lines: 'b'"), v1::VERDICT_IMPOSSIBLE);
+}
+
 TEST_F(OrderServiceTest, ListsProfilesInProcess) {
   EXPECT_THAT(Client(server().InProcessChannel()).ListProfiles().value().profiles(),
               Contains(testing::AllOf(Property(&v1::Profile::name, "node24"),
