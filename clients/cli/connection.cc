@@ -25,7 +25,9 @@ void ConnectionFlags::AddParameters(std::vector<Parameter>& parameters) {
 
 absl::StatusOr<Connection> ConnectionFlags::Connect() const {
   if (options_.address.empty()) {
-    absl::StatusOr<std::unique_ptr<Server>> server = Server::Start();
+    // Nobody shares this server, so --jobs and a pager need no guard against them.
+    absl::StatusOr<std::unique_ptr<Server>> server = Server::Start(
+        {.limits = {.max_searches = 4096, .max_runs = 4096, .max_write_stall_ms = 86'400'000}});
     if (!server.ok()) return server.status();
     Client client((*server)->InProcessChannel());
     return Connection{*std::move(server), std::move(client)};

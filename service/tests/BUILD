@@ -13,15 +13,48 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "server_fixture",
+    hdrs = ["server_fixture.h"],
+    deps = [
+        "//clients/cpp:client",
+        "//service:server",
+        "@env//:absl",
+        "@env//:gtest",
+    ],
+)
+
+genrule(
+    name = "certificates",
+    outs = [name + suffix for name in [
+        "blue",
+        "ca",
+        "red",
+        "server",
+        "stranger",
+    ] for suffix in [
+        ".pem",
+        ".key.pem",
+    ]],
+    cmd = "$(execpath make_certificates.sh) $(execpath @env//:bin/openssl) $(RULEDIR)",
+    tools = [
+        "make_certificates.sh",
+        "@env//:bin/openssl",
+    ],
+)
+
 cc_test(
     name = "service_test",
-    srcs = glob(["*_test.cc"]) + ["server_fixture.h"],
+    srcs = glob(["*_test.cc"]),
+    data = [":certificates"],
     deps = [
         ":random_program",
+        ":server_fixture",
         "//clients/cpp:client",
         "//proto:loop_service_grpc",
         "//service:conversion",
-        "//service:server",
+        "//service:loops",
+        "//service:operation",
         "@env//:absl",
         "@env//:grpc",
         "@env//:gtest_main",

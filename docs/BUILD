@@ -1,0 +1,2 @@
+# Tests run the examples in these pages.
+exports_files(glob(["*.md"]))

@@ -1,0 +1,51 @@
+# Tests of the real binary, as a process.
+package(default_testonly = True)
+
+cc_library(
+    name = "child_process",
+    srcs = ["child_process.cc"],
+    hdrs = ["child_process.h"],
+    deps = ["@env//:absl"],
+)
+
+cc_test(
+    name = "serve_test",
+    srcs = ["serve_test.cc"],
+    data = [
+        "//clients/cli:tickwise",
+        "//docs:api.md",
+        "@env//:bin/grpcurl",
+        "@env//:bin/python3",
+    ],
+    deps = [
+        ":child_process",
+        "//service/tests:server_fixture",
+        "@env//:gtest_main",
+    ],
+)
+
+cc_binary(
+    name = "soak",
+    srcs = [
+        "soak.cc",
+        "tracked_loop.cc",
+        "tracked_loop.h",
+    ],
+    data = ["//clients/cli:tickwise"],
+    deps = [
+        ":child_process",
+        "//clients/cpp:client",
+        "//service:conversion",
+        "@env//:absl",
+    ],
+)
+
+sh_test(
+    name = "short_soak_test",
+    srcs = [":soak"],
+    args = [
+        "--clients=6",
+        "--loops=300",
+        "--seconds=4",
+    ],
+)

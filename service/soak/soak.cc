@@ -1,0 +1,176 @@
+// Loads a server of its own on loopback, and fails if an event is lost, repeated or reordered, or
+// if the server's memory keeps growing. docs/server.md has the command.
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstdint>
+#include <iostream>
+#include <latch>
+#include <optional>
+#include <random>
+#include <stop_token>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "absl/flags/flag.h"
+#include "absl/flags/parse.h"
+#include "absl/log/check.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
+#include "clients/cpp/client.h"
+#include "clients/cpp/output.h"
+#include "service/soak/child_process.h"
+#include "service/soak/tracked_loop.h"
+
+ABSL_FLAG(int, clients, 64, "Clients, each with a connection of its own");
+ABSL_FLAG(int, loops, 10'000, "Loops that are alive at all times");
+ABSL_FLAG(int, seconds, 300, "How long to keep the load up");
+ABSL_FLAG(std::string, hang_in_callback, "", "Internal: attach to this loop and wait to be killed");
+ABSL_FLAG(std::string, server, "", "Internal: where that loop is");
+
+namespace tickwise {
+namespace {
+
+// Shorter runs end before the loops have all been used, so their memory says nothing.
+constexpr int kSecondsToJudgeMemory = 120;
+constexpr double kAllowedGrowth = 1.15;
+constexpr int kMemorySamples = 10;
+
+constexpr std::array kHostileScripts = {
+    "for (;;);",
+    "Array.prototype.indexOf.call({length: 2 ** 53 - 1}, 1)",
+    "(function recurse() { recurse(); })()",
+    "const all = []; for (;;) all.push('x'.repeat(1 << 20).split(''));",
+    "for (;;) console.log('x'.repeat(1000));",
+};
+
+struct Tally {
+  std::atomic<uint64_t> advances, cancellations, killed_clients, killed_workers, scripts, hostile;
+};
+
+// A worker that is killed takes its call with it.
+bool MayFailForWorker(const absl::Status& status) { return absl::IsUnavailable(status); }
+
+void RunScript(const Client& client, bool hostile, uint32_t choice) {
+  v1::RunRequest request;
+  request.mutable_script()->set_source(hostile ? kHostileScripts.at(choice % kHostileScripts.size())
+                                               : "setImmediate(console.log, 2); console.log(1)");
+  if (hostile) request.set_time_limit_ms(200);
+  request.set_max_output_bytes(1 << 20);
+  const absl::StatusOr<v1::RunResponse> run = client.Run(request);
+  if (MayFailForWorker(run.status())) return;
+  CHECK_OK(run);
+  CHECK_EQ(run->result().reason() != v1::END_REASON_FINISHED, hostile) << request.script().source();
+  if (!hostile) CHECK(OutputLines(*run) == (std::vector<std::string>{"1", "2"}));
+}
+
+void KillAClient(const std::string& address, const std::string& loop_id) {
+  ChildProcess victim({"/proc/self/exe", "--server", address, "--hang_in_callback", loop_id});
+  CHECK(victim.AwaitLine("inside")) << victim.output();
+  victim.Signal(SIGKILL);
+}
+
+void HangInCallback(const Client& client, const std::string& loop_id) {
+  CHECK_OK(client.Attach(loop_id, {}, [](const v1::Invocation&, v1::CallbackResult&) {
+    std::cout << "inside\n" << std::flush;
+    pause();
+  }));
+}
+
+void RunClient(int seed, const std::string& address, std::latch& ready, const std::stop_token& stop,
+               Tally& tally) {
+  const Client client = Client::Connect({.address = address}).value();
+  const int clients = absl::GetFlag(FLAGS_clients);
+  std::vector<TrackedLoop> loops((absl::GetFlag(FLAGS_loops) + clients - 1) / clients);
+  for (TrackedLoop& loop : loops) CHECK_OK(loop.Renew(client));
+  ready.arrive_and_wait();
+  std::mt19937 random(seed);
+  // Each client does each rare thing once at the start, so that a short run has them all.
+  for (uint32_t round = 0; round < 3 || !stop.stop_requested(); ++round) {
+    TrackedLoop& loop = loops[random() % loops.size()];
+    const uint32_t action = round < 3 ? round : random() % 1000;
+    if (action == 0) {
+      CHECK_OK(loop.AttachAfterDeath(client, [&](const auto& id) { KillAClient(address, id); }));
+      ++tally.killed_clients;
+    } else if (action == 1) {
+      RunScript(client, /*hostile=*/true, tally.hostile++);
+    } else if (action < 20) {
+      CHECK_OK(loop.AdvanceWithRetries(client));
+      ++tally.cancellations;
+    } else if (action < 70) {
+      RunScript(client, /*hostile=*/false, 0);
+      ++tally.scripts;
+    } else if (action < 370) {
+      CHECK_OK(loop.Renew(client));
+    } else {
+      CHECK_OK(loop.Advance(client));
+      ++tally.advances;
+    }
+  }
+}
+
+void KillAWorker(const ChildProcess& server, Tally& tally) {
+  const std::vector<pid_t> workers = server.Children();
+  if (workers.empty()) return;
+  kill(workers[tally.killed_workers++ % workers.size()], SIGKILL);
+}
+
+int Soak() {
+  const int seconds = absl::GetFlag(FLAGS_seconds);
+  const int client_count = absl::GetFlag(FLAGS_clients);
+  ChildProcess server({"clients/cli/tickwise", "serve", "--listen", "127.0.0.1:0", "--max-runs",
+                       std::to_string(2 * client_count), "--max-worker-memory-bytes", "268435456"});
+  const std::optional<std::string> address = server.AwaitLine("Listening on ");
+  CHECK(address) << server.output();
+
+  Tally tally;
+  std::latch ready(client_count + 1);
+  std::vector<std::jthread> clients;
+  while (std::ssize(clients) < client_count) {
+    clients.emplace_back([&, seed = clients.size()](const std::stop_token& stop) {
+      RunClient(static_cast<int>(seed), *address, ready, stop, tally);
+    });
+  }
+  ready.arrive_and_wait();
+  std::vector<uint64_t> megabytes(kMemorySamples);
+  for (int step = 0; step < seconds * 2; ++step) {
+    absl::SleepFor(absl::Milliseconds(500));
+    KillAWorker(server, tally);
+    uint64_t& peak = megabytes[step * kMemorySamples / (seconds * 2)];
+    peak = std::max(peak, server.ResidentBytes() >> 20);
+  }
+  for (std::jthread& client : clients) client.request_stop();
+  clients.clear();
+  server.Signal(SIGTERM);
+  CHECK_EQ(server.Wait(), 0) << server.output();
+
+  absl::PrintF(
+      "No event was lost, repeated or reordered in %d advances, %d cancelled and retried ones, and "
+      "%d killed clients, beside %d scripts, %d hostile ones and %d killed workers.\n",
+      tally.advances.load(), tally.cancellations.load(), tally.killed_clients.load(),
+      tally.scripts.load(), tally.hostile.load(), tally.killed_workers.load());
+  if (seconds < kSecondsToJudgeMemory) return 0;
+  absl::PrintF("Peak MiB in each tenth of the run: %s\n", absl::StrJoin(megabytes, " "));
+  const uint64_t halfway = megabytes[kMemorySamples / 2];
+  if (static_cast<double>(megabytes.back()) <= static_cast<double>(halfway) * kAllowedGrowth)
+    return 0;
+  std::cerr << "The server's memory did not level off.\n";
+  return 1;
+}
+
+}  // namespace
+}  // namespace tickwise
+
+int main(int argc, char** argv) {
+  absl::ParseCommandLine(argc, argv);
+  const std::string loop_id = absl::GetFlag(FLAGS_hang_in_callback);
+  if (loop_id.empty()) return tickwise::Soak();
+  tickwise::HangInCallback(
+      tickwise::Client::Connect({.address = absl::GetFlag(FLAGS_server)}).value(), loop_id);
+}
