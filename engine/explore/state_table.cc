@@ -20,13 +20,11 @@ bool Includes(const std::vector<int64_t>& outer, const std::vector<int64_t>& inn
 std::vector<size_t> FindAnchors(std::span<const LiveTime> times, int variable_count) {
   const size_t none = times.size();
   std::vector<size_t> anchors(variable_count, none);
-  size_t anchor = none;
-  for (size_t i = 0; i < times.size(); ++i) {
-    anchors[times[i].variable] = i;
-    if (times[i].is_instant && (anchor == none || times[i].variable < times[anchor].variable)) {
-      anchor = i;
-    }
-  }
+  for (size_t i = 0; i < times.size(); ++i) anchors[times[i].variable] = i;
+  // After a busy-wait no live time need be an instant; any other will do then.
+  size_t anchor = std::ranges::min_element(times, {}, [](const LiveTime& time) {
+                    return std::pair(!time.is_instant, time.variable);
+                  }) - times.begin();
   for (size_t& own : anchors) {
     if (own == none) {
       own = anchor;
