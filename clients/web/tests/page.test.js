@@ -216,6 +216,18 @@ test('10,000 events are all reachable, and only those in view are drawn', async 
   assert.match(await text(page, '#position'), /^Step (4,9|5,0)\d\d /);
 });
 
+test('an order that does not fit in the page is listed with its witness', async (t) => {
+  const source = `console.error('x'.repeat(9e5));
+for (const name of 'abc') require('fs').stat('.', () => console.log(name));`;
+  const page = await view(t, [write('large.js', source)]);
+  const { orders } = JSON.parse(tickwise('explore', 'large.js', '--json').stdout);
+  assert.equal(await page.locator('.order').count(), 6);
+  assert.deepEqual(
+    await texts(page, '.order:disabled + .untraced code'),
+    orders.slice(3).map(({ witness }) => `--profile node24 --witness ${witness}`),
+  );
+});
+
 test('an endless script gives a page that says where it was stopped', async (t) => {
   const page = await view(t, [
     write('endless.js', 'setInterval(() => {}, 5);'),
