@@ -42,6 +42,7 @@ cc_library(
         "presentation.cc",
         "presentation.h",
         "profiles_command.cc",
+        "replay_command.cc",
         "run_command.cc",
         "run_printer.cc",
         "run_printer.h",
@@ -59,6 +60,10 @@ cc_library(
         "//clients/files:json",
         "//clients/files:subject_file",
         "//clients/web:timeline_page",
+        "//clients/replay:controlled_node",
+        "//clients/runtime:runtime_info",
+        "//clients/runtime:scratch_folder",
+        "//conformance/programs:program_printer",
         "//proto:event",
         "//proto:order_service",
         "@env//:absl",
@@ -79,8 +84,6 @@ cc_library(
 cc_binary(
     name = "tickwise",
     srcs = ["main.cc"],
-    # Where tools/install puts the libraries.
-    linkopts = ["-Wl,-rpath,$$ORIGIN/../lib/tickwise"],
     visibility = ["//visibility:public"],
     deps = [
         ":command",

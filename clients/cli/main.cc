@@ -28,10 +28,11 @@ int main(int argc, char** argv) {
 
 'tickwise COMMAND --help' has each command's flags. Exit code 2 means bad usage or input.)",
   };
+  // In the order of --help.
   const std::array commands = {
-      tickwise::MakeRunCommand(),      tickwise::MakeExploreCommand(), tickwise::MakeCheckCommand(),
-      tickwise::MakeDiffCommand(),     tickwise::MakeViewCommand(),    tickwise::MakeServeCommand(),
-      tickwise::MakeProfilesCommand(),
+      tickwise::MakeRunCommand(),   tickwise::MakeExploreCommand(),  tickwise::MakeCheckCommand(),
+      tickwise::MakeDiffCommand(),  tickwise::MakeReplayCommand(),   tickwise::MakeViewCommand(),
+      tickwise::MakeServeCommand(), tickwise::MakeProfilesCommand(),
   };
   return tickwise::RunCommandLine(program, commands, argc, argv);
 }

@@ -7,7 +7,10 @@ cc_library(
     name = "file",
     srcs = ["file.cc"],
     hdrs = ["file.h"],
-    deps = ["@env//:absl", "@env//:utf8"],
+    deps = [
+        "@env//:absl",
+        "@env//:utf8",
+    ],
 )
 
 cc_library(

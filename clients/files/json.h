@@ -25,7 +25,8 @@ std::string ToJson(T value) {
 }
 
 template <std::ranges::range List>
-requires(!std::convertible_to<List, std::string_view>) std::string ToJson(const List& list) {
+  requires(!std::convertible_to<List, std::string_view>)
+std::string ToJson(const List& list) {
   std::string elements;
   for (const auto& element : list) {
     absl::StrAppend(&elements, elements.empty() ? "" : ",", ToJson(element));

@@ -30,8 +30,7 @@ std::string BlankJsonComments(std::string text) {
   while (RE2::FindAndConsume(&rest, kStringOrComment, &found)) {
     if (found.front() == '"') continue;
     char* const comment = text.data() + (found.data() - text.data());
-    std::replace_if(
-        comment, comment + found.size(), [](char c) { return c != '\n'; }, ' ');
+    std::replace_if(comment, comment + found.size(), [](char c) { return c != '\n'; }, ' ');
   }
   return text;
 }

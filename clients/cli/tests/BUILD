@@ -1,0 +1,17 @@
+# The real binary, run as a user runs it.
+
+[sh_test(
+    name = test.removesuffix(".py"),
+    srcs = ["run_python.sh"],
+    args = [
+        "$(rootpath @env//:bin/python3)",
+        "$(rootpath %s)" % test,
+    ],
+    data = [
+        "command_test_case.py",
+        test,
+        "//clients/cli:tickwise",
+        "//examples",
+        "@env//:bin/python3",
+    ],
+) for test in glob(["*_test.py"])]

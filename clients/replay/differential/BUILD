@@ -1,0 +1,30 @@
+cc_library(
+    name = "main",
+    srcs = [
+        "comparison.cc",
+        "comparison.h",
+        "main.cc",
+    ],
+    deps = [
+        "//clients/cpp:client",
+        "//clients/files:file",
+        "//clients/replay:controlled_node",
+        "//clients/runtime:scratch_folder",
+        "//conformance/programs:program_generator",
+        "//conformance/programs:program_printer",
+        "//proto:program",
+        "//service:server",
+        "@env//:absl",
+    ],
+)
+
+cc_binary(
+    name = "differential",
+    deps = [":main"],
+)
+
+cc_test(
+    name = "differential_test",
+    args = ["--programs=12"],
+    deps = [":main"],
+)

@@ -1,0 +1,69 @@
+// Loaded with `node --require`. Signals the preloaded library just before the main script's first
+// line, which is where a witness begins. Node 8 must be able to run this file.
+'use strict';
+
+const fs = require('fs');
+const Module = require('module');
+const path = require('path');
+const url = require('url');
+const vm = require('vm');
+
+// The library sees the read. The script's own child processes get neither variable.
+const SIGNAL = `
+  void process.env.TICKWISE_PLAN;
+  delete process.env.TICKWISE_PLAN;
+  delete process.env.LD_PRELOAD;
+`;
+
+/**
+ * @param {string} folder
+ * @returns {string | undefined} The "type" of the nearest package.json.
+ */
+function packageType(folder) {
+  const file = path.join(folder, 'package.json');
+  if (fs.existsSync(file)) {
+    return JSON.parse(fs.readFileSync(file, 'utf8').replace(/^\uFEFF/, '')).type;
+  }
+  return folder === path.dirname(folder) ? undefined : packageType(path.dirname(folder));
+}
+
+/** @param {string} file */
+function parsesAsCommonJs(file) {
+  const source = fs.readFileSync(file, 'utf8').replace(/^\uFEFF?#!/, '//');
+  try {
+    return Boolean(new vm.Script(Module.wrap(source)));
+  } catch (error) {
+    if (error instanceof SyntaxError) return false;
+    throw error;
+  }
+}
+
+/** @param {string} file */
+function isEsModule(file) {
+  if (parseInt(process.versions.node, 10) < 12 || file.endsWith('.cjs')) return false;
+  if (file.endsWith('.mjs')) return true;
+  const type = packageType(path.dirname(file));
+  return type ? type === 'module' : !parsesAsCommonJs(file);
+}
+
+/**
+ * Loading ES modules can take turns of the loop, but a whole graph is then evaluated in one go. So
+ * the signal goes in a module of its own, which is evaluated first.
+ * @param {string} file
+ * @returns {string} The path of the module to start in its place.
+ */
+function withSignalFirst(file) {
+  const entry = path.join(__dirname, 'entry.mjs');
+  const target = JSON.stringify(url.pathToFileURL(file).href);
+  fs.writeFileSync(path.join(__dirname, 'signal.mjs'), SIGNAL);
+  fs.writeFileSync(entry, `import './signal.mjs';\nimport ${target};\n`);
+  return entry;
+}
+
+const main = fs.realpathSync(process.argv[1]);
+if (isEsModule(main)) {
+  const { runMain } = Module;
+  Object.assign(Module, { runMain: () => runMain(withSignalFirst(main)) });
+} else {
+  vm.runInThisContext(SIGNAL);
+}
