@@ -98,6 +98,7 @@ class AbortSignal extends EventTarget {
   }
 }
 defineEventHandler(AbortSignal.prototype, 'abort');
+profile.removeNewer(AbortSignal, { timeout: 16, any: 20 });
 
 class AbortController {
   #signal = new AbortSignal(PERMIT);

@@ -87,6 +87,12 @@ const assert = Object.assign(ok, require('std/assert/throws'), {
   ok,
   strictEqual: comparison('strictEqual', Object.is, true),
 });
+require('std/profile').removeNewer(assert, {
+  rejects: 10,
+  doesNotReject: 10,
+  match: 12,
+  doesNotMatch: 12,
+});
 defineUnsupported(assert, 'assert', ['CallTracker', 'partialDeepStrictEqual']);
 
 const strict = Object.assign((/** @type {unknown[]} */ ...args) => ok(...args), assert, {

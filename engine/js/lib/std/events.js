@@ -246,4 +246,13 @@ for (const name of [
   Object.assign(EventEmitter, { [name]: Object.defineProperty(forward, 'name', { value: name }) });
 }
 
+require('std/profile').removeNewer(EventEmitter, {
+  once: 10,
+  on: 12,
+  getEventListeners: 14,
+  setMaxListeners: 14,
+  addAbortListener: 20,
+  getMaxListeners: 20,
+});
+
 module.exports = EventEmitter;

@@ -87,6 +87,7 @@ function formatWithOptions(options, ...args) {
   if (args.length > 1 && typeof args[0] === 'string' && text.includes('%')) {
     text = text.replace(/%([sdifjoOc%])/g, (specifier, letter) => {
       if (letter === '%') return '%';
+      if (letter === 'c' && !profile.hasPercentC) return specifier;
       return next < args.length ? SPECIFIERS[letter](args[next++], options) : specifier;
     });
   }

@@ -4,10 +4,27 @@
 const { nodeMajor } = require('host');
 
 module.exports = {
+  /**
+   * Removes the members that this version does not have yet.
+   * @param {object} target
+   * @param {Record<string, number>} firstVersions
+   */
+  removeNewer(target, firstVersions) {
+    for (const [name, first] of Object.entries(firstVersions)) {
+      if (nodeMajor < first) Reflect.deleteProperty(target, name);
+    }
+  },
+
   /** Objects print as `{ a: 1,\n  b: 2 }` and break at 60 columns. */
   hangingBraces: nodeMajor <= 10,
   /** A nested value that spans lines starts after `key: \n`, whatever its width. */
   breaksBeforeMultilineValues: nodeMajor <= 8,
+  /** A Map or a Set indents what spans lines inside it. */
+  indentsInCollections: nodeMajor >= 10,
+  /** Braces go on lines of their own when an entry spans lines, however short it is. */
+  breaksAroundMultilineEntries: nodeMajor >= 16,
+  /** `%c` takes an argument. */
+  hasPercentC: nodeMajor >= 12,
   /** Strings with a single quote are wrapped in another kind of quote. */
   picksQuotes: nodeMajor >= 12,
   /** `Map(1) {` rather than `Map {`. */
@@ -26,7 +43,9 @@ module.exports = {
   bareSymbolKeys: nodeMajor >= 24,
   /** `[byteLength]: 1` rather than `byteLength: 1`. */
   bracketsBufferFields: nodeMajor >= 22,
-  /** Control characters print as `\x01` rather than `\u0001`. */
+  /** `Proxy({})` rather than `{}`. */
+  marksProxies: nodeMajor >= 26,
+  /** Control characters print as `\x01` rather than `\u0001`, and those above ASCII are escaped. */
   hexEscapes: nodeMajor >= 14,
   /** `%s` inspects an object that has no toString of its own. */
   inspectsForPercentS: nodeMajor >= 12,

@@ -95,4 +95,12 @@ defineUnsupported(util, 'util', [
   'styleText',
 ]);
 
+require('std/profile').removeNewer(util, {
+  formatWithOptions: 10,
+  isDeepStrictEqual: 10,
+  types: 10,
+  stripVTControlCharacters: 16,
+  aborted: 18,
+});
+
 module.exports = util;

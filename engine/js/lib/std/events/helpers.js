@@ -105,7 +105,7 @@ function on(source, name, options = {}) {
   const subscriptions = new Subscriptions();
   /** @type {(() => Promise<unknown>)[]} What arrived before anyone asked. */
   const backlog = [];
-  /** @type {PromiseWithResolvers<unknown>[]} */
+  /** @type {{resolve(result: unknown): void, reject(error: unknown): void}[]} */
   const readers = [];
   let closed = false;
 
@@ -136,9 +136,7 @@ function on(source, name, options = {}) {
     next() {
       if (backlog.length > 0) return backlog.shift()?.();
       if (closed) return close();
-      const reader = Promise.withResolvers();
-      readers.push(reader);
-      return reader.promise;
+      return new Promise((resolve, reject) => readers.push({ resolve, reject }));
     },
     return: close,
     /** @param {unknown} error */

@@ -1,11 +1,13 @@
 // What stands between the braces of each kind of container, before its ordinary properties.
 'use strict';
 
-const { promiseState } = require('host');
+const { noteGap, promiseState } = require('host');
 const { plural } = require('std/inspect/text');
 const profile = require('std/profile');
 
 /** @typedef {import('../inspect').Printer} Printer */
+
+const ITEM_STEP = profile.indentsInCollections ? 2 : 0;
 
 /** @param {Printer} printer */
 const itemLimit = (printer) => Math.max(0, printer.options.maxArrayLength ?? Infinity);
@@ -45,7 +47,7 @@ function arrayEntries(printer, array) {
  * @param {T[]} items
  * @param {(item: T) => string} [show]
  */
-function listEntries(printer, items, show = (item) => printer.nested(item)) {
+function listEntries(printer, items, show = (item) => printer.nested(item, ITEM_STEP)) {
   const shown = Array.from(items.slice(0, itemLimit(printer)), show);
   return shown.concat(remainder(items.length - shown.length));
 }
@@ -64,7 +66,7 @@ const mapEntries = (printer, map) =>
   listEntries(
     printer,
     [...Map.prototype.entries.call(map)],
-    ([key, value]) => `${printer.nested(key)} => ${printer.nested(value)}`,
+    ([key, value]) => `${printer.nested(key, ITEM_STEP)} => ${printer.nested(value, ITEM_STEP)}`,
   );
 
 /**
@@ -85,6 +87,8 @@ function promiseEntries(printer, promise) {
  * @param {number} limit
  */
 function formatBytes(bytes, limit) {
+  if (bytes.length > limit && profile.hangingBraces)
+    noteGap('a long Buffer is printed as in later versions');
   const shown = Array.from(bytes.subarray(0, limit), (byte) =>
     byte.toString(16).padStart(2, '0'),
   ).join(' ');

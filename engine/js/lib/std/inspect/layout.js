@@ -2,6 +2,7 @@
 'use strict';
 
 const { displayWidth, stripColors } = require('std/inspect/text');
+const profile = require('std/profile');
 
 /** @typedef {import('../inspect').Printer} Printer */
 /** @typedef {import('./shapes').Shape} Shape */
@@ -108,7 +109,8 @@ function layOut(printer, shape, entries, height) {
   if (combines && height < compact && rows.length === entries.length) {
     const reserved = rows.length + printer.indentation + open.length + label.length + 10;
     const line = rows.join(', ');
-    if (fitsOnOneLine(printer, rows, label, reserved) && !line.includes('\n'))
+    const mustBreak = profile.breaksAroundMultilineEntries && line.includes('\n');
+    if (!mustBreak && fitsOnOneLine(printer, rows, label, reserved))
       return `${head} ${line} ${close}`;
   }
   const newline = `\n${' '.repeat(printer.indentation)}`;

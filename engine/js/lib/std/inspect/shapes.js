@@ -111,6 +111,24 @@ function shapeError(printer, error, identity, shape) {
 }
 
 /**
+ * Node prints the inner state of its own classes, which ours do not share.
+ * @param {any} value
+ * @param {Identity} identity
+ * @param {string} kind
+ */
+function noteKnownDifferences(value, { name, tag }, kind) {
+  if (
+    Object.hasOwn(value, '_eventsCount') ||
+    /^((Custom)?Event(Target)?|Text..coder)$/.test(tag || name || '')
+  ) {
+    noteGap(`a printed ${name} has other fields than in Node`);
+  }
+  const isRare = /^(Weak|Arguments|DataView)|ArrayBuffer/.test(kind) || name?.includes('<');
+  if (isRare && profile.hangingBraces) noteGap(`a printed ${kind} looks as in later versions`);
+  if (kind === 'Proxy' && profile.marksProxies) noteGap('a printed Proxy is not marked as one');
+}
+
+/**
  * @param {any} list An array, a typed array or `arguments`.
  * @param {string} prefix
  * @param {Shape} shape
@@ -141,6 +159,7 @@ function shapeOf(printer, value, identity) {
   /** @type {Shape} */
   const shape = { open: '{', close: '}', keys };
   const kind = className(value);
+  noteKnownDifferences(value, identity, kind);
   const isPlain = (/** @type {string} */ name) => identity.name === name && !identity.tag;
   const subclassPrefix = isPlain(kind) ? '' : identity.prefix(kind);
   /** @type {(contents: Shape['contents'], size?: string) => Shape} */

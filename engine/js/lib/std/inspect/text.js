@@ -24,6 +24,7 @@ function escapeCharacter(character) {
   const hex = code.toString(16);
   if (character in SHORT_ESCAPES) return SHORT_ESCAPES[character];
   if (code < 0x100 && profile.hexEscapes) return `\\x${hex.toUpperCase().padStart(2, '0')}`;
+  if (code >= 0x7f && !profile.hexEscapes) return character;
   return `\\u${hex.padStart(4, '0')}`;
 }
 

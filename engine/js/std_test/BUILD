@@ -1,0 +1,12 @@
+cc_test(
+    name = "samples_test",
+    srcs = ["samples_test.cc"],
+    data = glob(["samples/*"]),
+    deps = [
+        "//engine/js:script_subject",
+        "//engine/loop",
+        "//engine/node",
+        "@env//:absl",
+        "@env//:gtest_main",
+    ],
+)

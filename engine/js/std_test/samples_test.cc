@@ -1,0 +1,65 @@
+// Each sample must print, on every profile, what `record` saw the real Node of that version print.
+
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "engine/js/script_subject.h"
+#include "engine/loop/run.h"
+#include "engine/node/profile.h"
+#include "gtest/gtest.h"
+
+namespace tickwise {
+namespace {
+
+const std::filesystem::path kSamples = "engine/js/std_test/samples";
+
+std::string Read(const std::filesystem::path& path) {
+  std::ifstream file(path);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+std::vector<std::string> SampleNames() {
+  std::vector<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(kSamples)) {
+    if (entry.path().extension() == ".js") names.push_back(entry.path().stem());
+  }
+  return names;
+}
+
+struct Printed final : Observer {
+  void OnOutput(Stream stream, std::string_view text) override {
+    (stream == Stream::kStdout ? output : errors) += text;
+  }
+
+  std::string output;
+  std::string errors;
+};
+
+using SampleTest = testing::TestWithParam<std::string>;
+
+TEST_P(SampleTest, PrintsWhatRealNodePrinted) {
+  const Script script{.files = {{"sample.js", Read(kSamples / (GetParam() + ".js"))}},
+                      .entry = "sample.js"};
+  std::string recorded;
+  for (const NodeProfile& profile : NodeProfiles()) {
+    const auto recording = kSamples / absl::StrCat(GetParam(), ".", profile.name, ".txt");
+    if (std::filesystem::exists(recording)) recorded = Read(recording);
+    if (recorded.empty()) continue;
+
+    Printed printed;
+    const auto result = RunOnce(*MakeScriptSubject(script, profile).value(), {}, printed).value();
+
+    EXPECT_EQ(printed.output, recorded) << profile.name << "\n" << printed.errors << result.message;
+  }
+  EXPECT_NE(recorded, "");
+}
+
+INSTANTIATE_TEST_SUITE_P(Std, SampleTest, testing::ValuesIn(SampleNames()));
+
+}  // namespace
+}  // namespace tickwise
