@@ -51,6 +51,7 @@ cc_test(
     name = "workers_test",
     srcs = [
         "confinement_test.cc",
+        "worker_runner_test.cc",
     ],
     deps = [
         ":confinement",

@@ -78,7 +78,7 @@ absl::Status RestrictSyscalls(int socket) {
   filter.AllowIf(SYS_tgkill, 0, getpid());
   for (const int call :
        {SYS_poll, SYS_brk, SYS_munmap, SYS_mremap, SYS_madvise, SYS_futex, SYS_clock_gettime,
-        SYS_gettimeofday, SYS_getrandom, SYS_getrusage, SYS_getpid, SYS_gettid, SYS_sched_yield,
+        SYS_gettimeofday, SYS_getrandom, SYS_getpid, SYS_gettid, SYS_sched_yield,
         SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_restart_syscall, SYS_exit, SYS_exit_group}) {
     filter.Allow(call);
   }

@@ -13,6 +13,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <ctime>
+#include <fstream>
 #include <string>
 #include <utility>
 #include <vector>
@@ -110,6 +111,13 @@ Worker::Worker(pid_t pid, Descriptor socket, Descriptor lifeline, uint64_t memor
       socket_(std::move(socket), kMaxReplyBytes),
       lifeline_(std::move(lifeline)),
       memory_bytes_(memory_bytes) {}
+
+uint64_t Worker::ResidentBytes() const {
+  uint64_t mapped_pages = 0;
+  uint64_t resident_pages = 0;
+  std::ifstream(absl::StrCat("/proc/", pid_, "/statm")) >> mapped_pages >> resident_pages;
+  return resident_pages * getpagesize();
+}
 
 // Each of these fails only if the process is dead, which its socket tells.
 void Worker::AllowCpu(absl::Duration time) const {

@@ -25,6 +25,7 @@ class Worker {
 
   MessageSocket& socket() { return socket_; }
   uint64_t memory_bytes() const { return memory_bytes_; }
+  uint64_t ResidentBytes() const;
 
   // Has the kernel end the process after about this much more CPU time. That holds even while the
   // thread that should watch it waits for a slow client.

@@ -2,7 +2,6 @@
 // workers, a test included, can also be one.
 
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -29,8 +28,6 @@
 
 namespace tickwise {
 namespace {
-
-constexpr int64_t kRetireAboveKilobytes = 128 << 10;
 
 // What the running call has gathered, and whether a message is half written.
 std::function<void()>* flush_gathered = nullptr;
@@ -76,11 +73,8 @@ bool SendReply(MessageSocket& socket, const workers::Reply& reply) {
 }
 
 bool SendEnd(MessageSocket& socket, const absl::Status& status) {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
   workers::Reply reply;
   *reply.mutable_end() = ToEnd(status);
-  reply.mutable_end()->set_retire(usage.ru_maxrss > kRetireAboveKilobytes);
   return SendReply(socket, reply);
 }
 

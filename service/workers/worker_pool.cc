@@ -7,6 +7,7 @@ namespace tickwise {
 namespace {
 
 constexpr size_t kMaxIdleWorkers = 16;
+constexpr uint64_t kMaxIdleBytes = 128 << 20;
 
 }  // namespace
 
@@ -19,6 +20,7 @@ absl::StatusOr<std::unique_ptr<Worker>> WorkerPool::Take(uint64_t memory_bytes,
 }
 
 void WorkerPool::Return(std::unique_ptr<Worker> worker) {
+  if (worker->ResidentBytes() > kMaxIdleBytes) return;
   const absl::MutexLock lock(mutex_);
   if (idle_.size() < kMaxIdleWorkers) idle_.push_back(std::move(worker));
 }

@@ -19,7 +19,7 @@ class WorkerPool {
   // An idle worker that is still alive, or else a new one.
   absl::StatusOr<std::unique_ptr<Worker>> Take(uint64_t memory_bytes,
                                                MessageSocket::Patience patience);
-  // Requires that the worker's last call reached its end.
+  // Keeps the worker unless it has grown large. Requires that its last call reached its end.
   void Return(std::unique_ptr<Worker> worker);
 
  private:

@@ -21,8 +21,6 @@ namespace {
 
 // How long a worker gets to stop by itself when its time is up, and then to send what it has.
 constexpr absl::Duration kMaxGrace = absl::Milliseconds(250);
-// As for every run that we end ourselves.
-constexpr int kCutOffExitCode = 2;
 
 // A worker was ended for going past a limit.
 struct CutOff {
@@ -75,13 +73,13 @@ class Exchange {
     worker_.AllowCpu(timer_.end() - absl::Now());
     Outcome outcome = worker_.socket().Send(message, [this] { return IsWithin(grace_); });
     if (outcome == Outcome::kDone) outcome = Relay(grace_);
+    reusable_ = outcome == Outcome::kDone;
     if (outcome == Outcome::kGaveUp && !timer_.cancelled()) {
       worker_.SayTimeIsUp();
       if (Relay(absl::Now() - timer_.end() + grace_) != Outcome::kDone && !timer_.cancelled()) {
         return CutOff{v1::END_REASON_TIME_LIMIT, timer_.TimeUpMessage()};
       }
-      // It finished at the last moment, but the signal is on its way.
-      end_.set_retire(true);
+      // It finished at the last moment.
       outcome = Outcome::kDone;
     }
     if (timer_.cancelled()) return absl::CancelledError("the call was cancelled");
@@ -89,7 +87,6 @@ class Exchange {
     if (outcome == Outcome::kMalformed) {
       return absl::InternalError("the script's worker process sent a malformed or huge message");
     }
-    reusable_ = !end_.retire();
     TICKWISE_RETURN_IF_ERROR(ToStatus(end_));
     return std::nullopt;
   }
@@ -144,7 +141,6 @@ class WorkerRunner final : public OrderRunner {
     if (!cut_off.ok() || !*cut_off || has_result) return cut_off.status();
     v1::RunResponse last;
     last.mutable_result()->set_reason((*cut_off)->reason);
-    last.mutable_result()->set_exit_code(kCutOffExitCode);
     last.mutable_result()->set_message((*cut_off)->message);
     sink(last);
     return absl::OkStatus();
