@@ -25,7 +25,9 @@ cc_library(
     ],
     deps = [
         ":limits",
+        "//engine/browser",
         "//engine/hosted:batch",
+        "//engine/js:page_subject",
         "//engine/js:script",
         "//engine/js:script_subject",
         "//engine/loop",

@@ -7,6 +7,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "engine/browser/page_program.h"
+#include "engine/browser/profile.h"
 #include "service/errors.h"
 
 namespace tickwise {
@@ -98,6 +100,9 @@ class ProgramReader {
       TICKWISE_RETURN_IF_ERROR(ReadRuns(*operation_, ops[index_]));
       in_action_ = operation_->action_case() != v1::Operation::ACTION_NOT_SET;
       TICKWISE_RETURN_IF_ERROR(ReadAction(*operation_, ops[index_]));
+      if (profile_.name == kBrowserProfile && !LackedByBrowser(ops[index_]).empty()) {
+        return Refuse("", absl::StrCat("a browser has no ", LackedByBrowser(ops[index_])));
+      }
     }
     batch_.program.callbacks[id].ops = std::move(ops);
     return absl::OkStatus();

@@ -1,9 +1,14 @@
 #include "service/subject_reader.h"
 
+#include <chrono>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "engine/browser/page_program.h"
+#include "engine/browser/profile.h"
+#include "engine/js/page_subject.h"
 #include "engine/js/script.h"
 #include "engine/js/script_subject.h"
 #include "engine/program/program_subject.h"
@@ -41,11 +46,36 @@ absl::StatusOr<Script> ReadScript(const v1::Script& message, const Limits& limit
   return script;
 }
 
+absl::StatusOr<std::unique_ptr<Subject>> ReadPage(const v1::Script& message, const Limits& limits) {
+  std::vector<UserEvent> events;
+  for (const v1::UserEvent& event : message.user_events()) {
+    const std::string field = absl::StrCat("script.user_events[", events.size(), "]");
+    if (event.target().empty()) return InvalidField(field + ".target", "is required");
+    if (event.type().empty()) return InvalidField(field + ".type", "is required");
+    const absl::StatusOr<Micros> time = ReadDuration(field + ".time_ms", event.time_ms());
+    if (!time.ok()) return time.status();
+    events.push_back({event.target(), event.type(), std::chrono::floor<Millis>(*time)});
+  }
+  absl::StatusOr<Script> script = ReadScript(message, limits);
+  if (!script.ok()) return script.status();
+  return MakePageSubject(*std::move(script), std::move(events));
+}
+
+absl::StatusOr<std::unique_ptr<Subject>> ReadPage(const v1::Program& program) {
+  absl::StatusOr<Program> linked = ReadProgram(program, {.name = kBrowserProfile});
+  if (!linked.ok()) return linked.status();
+  return MakePageProgramSubject(*std::move(linked));
+}
+
 }  // namespace
 
 absl::StatusOr<const NodeProfile*> ReadProfile(std::string_view name) {
   if (const NodeProfile* profile = FindNodeProfile(name.empty() ? kDefaultProfile : name)) {
     return profile;
+  }
+  if (name == kBrowserProfile) {
+    return absl::UnimplementedError(
+        "profile: a hosted loop cannot be a browser's; use Run, Explore or Check");
   }
   std::string problem = absl::StrCat("there is no ", Quote(name), "; choose from");
   const v1::ListProfilesResponse known = ListProfiles();
@@ -63,11 +93,15 @@ v1::ListProfilesResponse ListProfiles() {
         absl::StrCat("Node ", node.node_version, " with libuv ", node.libuv_version));
     profile.set_is_default(node.name == kDefaultProfile);
   }
+  v1::Profile& browser = *response.add_profiles();
+  browser.set_name(kBrowserProfile);
+  browser.set_description(kBrowserDescription);
   return response;
 }
 
 absl::StatusOr<std::unique_ptr<Subject>> ReadSubject(const v1::Program& program,
                                                      std::string_view profile_name) {
+  if (profile_name == kBrowserProfile) return ReadPage(program);
   const absl::StatusOr<const NodeProfile*> profile = ReadProfile(profile_name);
   if (!profile.ok()) return profile.status();
   absl::StatusOr<Program> linked = ReadProgram(program, **profile);
@@ -78,6 +112,7 @@ absl::StatusOr<std::unique_ptr<Subject>> ReadSubject(const v1::Program& program,
 absl::StatusOr<std::unique_ptr<Subject>> ReadSubject(const v1::Script& script,
                                                      std::string_view profile_name,
                                                      const Limits& limits) {
+  if (profile_name == kBrowserProfile) return ReadPage(script, limits);
   const absl::StatusOr<const NodeProfile*> profile = ReadProfile(profile_name);
   if (!profile.ok()) return profile.status();
   if (!script.user_events().empty()) {

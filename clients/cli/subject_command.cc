@@ -37,7 +37,9 @@ std::vector<Parameter> SubjectCommand::WithCommonParameters(std::vector<Paramete
   input({"--format NAME", "js, cjs, mjs, yaml, json or txtpb, whatever FILE's name", &format_});
   input({"--file PATH", "Let the script read this file or folder; repeatable", &data_files_});
   input({"--env NAME=VALUE", "Set a variable in process.env; repeatable", &env_});
-  input({"--io-latency MS", "How long each asynchronous fs call takes", &io_latency_ms_});
+  input(
+      {"--io-latency MS", "How long each asynchronous fs call or request takes", &io_latency_ms_});
+  input({"--click TARGET[@MS]", "In a browser, a user clicks #ID or a tag; repeatable", &clicks_});
   connection_.AddParameters(own);
   return own;
 }
@@ -79,12 +81,13 @@ absl::StatusOr<SubjectMessage> SubjectCommand::ReadSubject() const {
   if (!subject.ok()) return subject;
   auto* script = std::get_if<v1::Script>(&*subject);
   if (script == nullptr) {
-    if (arguments_.empty() && env_.empty() && data_files_.empty() && io_latency_ms_ == 0) {
+    if (arguments_.empty() && env_.empty() && data_files_.empty() && clicks_.empty() &&
+        io_latency_ms_ == 0) {
       return subject;
     }
     return absl::InvalidArgumentError(
         absl::StrCat(DisplayName(path_), " is a program; only a script takes arguments, --env, ",
-                     "--file and --io-latency"));
+                     "--file, --click and --io-latency"));
   }
   script->mutable_argv()->Assign(arguments_.begin(), arguments_.end());
   script->set_io_latency_ms(io_latency_ms_);
@@ -95,6 +98,12 @@ absl::StatusOr<SubjectMessage> SubjectCommand::ReadSubject() const {
     const std::pair<std::string, std::string> pair =
         absl::StrSplit(variable, absl::MaxSplits('=', 1));
     (*script->mutable_env())[pair.first] = pair.second;
+  }
+  for (const std::string& click : clicks_) {
+    const absl::StatusOr<v1::UserEvent> event = ParseClick(click);
+    if (!event.ok())
+      return absl::InvalidArgumentError(absl::StrCat("--click: ", event.status().message()));
+    *script->add_user_events() = *event;
   }
   for (const std::string& path : data_files_) {
     if (absl::Status status = AddDataFiles(path, *script); !status.ok()) return status;

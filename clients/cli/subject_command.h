@@ -49,6 +49,7 @@ class SubjectCommand : public Command {
   std::vector<std::string> arguments_;
   std::vector<std::string> env_;
   std::vector<std::string> data_files_;
+  std::vector<std::string> clicks_;
   double io_latency_ms_ = 0;
 
   std::optional<std::string> profile_;

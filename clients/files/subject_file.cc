@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "clients/files/file.h"
 #include "clients/files/message_file.h"
@@ -81,6 +82,21 @@ absl::Status AddDataFiles(const std::string& path, v1::Script& script) {
     if (absl::Status status = add(it->path()); !status.ok()) return status;
   }
   return error ? absl::ErrnoToStatus(error.value(), "cannot read " + path) : absl::OkStatus();
+}
+
+absl::StatusOr<v1::UserEvent> ParseClick(const std::string& text) {
+  const size_t at = text.find('@');
+  double time_ms = 0;
+  const bool has_time = at != std::string::npos;
+  if (text.empty() || at == 0 ||
+      (has_time && !(absl::SimpleAtod(text.substr(at + 1), &time_ms) && time_ms >= 0))) {
+    return absl::InvalidArgumentError("'" + text + "' is not a click such as #save or #save@20");
+  }
+  v1::UserEvent event;
+  event.set_target(text.substr(0, at));
+  event.set_type("click");
+  event.set_time_ms(time_ms);
+  return event;
 }
 
 }  // namespace tickwise

@@ -21,6 +21,9 @@ absl::StatusOr<SubjectMessage> ReadSubjectFile(const std::string& path,
 // Lets the script see a file, or all files below a folder, under the same path.
 absl::Status AddDataFiles(const std::string& path, v1::Script& script);
 
+// TARGET or TARGET@MS, as --click and a table's `clicks` have it.
+absl::StatusOr<v1::UserEvent> ParseClick(const std::string& text);
+
 // For the requests of OrderService.
 template <typename Request>
 void SetSubject(const SubjectMessage& subject, Request& request) {

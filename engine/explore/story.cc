@@ -46,10 +46,14 @@ class Narrator {
         return absl::StrCat("the busy-wait from ", Where(site),
                             " is 1 ms shorter by the loop's clock than by Date");
       case Incident::Kind::kMissedPoll:
-        return absl::StrCat(Io(site), " misses ", NthPhase("poll", place_.polls + 1));
+        return absl::StrCat(Io(site), " misses ", Poll(place_.polls + 1));
       case Incident::Kind::kOvertaking:
         return absl::StrCat(Io(site), " finishes before ", Io(incident.other_site));
       case Incident::Kind::kUnusualChoice:
+        if (subject_.profile_name() == "browser") {
+          return "the browser makes a choice that the standard allows, but not Chromium's usual "
+                 "one";
+        }
         return "the runtime picks another of the tasks that are ready";
     }
     return "";
@@ -81,9 +85,14 @@ class Narrator {
       case Moment::Kind::kIntervalStart:
         return absl::StrCat("a run of the interval from ", Where(place.moment.site));
       case Moment::Kind::kPoll:
-        return NthPhase("poll", place.polls);
+        return Poll(place.polls);
     }
     return "";
+  }
+
+  // A browser has no poll phase to speak of.
+  std::string Poll(size_t number) const {
+    return subject_.profile_name() == "browser" ? "the wait for a task" : NthPhase("poll", number);
   }
 
   std::string Where(Site site) const {
@@ -106,6 +115,8 @@ std::string TellStory(const std::vector<Incident>& incidents, const StallSolver&
   for (const Incident& incident : incidents) {
     std::string clause = narrator.Describe(incident);
     if (clause.empty()) continue;
+    const bool is_choice = incident.kind == Incident::Kind::kUnusualChoice;
+    if (is_choice && std::ranges::count(clauses, clause) > 0) continue;
     if (clauses.size() < kMostClauses) {
       clauses.push_back(std::move(clause));
     } else {

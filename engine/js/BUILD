@@ -119,6 +119,25 @@ cc_library(
 )
 
 cc_library(
+    name = "page_subject",
+    srcs = [
+        "page_guest.cc",
+        "page_guest.h",
+        "page_subject.cc",
+    ],
+    hdrs = ["page_subject.h"],
+    deps = [
+        ":bytecode",
+        ":embedding",
+        ":script",
+        "//engine/browser",
+        "//engine/loop",
+        "@env//:absl",
+        "@env//:quickjs",
+    ],
+)
+
+cc_library(
     name = "script_subject",
     srcs = [
         "node_guest.cc",
@@ -144,6 +163,7 @@ cc_test(
     srcs = glob(["*_test.cc"]),
     deps = [
         ":collect_script",
+        ":page_subject",
         ":script_subject",
         "//engine/explore",
         "//engine/loop",

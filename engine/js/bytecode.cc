@@ -10,7 +10,7 @@ namespace tickwise {
 namespace {
 
 std::string_view PrefixOf(CodeKind kind) {
-  if (kind == CodeKind::kModule) return "";
+  if (kind == CodeKind::kModule || kind == CodeKind::kClassicScript) return "";
   return kind == CodeKind::kLibrary
              ? "(function (require, module, exports) {"
              : "(function (exports, require, module, __filename, __dirname) {";
@@ -56,7 +56,7 @@ Bytecode Compile(std::string_view source, const std::string& file, CodeKind kind
 
   const bool is_module = kind == CodeKind::kModule;
   const std::string text =
-      std::string(PrefixOf(kind)).append(source).append(is_module ? "" : "\n})");
+      std::string(PrefixOf(kind)).append(source).append(PrefixOf(kind).empty() ? "" : "\n})");
   const int flags =
       JS_EVAL_FLAG_COMPILE_ONLY | (is_module ? JS_EVAL_TYPE_MODULE : JS_EVAL_TYPE_GLOBAL);
   const Local code(context, JS_Eval(context, text.c_str(), text.size(), file.c_str(), flags));

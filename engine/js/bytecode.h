@@ -16,6 +16,8 @@ enum class CodeKind : uint8_t {
   kModule,
   // One of our own files: a function of require, module and exports, without its source text.
   kLibrary,
+  // Global code, as in a page. Reading it runs it.
+  kClassicScript,
 };
 
 struct Bytecode {

@@ -38,8 +38,8 @@ std::string_view SchedulingName(Op::Kind kind) {
 
 class ProgramSubject final : public Subject {
  public:
-  ProgramSubject(Program program, const NodeProfile& profile)
-      : program_(std::move(program)), profile_(profile) {
+  ProgramSubject(Program program, std::string_view profile_name, ProgramRunner run)
+      : program_(std::move(program)), profile_name_(profile_name), run_(std::move(run)) {
     Site next = kNoSite + 1;
     for (const ProgramCallback& callback : program_.callbacks) {
       first_sites_.push_back(next);
@@ -48,10 +48,7 @@ class ProgramSubject final : public Subject {
   }
 
   RunResult Run(World& world, Observer& observer, const RunLimits& limits) override {
-    NodeLoop loop(profile_, world, observer, limits);
-    ProgramGuest guest(program_, first_sites_, loop);
-    loop.Start(guest, /*main=*/0);
-    return loop.RunToEnd();
+    return run_(program_, first_sites_, world, observer, limits);
   }
 
   SourceLocation Locate(Site site) const override {
@@ -67,7 +64,7 @@ class ProgramSubject final : public Subject {
     return location;
   }
 
-  std::string_view profile_name() const override { return profile_.name; }
+  std::string_view profile_name() const override { return profile_name_; }
 
   uint32_t Fingerprint() const override {
     std::string text;
@@ -87,14 +84,27 @@ class ProgramSubject final : public Subject {
 
  private:
   Program program_;
-  const NodeProfile& profile_;
+  std::string_view profile_name_;
+  ProgramRunner run_;
   std::vector<Site> first_sites_;
 };
 
 }  // namespace
 
 std::unique_ptr<Subject> MakeProgramSubject(Program program, const NodeProfile& profile) {
-  return std::make_unique<ProgramSubject>(std::move(program), profile);
+  const auto run = [&profile](const Program& linked, const std::vector<Site>& first_sites,
+                              World& world, Observer& observer, const RunLimits& limits) {
+    NodeLoop loop(profile, world, observer, limits);
+    ProgramGuest guest(linked, first_sites, loop);
+    loop.Start(guest, /*main=*/0);
+    return loop.RunToEnd();
+  };
+  return MakeProgramSubject(std::move(program), profile.name, run);
+}
+
+std::unique_ptr<Subject> MakeProgramSubject(Program program, std::string_view profile_name,
+                                            ProgramRunner run) {
+  return std::make_unique<ProgramSubject>(std::move(program), profile_name, std::move(run));
 }
 
 }  // namespace tickwise

@@ -1,7 +1,10 @@
 #ifndef TICKWISE_ENGINE_PROGRAM_PROGRAM_SUBJECT_H_
 #define TICKWISE_ENGINE_PROGRAM_PROGRAM_SUBJECT_H_
 
+#include <functional>
 #include <memory>
+#include <string_view>
+#include <vector>
 
 #include "engine/loop/subject.h"
 #include "engine/node/profile.h"
@@ -11,6 +14,14 @@ namespace tickwise {
 
 // `profile` must outlive the result.
 std::unique_ptr<Subject> MakeProgramSubject(Program program, const NodeProfile& profile);
+
+// One run on a loop of the function's own making. It gets the site of each callback's first
+// operation.
+using ProgramRunner = std::function<RunResult(const Program&, const std::vector<Site>&, World&,
+                                              Observer&, const RunLimits&)>;
+// For a loop other than Node's. `profile_name` must outlive the result.
+std::unique_ptr<Subject> MakeProgramSubject(Program program, std::string_view profile_name,
+                                            ProgramRunner run);
 
 }  // namespace tickwise
 

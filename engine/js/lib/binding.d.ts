@@ -70,3 +70,19 @@ export function writeTimerState(
   delay: number,
   repeats: boolean,
 ): void;
+
+// page_guest.cc
+export function startPageTimer(run: () => void, delay: number, repeats: boolean): number;
+export function clearPageTimer(timer: number): void;
+export function requestFrame(run: () => void): number;
+export function cancelFrame(request: number): void;
+/** The same throughout a task or a frame, and 0 in the main script. */
+export function frameNumber(): number;
+export function startRequest(answered: () => void, hasLatency: boolean): void;
+export function queueDelayedTask(task: () => void, delay: number): void;
+export function queueLoadTask(task: () => void): void;
+export function queuePortMessage(task: () => void): void;
+export function queueWindowMessage(task: () => void): void;
+export function queueRejectionTask(task: () => void): void;
+/** Whether this run reports errors as the standard says, rather than as Chromium does. */
+export function errorsFollowMicrotasks(): boolean;

@@ -1,0 +1,20 @@
+#ifndef TICKWISE_ENGINE_BROWSER_PAGE_PROGRAM_H_
+#define TICKWISE_ENGINE_BROWSER_PAGE_PROGRAM_H_
+
+#include <memory>
+#include <string_view>
+
+#include "engine/loop/subject.h"
+#include "engine/program/program.h"
+
+namespace tickwise {
+
+// What `op` needs and a browser lacks, as a script would name it; empty if there is nothing.
+std::string_view LackedByBrowser(const Op& op);
+
+// Requires that a browser lacks nothing for any operation.
+std::unique_ptr<Subject> MakePageProgramSubject(Program program);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_BROWSER_PAGE_PROGRAM_H_

@@ -1,0 +1,14 @@
+#ifndef TICKWISE_ENGINE_BROWSER_PROFILE_H_
+#define TICKWISE_ENGINE_BROWSER_PROFILE_H_
+
+#include <string_view>
+
+namespace tickwise {
+
+inline constexpr std::string_view kBrowserProfile = "browser";
+inline constexpr std::string_view kBrowserDescription =
+    "The HTML standard's event loop; a plain run is in the order of Chromium 156";
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_BROWSER_PROFILE_H_

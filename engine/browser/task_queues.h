@@ -1,0 +1,90 @@
+#ifndef TICKWISE_ENGINE_BROWSER_TASK_QUEUES_H_
+#define TICKWISE_ENGINE_BROWSER_TASK_QUEUES_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "engine/loop/event.h"
+#include "engine/world/world.h"
+
+namespace tickwise {
+
+// Tasks of one source keep their order; between sources the standard promises none.
+enum class TaskSource : uint8_t {
+  // The only task of its source: a port's next message, a request's next stage, a frame.
+  kOwn,
+  kDomManipulation,
+  // DOMContentLoaded and load, which Chromium puts first.
+  kLoading,
+  kPostedMessage,
+  kUserInteraction,
+  // Ordered by TimerRank instead.
+  kTimer,
+};
+
+// A timer waits for those that started before it and whose delay is no longer.
+struct TimerRank {
+  uint64_t started = 0;
+  Millis delay{0};
+};
+
+struct PageTask {
+  TaskSource source = TaskSource::kOwn;
+  CallbackKind kind = CallbackKind::kDomEvent;
+  Callback callback;
+  // For kTimer. It must stay valid until the task is taken or cancelled.
+  const TimerRank* rank = nullptr;
+};
+
+// A page's tasks, in the order in which Chromium would run them: first come, first served, where a
+// delayed task only joins the line between two tasks.
+class TaskQueues {
+ public:
+  using Key = uint64_t;
+
+  explicit TaskQueues(World& world) : world_(world) {}
+
+  Key Add(const PageTask& task);
+  // Ahead of everything but input.
+  Key AddUrgent(const PageTask& task);
+  Key AddAt(Time deadline, const PageTask& task);
+  // Requires a task that is still here.
+  void Cancel(Key key) { cancelled_.insert(key); }
+
+  size_t size() const { return ready_.size() + delayed_.size() - cancelled_.size(); }
+  bool HasReady();
+  std::optional<Time> NextDeadline();
+  // Makes ready the tasks that are due.
+  void Promote(Time now);
+  // Lets the world pick among the tasks that the standard allows next. Requires HasReady.
+  PageTask Take();
+
+  void Snapshot(LoopSnapshot& snapshot) const;
+
+ private:
+  struct Entry {
+    Key key = 0;
+    PageTask task;
+    Time deadline;
+  };
+
+  auto HeapOrder();
+  Entry PopDelayed();
+  void InsertUrgent(const Entry& entry);
+  // The places in ready_ of the tasks that nothing must precede.
+  std::vector<size_t> Runnable() const;
+
+  World& world_;
+  std::deque<Entry> ready_;
+  std::vector<Entry> delayed_;
+  absl::flat_hash_set<Key> cancelled_;
+  Key last_key_ = 0;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_BROWSER_TASK_QUEUES_H_

@@ -1,0 +1,239 @@
+// As much of a document as listeners need: a tree of elements with ids, its loading, and a user.
+'use strict';
+
+const binding = require('binding');
+const {
+  Event,
+  EventTarget,
+  MouseEvent,
+  ON_LISTEN,
+  PARENT,
+  defineHandlers,
+  dispatch,
+  hasListeners,
+} = require('browser/events');
+const { continueWith, labelled, runAtOnce } = require('browser/steps');
+const { defineComputed, defineMachineFacts, defineUnmodelled } = require('properties');
+
+const USER_EVENTS =
+  'change click dblclick input keydown keyup mousedown mouseup pointerdown pointerup submit';
+/** What a real click causes besides. */
+const AROUND_A_CLICK =
+  'focus focusin mousedown mouseenter mousemove mouseover mouseup pointerdown pointerenter pointermove pointerover pointerup'.split(
+    ' ',
+  );
+/** Elements that load something, or act on a click. */
+const ACTIVE_TAGS =
+  /^(A|AUDIO|DETAILS|DIALOG|EMBED|FORM|IFRAME|IMG|INPUT|LABEL|LINK|OBJECT|SCRIPT|SELECT|STYLE|VIDEO)$/;
+
+class Node extends EventTarget {
+  /** @type {Node | null} */
+  parentNode = null;
+  /** @type {Element[]} */
+  children = [];
+
+  [PARENT]() {
+    return this === document ? globalThis : this.parentNode;
+  }
+
+  /** @param {Element} child */
+  appendChild(child) {
+    if (!(child instanceof Element) || child.contains(this))
+      binding.unsupported('appending anything but another element');
+    child.remove();
+    child.parentNode = this;
+    this.children.push(child);
+    return child;
+  }
+
+  /** @param {Element[]} children */
+  append(...children) {
+    for (const child of children) this.appendChild(child);
+  }
+
+  /** @param {Element} child */
+  removeChild(child) {
+    this.children = this.children.filter((each) => each !== child);
+    child.parentNode = null;
+    return child;
+  }
+
+  /**
+   * @param {Node | null} other
+   * @returns {boolean}
+   */
+  contains(other) {
+    return (
+      other === this || (Boolean(other) && this.contains(/** @type {Node} */ (other).parentNode))
+    );
+  }
+
+  /** @param {string} selector */
+  querySelector(selector) {
+    return find(this, `${selector}`) ?? (this === document ? assume(`${selector}`) : null);
+  }
+}
+defineHandlers(Node.prototype, USER_EVENTS);
+defineUnmodelled(
+  Node.prototype,
+  'node.',
+  'cloneNode getElementsByClassName getElementsByTagName insertBefore prepend querySelectorAll replaceChild',
+);
+
+class Element extends Node {
+  id = '';
+  className = '';
+  textContent = '';
+  style = {};
+  dataset = {};
+  #isClicking = false;
+
+  /** @param {string} tag */
+  constructor(tag) {
+    super();
+    this.tagName = this.nodeName = `${tag}`.toUpperCase();
+    if (ACTIVE_TAGS.test(this.tagName))
+      binding.warn(`the script uses <${tag}>, whose own events are not modelled`);
+  }
+
+  get parentElement() {
+    return this.parentNode instanceof Element ? this.parentNode : null;
+  }
+
+  remove() {
+    this.parentNode?.removeChild(this);
+  }
+
+  click() {
+    if (this.#isClicking) return;
+    this.#isClicking = true;
+    runAtOnce(
+      dispatch(this, new MouseEvent('click', { bubbles: true, cancelable: true }), {
+        byScript: true,
+      }),
+    );
+    this.#isClicking = false;
+  }
+}
+defineUnmodelled(
+  Element.prototype,
+  'element.',
+  'animate blur closest focus getAttribute getBoundingClientRect matches setAttribute',
+);
+for (const name of ['classList', 'disabled', 'innerHTML']) {
+  const refuse = () => binding.unsupported(`element.${name}`);
+  Object.defineProperty(Element.prototype, name, { get: refuse, set: refuse });
+}
+
+/**
+ * @param {Node} root
+ * @param {string} selector
+ * @returns {Element | undefined}
+ */
+function find(root, selector) {
+  const [, sigil, name] =
+    /^([#.]?)([\w-]+)$/.exec(selector) ?? binding.unsupported(`the selector ${selector}`);
+  for (const child of root.children) {
+    const names =
+      sigil === '#'
+        ? [child.id]
+        : sigil === '.'
+          ? child.className.split(/\s+/)
+          : [child.tagName.toLowerCase()];
+    const found = names.includes(name) ? child : find(child, selector);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/**
+ * We never see the page's HTML, so an element that the script looks for is taken to be in the body.
+ * @param {string} selector
+ */
+function assume(selector) {
+  binding.noteAssumption(`the page has an element ${selector}, directly in its body`);
+  const [sigil, name] = [selector[0], selector.slice(1)];
+  const element = new Element(sigil === '#' || sigil === '.' ? 'div' : selector);
+  return body.appendChild(
+    Object.assign(element, { id: sigil === '#' ? name : '', className: sigil === '.' ? name : '' }),
+  );
+}
+
+/** @type {any} */
+const document = new Node();
+const documentElement = document.appendChild(new Element('html'));
+const body = documentElement.appendChild(new Element('body'));
+Object.assign(document, {
+  body,
+  documentElement,
+  hidden: false,
+  visibilityState: 'visible',
+  createElement: (/** @type {string} */ tag) => new Element(tag),
+  getElementById: (/** @type {string} */ id) => document.querySelector(`#${id}`),
+});
+defineUnmodelled(document, 'document.', 'createEvent createTextNode write');
+
+/** Loading takes two tasks, which are only queued for a script that could tell. */
+const loading = { state: 'loading', isWatched: false };
+
+function watchLoading() {
+  if (loading.isWatched) return;
+  loading.isWatched = true;
+  if (binding.frameNumber() > 0)
+    binding.noteGap('a task asks about the loading of the page, which may be over');
+  const load = () => {
+    loading.state = 'complete';
+    continueWith(dispatch(globalThis, new Event('load')));
+  };
+  const parsed = () => {
+    loading.state = 'interactive';
+    binding.queueLoadTask(labelled('load', load));
+    continueWith(dispatch(document, new Event('DOMContentLoaded', { bubbles: true })));
+  };
+  if (binding.frameNumber() > 0) loading.state = 'complete';
+  else binding.queueLoadTask(labelled('DOMContentLoaded', parsed));
+}
+
+defineComputed(document, 'readyState', () => (watchLoading(), loading.state));
+
+/** @param {string} type */
+function noteListener(type) {
+  if (type === 'DOMContentLoaded' || type === 'load') watchLoading();
+  if (type === 'pageshow' || type === 'readystatechange')
+    binding.warn(`the page's ${type} event is not modelled`);
+}
+document[ON_LISTEN] = noteListener;
+Object.defineProperty(globalThis, ON_LISTEN, { value: noteListener });
+
+/**
+ * @param {string} selector
+ * @param {string} type
+ */
+function userEventTask(selector, type) {
+  return labelled(`${type} on ${selector}`, () => {
+    const target = find(document, selector);
+    if (!target) return binding.warn(`the user's ${type} finds no element ${selector}`);
+    for (let node = /** @type {any} */ (target); node; node = node[PARENT]?.()) {
+      const other = type === 'click' && AROUND_A_CLICK.find((each) => hasListeners(node, each));
+      if (other) binding.warn(`a real click also causes ${other}, which is not modelled`);
+    }
+    const Kind = /click|^mouse|^pointer/.test(type) ? MouseEvent : Event;
+    continueWith(dispatch(target, new Kind(type, { bubbles: true, cancelable: true })));
+  });
+}
+
+const location = {
+  origin: 'http://localhost',
+  href: 'http://localhost/',
+  toString: () => location.href,
+};
+defineMachineFacts(location, 'location', {
+  hash: '',
+  host: 'localhost',
+  hostname: 'localhost',
+  pathname: '/',
+  protocol: 'http:',
+  search: '',
+});
+
+module.exports = { USER_EVENTS, document, location, userEventTask };

@@ -1,0 +1,109 @@
+// MessageChannel and window.postMessage.
+'use strict';
+
+const binding = require('binding');
+const { EventTarget, MessageEvent, defineHandlers, dispatch } = require('browser/events');
+const { continueWith, labelled } = require('browser/steps');
+
+/**
+ * @param {unknown} data
+ * @param {any} transfer A list, or options that have one.
+ */
+function copyOf(data, transfer) {
+  if ((transfer?.transfer ?? transfer)?.length > 0)
+    binding.unsupported('transferring objects with postMessage');
+  const isPlain = Object(data) !== data && typeof data !== 'symbol';
+  return isPlain ? data : require('std/structured_clone').structuredClone(data);
+}
+
+/** @type {(first: MessagePort, second: MessagePort) => void} */
+let entangle;
+
+// Each port is a task source of its own. As in Chromium, it has one task queued at a time.
+class MessagePort extends EventTarget {
+  /** @type {MessagePort | undefined} */
+  #peer;
+  /** @type {unknown[]} */
+  #messages = [];
+  #started = false;
+  #closed = false;
+  #busy = false;
+
+  static {
+    entangle = (first, second) => void ([first.#peer, second.#peer] = [second, first]);
+  }
+
+  /**
+   * @param {unknown} data
+   * @param {unknown} [transfer]
+   */
+  postMessage(data, transfer) {
+    const copy = copyOf(data, transfer);
+    const peer = this.#peer;
+    if (!peer || this.#closed || peer.#closed) return;
+    peer.#messages.push(copy);
+    peer.#queueNext();
+  }
+
+  start() {
+    this.#started = true;
+    this.#queueNext();
+  }
+
+  close() {
+    if (this.#started && this.#messages.length > 0) {
+      binding.noteGap(
+        'a port is closed with messages waiting, which Chromium drops but the standard does not',
+      );
+    }
+    this.#closed = true;
+  }
+
+  #queueNext() {
+    if (!this.#started || this.#busy || this.#closed || this.#messages.length === 0) return;
+    this.#busy = true;
+    binding.queuePortMessage(labelled('message', () => continueWith(this.#deliver())));
+  }
+
+  *#deliver() {
+    if (!this.#closed)
+      yield* dispatch(this, new MessageEvent('message', { data: this.#messages.shift() }));
+    this.#busy = false;
+    this.#queueNext();
+  }
+}
+defineHandlers(MessagePort.prototype, 'message', (port) => port.start());
+
+class MessageChannel {
+  port1 = new MessagePort();
+  port2 = new MessagePort();
+
+  constructor() {
+    entangle(this.port1, this.port2);
+  }
+}
+
+/**
+ * @param {unknown} data
+ * @param {any} [target] An origin, or options.
+ * @param {unknown} [transfer]
+ */
+function postMessage(data, target, transfer) {
+  const hasOptions = typeof target === 'object';
+  const { location } = require('browser/document');
+  const origin = (hasOptions ? target?.targetOrigin : target) ?? '/';
+  if (origin !== '*' && origin !== '/' && origin !== location.origin)
+    binding.unsupported('postMessage to another origin');
+  const options = {
+    data: copyOf(data, hasOptions ? target : transfer),
+    origin: location.origin,
+    source: globalThis,
+  };
+  binding.queueWindowMessage(
+    labelled('message', () =>
+      continueWith(dispatch(globalThis, new MessageEvent('message', options))),
+    ),
+  );
+}
+
+module.exports = { MessageChannel, MessagePort, postMessage };
