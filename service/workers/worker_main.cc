@@ -57,7 +57,7 @@ absl::Status BecomeWorker(uint64_t memory_bytes) {
   CloseInheritedDescriptors();
   std::set_new_handler([] { _exit(kWorkerOutOfMemory); });
   // The kernel repeats SIGXCPU each second, and the second one kills.
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = OnOutOfTime;
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_NODEFER);
   sigaction(SIGXCPU, &action, nullptr);

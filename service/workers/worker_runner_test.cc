@@ -68,8 +68,7 @@ class WorkerRunnerTest : public testing::Test {
     return request;
   }
 
-  Ran Run(
-      const v1::RunRequest& request, const std::function<void()>& on_message = [] {}) {
+  Ran Run(const v1::RunRequest& request, const std::function<void()>& on_message = [] {}) {
     Ran ran;
     ran.status = runner_->Run(request, call_, [&](const v1::RunResponse& response) {
       for (const v1::Output& output : response.output()) ran.output += output.text();

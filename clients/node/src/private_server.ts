@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 import { TickwiseError } from './errors.js';
 
-/** A `tickwise serve` that belongs to one client. It also stops when this process exits. */
+/** A `tickwise serve` that belongs to one client. It also ends with this process. */
 export interface PrivateServer {
   address: string;
   stop(): Promise<void>;
@@ -32,7 +32,9 @@ export async function startPrivateServer(timeoutMs: number): Promise<PrivateServ
   const socket = join(folder, 'socket');
   const address = `unix:${socket}`;
   const log = openSync(join(folder, 'log'), 'w');
-  const child = spawn('tickwise', ['serve', '--listen', address], { stdio: ['ignore', log, log] });
+  const args = ['serve', '--listen', address, '--until-stdin-closes'];
+  // Detached, since Ctrl-C is for the caller to handle.
+  const child = spawn('tickwise', args, { stdio: ['pipe', log, log], detached: true });
   closeSync(log);
 
   let failure: string | undefined;

@@ -59,7 +59,7 @@ test('the assertion passes nothing but one sure order', async () => {
   for (const [script, message] of [
     [RACE, /2 orders are possible.*timeout\n +immediate/s],
     ["if (Math.random() > 2) console.log('never');", /cannot be ruled out/],
-    ['app.js', /exit code 1, not 0/],
+    ['throw new Error();', /exit code 1, not 0/],
   ]) {
     await assert.rejects(client.assertSingleOrder(script), { name: 'AssertionError', message });
   }
@@ -112,8 +112,8 @@ test('mutual TLS and tokens', async (t) => {
   writeFileSync(join(folder, 'tokens'), `tester ${token}\n`);
   const listening = await serve(
     t,
-    ...['--tls-certificate-file', certificateFile, '--tls-key-file', keyFile],
-    ...['--tls-client-ca-file', certificateFile, '--token-file', join(folder, 'tokens')],
+    ...['--tls-cert', certificateFile, '--tls-key', keyFile],
+    ...['--tls-client-ca', certificateFile, '--token-file', join(folder, 'tokens')],
   );
   // TLS in Node takes a host name, not an address.
   const address = listening.replace('127.0.0.1', 'localhost');

@@ -1,8 +1,12 @@
 import os
+import socket
+import subprocess
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from subprocess import PIPE
 
 import grpc
 import pytest
@@ -25,8 +29,8 @@ def test_the_private_server_goes_with_its_client(tmp_path, monkeypatch):
     with tempfile.TemporaryDirectory() as folder:
         monkeypatch.setattr(tempfile, "tempdir", folder)
         with tickwise.connect():
-            (socket,) = Path(folder).glob("*/socket")
-            other = tickwise.connect(f"unix:{socket}")
+            (path,) = Path(folder).glob("*/socket")
+            other = tickwise.connect(f"unix:{path}")
             assert other.list_profiles()
         assert os.listdir(folder) == []
     with other, pytest.raises(tickwise.UnavailableError):
@@ -35,6 +39,32 @@ def test_the_private_server_goes_with_its_client(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(tickwise.UnavailableError, match="not on PATH"):
         tickwise.connect()
+
+
+KILLED_CLIENT = """
+import tickwise
+client = tickwise.connect()
+print("ready", flush=True)
+input()
+"""
+
+
+def test_the_private_server_ends_with_a_client_that_is_killed():
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-c", KILLED_CLIENT]
+        env = os.environ | {"TMPDIR": folder}
+        with (
+            subprocess.Popen(command, stdin=PIPE, stdout=PIPE, env=env) as client,
+            socket.socket(socket.AF_UNIX) as connection,
+        ):
+            client.stdout.readline()
+            connection.connect(str(*Path(folder).glob("*/socket")))
+            connection.settimeout(60)
+            client.kill()
+            # Times out unless the server closes the connection.
+            with suppress(ConnectionResetError):
+                while connection.recv(4096):
+                    pass
 
 
 @contextmanager
@@ -86,8 +116,8 @@ def test_mutual_tls_and_tokens(serve, tmp_path):
         "key_file": key,
         "token": "0123456789abcdef0123",
     }
-    flags = ["--tls-certificate-file", certificate, "--tls-key-file", key]
-    flags += ["--tls-client-ca-file", certificate, "--token-file", tmp_path / "tokens"]
+    flags = ["--tls-cert", certificate, "--tls-key", key]
+    flags += ["--tls-client-ca", certificate, "--token-file", tmp_path / "tokens"]
     with serve(*flags) as address:
         with tickwise.connect(address, **good) as client, client.create_loop() as loop:
             loop.set_immediate(lambda: loop.log("secure"))

@@ -43,7 +43,7 @@ def test_check_takes_output_as_it_was_saved(client):
     [
         (RACE, r"(?s)2 orders are possible.*timeout\n +immediate"),
         ("if (Math.random() > 2) console.log('never');", "cannot be ruled out"),
-        ("app.js", "exit code 1, not 0"),
+        ("throw new Error();", "exit code 1, not 0"),
     ],
 )
 def test_the_assertion_passes_nothing_but_one_sure_order(client, script, complaint):

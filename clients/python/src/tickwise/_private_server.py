@@ -12,7 +12,7 @@ from tickwise._errors import UnavailableError
 
 
 class PrivateServer:
-    """Listens in a folder that only this user can enter. Stops at `stop` or when Python exits."""
+    """Listens in a folder that only this user can enter. Ends at `stop` or with this process."""
 
     def __init__(self, timeout: float) -> None:
         command = shutil.which("tickwise")
@@ -22,10 +22,11 @@ class PrivateServer:
         self.address = f"unix:{folder / 'socket'}"
         with (folder / "log").open("wb") as log:
             process = subprocess.Popen(
-                [command, "serve", "--listen", self.address],
-                stdin=subprocess.DEVNULL,
+                [command, "serve", "--listen", self.address, "--until-stdin-closes"],
+                stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
+                start_new_session=True,  # Ctrl-C is for the caller to handle.
             )
         self.stop = weakref.finalize(self, _stop, process, folder)
         try:
@@ -48,5 +49,5 @@ def _await_listening(process: subprocess.Popen[bytes], folder: Path, deadline: f
 def _stop(process: subprocess.Popen[bytes], folder: Path) -> None:
     # It has no other client to drain for, and its workers end with it.
     process.kill()
-    process.wait()
+    process.communicate()
     shutil.rmtree(folder, ignore_errors=True)
