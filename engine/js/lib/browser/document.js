@@ -96,6 +96,7 @@ class Element extends Node {
       binding.warn(`the script uses <${tag}>, whose own events are not modelled`);
   }
 
+  /** @returns {Element | null} */
   get parentElement() {
     return this.parentNode instanceof Element ? this.parentNode : null;
   }
