@@ -32,6 +32,19 @@ cc_library(
 )
 
 cc_library(
+    name = "presentation",
+    srcs = ["presentation.cc"],
+    hdrs = ["presentation.h"],
+    visibility = ["//conformance:__subpackages__"],
+    deps = [
+        "//clients/files:json",
+        "//proto:event",
+        "//proto:order_service",
+        "@env//:absl",
+    ],
+)
+
+cc_library(
     name = "order_commands",
     srcs = [
         "check_command.cc",
@@ -39,8 +52,6 @@ cc_library(
         "chrome_trace.h",
         "diff_command.cc",
         "explore_command.cc",
-        "presentation.cc",
-        "presentation.h",
         "profiles_command.cc",
         "replay_command.cc",
         "run_command.cc",
@@ -55,14 +66,15 @@ cc_library(
     deps = [
         ":command",
         ":connection",
+        ":presentation",
         "//clients/cpp:client",
         "//clients/files:file",
         "//clients/files:json",
         "//clients/files:subject_file",
-        "//clients/web:timeline_page",
         "//clients/replay:controlled_node",
         "//clients/runtime:runtime_info",
         "//clients/runtime:scratch_folder",
+        "//clients/web:timeline_page",
         "//conformance/programs:program_printer",
         "//proto:event",
         "//proto:order_service",
@@ -81,6 +93,35 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "conform_command",
+    srcs = [
+        "conform_command.cc",
+        "conform_flags.cc",
+        "conform_flags.h",
+    ],
+    deps = [
+        ":command",
+        ":connection",
+        ":presentation",
+        "//clients/files:file",
+        "//clients/files:json",
+        "//conformance/reports",
+        "//conformance/runner",
+        "//conformance/runner:generated",
+        "//conformance/runner:known_failing",
+        "//conformance/runner:lineup",
+        "//conformance/runner:recorder",
+        "//conformance/runner:selection",
+        "//conformance/table:table_reader",
+        "//conformance/table:table_writer",
+        "//conformance/testees:evidence",
+        "//conformance/testees:runtime_testee",
+        "//conformance/testees:service_testee",
+        "@env//:absl",
+    ],
+)
+
 cc_binary(
     name = "tickwise",
     srcs = ["main.cc"],
@@ -88,6 +129,7 @@ cc_binary(
     deps = [
         ":command",
         ":command_line",
+        ":conform_command",
         ":order_commands",
         ":serve_command",
         "@env//:absl",

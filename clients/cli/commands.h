@@ -14,6 +14,7 @@ std::unique_ptr<Command> MakeCheckCommand();
 std::unique_ptr<Command> MakeDiffCommand();
 std::unique_ptr<Command> MakeViewCommand();
 std::unique_ptr<Command> MakeReplayCommand();
+std::unique_ptr<Command> MakeConformCommand();
 std::unique_ptr<Command> MakeServeCommand();
 std::unique_ptr<Command> MakeProfilesCommand();
 

@@ -30,9 +30,11 @@ int main(int argc, char** argv) {
   };
   // In the order of --help.
   const std::array commands = {
-      tickwise::MakeRunCommand(),   tickwise::MakeExploreCommand(),  tickwise::MakeCheckCommand(),
-      tickwise::MakeDiffCommand(),  tickwise::MakeReplayCommand(),   tickwise::MakeViewCommand(),
-      tickwise::MakeServeCommand(), tickwise::MakeProfilesCommand(),
+      tickwise::MakeRunCommand(),      tickwise::MakeExploreCommand(),
+      tickwise::MakeCheckCommand(),    tickwise::MakeDiffCommand(),
+      tickwise::MakeReplayCommand(),   tickwise::MakeViewCommand(),
+      tickwise::MakeConformCommand(),  tickwise::MakeServeCommand(),
+      tickwise::MakeProfilesCommand(),
   };
   return tickwise::RunCommandLine(program, commands, argc, argv);
 }

@@ -118,8 +118,7 @@ class Printer {
     std::string& name = names_[absl::StrCat(prefix, label)];
     if (!name.empty()) return name;
     name = absl::StrCat(prefix, label);
-    std::ranges::replace_if(
-        name, [](char c) { return !absl::ascii_isalnum(c); }, '_');
+    std::ranges::replace_if(name, [](char c) { return !absl::ascii_isalnum(c); }, '_');
     if (!taken_names_.insert(name).second) absl::StrAppend(&name, "$", names_.size());
     return name;
   }

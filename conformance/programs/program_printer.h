@@ -17,7 +17,7 @@ struct Caveat {
     kDiffers,
     // Left to itself it can print orders that the program lacks; under replay it is exact.
     kExactOnlyInReplay,
-    // It prints only orders of the program, but replay cannot bring about all of them.
+    // Left to itself it prints only some of the program's orders.
     kFewerOrders,
     // It uses Node's internal bindings, which other runtimes need not have.
     kNodeOnly,

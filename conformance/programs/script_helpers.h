@@ -44,12 +44,13 @@ inline constexpr std::string_view kPendingError = R"js(function pendingError(cal
 }
 )js";
 
-inline constexpr std::string_view kSocketEvent = R"js(let sockets = 0;
-function socketEvent(callback) {
+// Older libuv has no abstract names, and the script's own folder may be too long for a socket.
+inline constexpr std::string_view kSocketEvent = R"js(function socketEvent(callback) {
   const net = require('net');
-  const path = `\0tickwise-${process.pid}-${++sockets}`;
+  const path = `/tmp/tickwise-${process.pid}-${Math.random()}.sock`;
   net.createServer((peer) => peer.unref()).listen(path).unref();
   const socket = net.connect(path, () => {
+    require('fs').unlinkSync(path);
     socket.unref();
     callback();
   });

@@ -1,5 +1,13 @@
 # The real binary, run as a user runs it.
 
+exports_files(
+    [
+        "command_test_case.py",
+        "run_python.sh",
+    ],
+    visibility = ["//conformance/tests:__pkg__"],
+)
+
 [sh_test(
     name = test.removesuffix(".py"),
     srcs = ["run_python.sh"],

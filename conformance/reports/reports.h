@@ -1,0 +1,23 @@
+// A report in each format. Names and output stay text in all of them.
+#ifndef TICKWISE_CONFORMANCE_REPORTS_REPORTS_H_
+#define TICKWISE_CONFORMANCE_REPORTS_REPORTS_H_
+
+#include <string>
+
+#include "conformance/runner/report.h"
+
+namespace tickwise::conformance {
+
+// What went wrong, the notes and the totals; if `verbose`, a line for every case too.
+std::string FormatText(const Report& report, bool verbose);
+std::string FormatJson(const Report& report);
+// Windy Road's schema, with a suite for each testee.
+std::string FormatJunit(const Report& report);
+// Version 13, which the readers of 14 take too.
+std::string FormatTap(const Report& report);
+// A matrix of topics by testees, and the cases that went wrong.
+std::string FormatMarkdown(const Report& report);
+
+}  // namespace tickwise::conformance
+
+#endif  // TICKWISE_CONFORMANCE_REPORTS_REPORTS_H_

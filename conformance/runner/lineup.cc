@@ -1,0 +1,75 @@
+#include "conformance/runner/lineup.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "clients/runtime/runtime_info.h"
+
+namespace tickwise::conformance {
+
+absl::StatusOr<Profiles> Profiles::Of(const Client& client) {
+  const absl::StatusOr<v1::ListProfilesResponse> list = client.ListProfiles();
+  if (!list.ok()) return list.status();
+  Profiles profiles;
+  for (const v1::Profile& profile : list->profiles()) {
+    profiles.names.push_back(profile.name());
+    if (profile.is_default() || profiles.default_name.empty())
+      profiles.default_name = profile.name();
+  }
+  if (profiles.names.empty()) return absl::FailedPreconditionError("the server lists no profile");
+  return profiles;
+}
+
+absl::StatusOr<std::vector<std::string>> Profiles::Choose(
+    const std::vector<std::string>& wanted) const {
+  if (wanted.empty()) return std::vector{default_name};
+  const std::vector<std::string> words = absl::StrSplit(absl::StrJoin(wanted, ","), ',');
+  for (const std::string& word : words) {
+    if (word != "all" && std::ranges::count(names, word) == 0) {
+      return absl::InvalidArgumentError(absl::StrCat("--profile: `", word, "` is none of ",
+                                                     absl::StrJoin(names, ", "), " and all"));
+    }
+  }
+  std::vector<std::string> chosen = names;
+  if (std::ranges::count(words, "all") == 0) {
+    std::erase_if(chosen,
+                  [&](const std::string& name) { return std::ranges::count(words, name) == 0; });
+  }
+  return chosen;
+}
+
+absl::StatusOr<std::vector<Contender>> LineUp(const std::vector<std::string>& commands,
+                                              const Runtime& settings,
+                                              const std::vector<std::string>& wanted,
+                                              const Client& judge) {
+  const absl::StatusOr<Profiles> profiles = Profiles::Of(judge);
+  if (!profiles.ok()) return profiles.status();
+  std::vector<Contender> contenders;
+  for (const std::string& command : commands) {
+    absl::StatusOr<RuntimeInfo> info = ProbeRuntime(command);
+    if (!info.ok()) return info.status();
+    if (settings.erratic && !info->IsNode()) {
+      return absl::InvalidArgumentError(absl::StrCat("--erratic: `", command, "` is not Node"));
+    }
+    std::vector<std::string> names = wanted;
+    if (names.empty() && info->IsNode()) {
+      const absl::StatusOr<std::string> own = ProfileOfNode(info->node_version, info->uv_version);
+      if (!own.ok()) return own.status();
+      names = {*own};
+    }
+    const absl::StatusOr<std::vector<std::string>> chosen = profiles->Choose(names);
+    if (!chosen.ok()) return chosen.status();
+    Runtime runtime = settings;
+    runtime.command = command;
+    runtime.info = *std::move(info);
+    for (const std::string& profile : *chosen)
+      contenders.push_back({runtime, Model(judge, profile)});
+  }
+  return contenders;
+}
+
+}  // namespace tickwise::conformance

@@ -1,0 +1,152 @@
+#include "conformance/runner/recorder.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+#include "absl/status/status.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "clients/files/file.h"
+#include "clients/files/subject_file.h"
+#include "conformance/table/table_reader.h"
+#include "conformance/testees/evidence.h"
+
+namespace tickwise::conformance {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Paths from the lowest folder that holds all the files, and contents as a table can hold them.
+absl::StatusOr<v1::Script> AsTableScript(const v1::Script& script) {
+  const auto absolute = [](const std::string& path) {
+    return fs::absolute(path).lexically_normal();
+  };
+  fs::path root = absolute(script.entry()).parent_path();
+  for (const auto& [path, content] : script.files()) {
+    while (*absolute(path).lexically_relative(root).begin() == "..") root = root.parent_path();
+  }
+  v1::Script result;
+  result.set_entry(absolute(script.entry()).lexically_relative(root).string());
+  for (const auto& [path, content] : script.files()) {
+    absl::StatusOr<std::string> text = CleanText(content, path);
+    if (!text.ok()) return text.status();
+    (*result.mutable_files())[absolute(path).lexically_relative(root).string()] = *std::move(text);
+  }
+  return result;
+}
+
+absl::StatusOr<Case> CaseOfFile(const std::string& path) {
+  absl::StatusOr<SubjectMessage> subject = ReadSubjectFile(path);
+  if (!subject.ok()) return subject.status();
+  Case entry{.topic = "recorded",
+             .short_name = fs::path(path).stem().string(),
+             .rule = "It prints an order that it printed when it was recorded.",
+             .location = path,
+             .subject = *subject};
+  if (const auto* original = std::get_if<v1::Script>(&*subject)) {
+    const absl::StatusOr<v1::Script> script = AsTableScript(*original);
+    if (!script.ok()) return script.status();
+    std::string_view source = script->files().at(script->entry());
+    if (absl::ConsumePrefix(&source, "//")) {
+      entry.rule = absl::StripAsciiWhitespace(source.substr(0, source.find('\n')));
+    }
+    entry.subject = *script;
+  }
+  return entry;
+}
+
+absl::Status CheckIsText(const Expectation& expectation) {
+  for (const Order& order : expectation.orders) {
+    for (const std::string& line : order.lines) {
+      if (absl::Status status = CleanText(line, "its output").status(); !status.ok()) return status;
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Case>> LoadCasesToRecord(const std::vector<std::string>& paths,
+                                                    const std::vector<std::string>& profiles) {
+  if (paths.empty()) return absl::InvalidArgumentError("--record needs a script, program or table");
+  std::vector<Case> cases;
+  std::string topic = "recorded";
+  for (const std::string& path : paths) {
+    if (IsTableFile(path)) {
+      const absl::StatusOr<std::vector<Case>> table =
+          LoadTables({path}, {.profiles = profiles, .orders_are_optional = true});
+      if (!table.ok()) return table.status();
+      topic = table->front().topic;
+      cases.insert(cases.end(), table->begin(), table->end());
+    } else {
+      absl::StatusOr<Case> entry = CaseOfFile(path);
+      if (!entry.ok()) return entry.status();
+      cases.push_back(*std::move(entry));
+    }
+  }
+  std::set<std::string> names;
+  for (Case& entry : cases) {
+    entry.topic = topic;
+    if (!names.insert(entry.short_name).second) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(entry.location, ": two cases would be named ", entry.short_name));
+    }
+  }
+  return cases;
+}
+
+absl::StatusOr<std::vector<std::string>> RecordCases(std::vector<Case>& cases,
+                                                     const std::vector<Contender>& recorders,
+                                                     const RunnerOptions& options) {
+  std::set<std::string> profiles;
+  for (const Contender& recorder : recorders) {
+    if (!profiles.insert(recorder.model.profile()).second) {
+      return absl::InvalidArgumentError("two runtimes would record " + recorder.model.profile());
+    }
+  }
+  std::vector<absl::StatusOr<Recording>> recordings(cases.size() * recorders.size(),
+                                                    absl::UnimplementedError(""));
+  RunInParallel(recordings.size(), options, [&](size_t index) {
+    const Case& entry = cases[index / recorders.size()];
+    const auto& [runtime, model] = recorders[index % recorders.size()];
+    if (entry.expectations.empty() || entry.expectations.contains(model.profile())) {
+      recordings[index] = RecordOrders(entry, runtime, model);
+    }
+  });
+  if (options.interrupted()) return absl::CancelledError("the recording was interrupted");
+
+  std::vector<std::string> notes;
+  for (size_t index = 0; index < recordings.size(); ++index) {
+    Case& entry = cases[index / recorders.size()];
+    const std::string& profile = recorders[index % recorders.size()].model.profile();
+    const std::string where = absl::StrCat(entry.short_name, " on ", profile);
+    const absl::StatusOr<Recording>& recording = recordings[index];
+    const absl::Status status =
+        recording.ok() ? CheckIsText(recording->expectation) : recording.status();
+    if (status.ok()) {
+      entry.expectations[profile] = recording->expectation;
+      for (const std::string& note : recording->notes) {
+        notes.push_back(absl::StrCat(where, " is partial: ", note));
+      }
+    } else if (!absl::IsUnimplemented(status)) {
+      return absl::Status(status.code(), absl::StrCat(where, ": ", status.message()));
+    } else if (!status.message().empty()) {
+      notes.push_back(absl::StrCat(where, " is left out: ", status.message()));
+    }
+  }
+  for (Case& entry : cases) {
+    std::erase_if(entry.expectations, [](const auto& pair) { return pair.second.orders.empty(); });
+    if (entry.expectations.empty()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(entry.location, ": no runtime could record ", entry.short_name));
+    }
+  }
+  return notes;
+}
+
+}  // namespace tickwise::conformance

@@ -1,0 +1,62 @@
+#include "conformance/runner/runner.h"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "absl/time/clock.h"
+
+namespace tickwise::conformance {
+
+void RunInParallel(size_t count, const RunnerOptions& options,
+                   const std::function<void(size_t)>& work) {
+  std::atomic<size_t> next = 0;
+  std::mutex progress_mutex;
+  size_t done = 0;
+  std::vector<std::jthread> threads(std::min<size_t>(count, options.jobs));
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (size_t index = next++; index < count && !options.interrupted(); index = next++) {
+        work(index);
+        const std::lock_guard lock(progress_mutex);
+        options.on_progress(++done, count);
+      }
+    });
+  }
+}
+
+Report RunCases(const std::vector<Case>& cases, const std::vector<std::unique_ptr<Testee>>& testees,
+                const RunnerOptions& options) {
+  Report report;
+  for (const auto& testee : testees) {
+    for (const Case& entry : cases) {
+      report.results.push_back({entry.name(),
+                                entry.topic,
+                                entry.rule,
+                                entry.location,
+                                testee->name(),
+                                testee->profile(),
+                                {CaseStatus::kSkip, "interrupted"}});
+    }
+  }
+  RunInParallel(report.results.size(), options, [&](size_t index) {
+    const Testee& testee = *testees[index / cases.size()];
+    const Case& entry = cases[index % cases.size()];
+    CaseResult& result = report.results[index];
+    const auto expectation = entry.expectations.find(testee.profile());
+    if (expectation == entry.expectations.end()) {
+      result.finding.message = "the table has no orders for " + testee.profile();
+      return;
+    }
+    const absl::Time start = absl::Now();
+    Finding finding = testee.Test(entry, expectation->second);
+    result.elapsed = absl::Now() - start;
+    if (!options.interrupted()) result.finding = std::move(finding);
+  });
+  if (options.interrupted()) report.problems.emplace_back("the run was interrupted");
+  return report;
+}
+
+}  // namespace tickwise::conformance

@@ -1,0 +1,33 @@
+#ifndef TICKWISE_CONFORMANCE_RUNNER_RUNNER_H_
+#define TICKWISE_CONFORMANCE_RUNNER_RUNNER_H_
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "conformance/runner/report.h"
+#include "conformance/table/table.h"
+#include "conformance/testees/testee.h"
+
+namespace tickwise::conformance {
+
+struct RunnerOptions {
+  int jobs = 1;
+  // Once it is true, no more work starts.
+  std::function<bool()> interrupted = [] { return false; };
+  // Called from one thread at a time.
+  std::function<void(size_t done, size_t total)> on_progress = [](size_t, size_t) {};
+};
+
+// Calls `work` once for each index below `count`, on up to `options.jobs` threads.
+void RunInParallel(size_t count, const RunnerOptions& options,
+                   const std::function<void(size_t)>& work);
+
+// Each case on each testee. A case that an interruption kept from its verdict is skipped.
+Report RunCases(const std::vector<Case>& cases, const std::vector<std::unique_ptr<Testee>>& testees,
+                const RunnerOptions& options);
+
+}  // namespace tickwise::conformance
+
+#endif  // TICKWISE_CONFORMANCE_RUNNER_RUNNER_H_

@@ -1,0 +1,56 @@
+// Ordering tables in memory. docs/tables.md has the file format.
+#ifndef TICKWISE_CONFORMANCE_TABLE_TABLE_H_
+#define TICKWISE_CONFORMANCE_TABLE_TABLE_H_
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "clients/files/subject_file.h"
+
+namespace tickwise::conformance {
+
+inline constexpr int kTableVersion = 1;
+inline constexpr const char* kDefaultEntry = "main.cjs";
+
+// What one run prints on standard output, and its exit code.
+struct Order {
+  std::vector<std::string> lines;
+  int exit_code = 0;
+
+  bool operator==(const Order&) const = default;
+
+  template <typename Message>
+  static Order From(const Message& message) {
+    return {{message.lines().begin(), message.lines().end()}, message.exit_code()};
+  }
+};
+
+// What a case allows on one profile.
+struct Expectation {
+  std::vector<Order> orders;
+  // There may be more orders, so Check judges one that is not listed.
+  bool partial = false;
+
+  bool operator==(const Expectation&) const = default;
+};
+
+struct Case {
+  std::string topic;
+  std::string short_name;
+  std::string rule;
+  // "FILE:LINE".
+  std::string location;
+  // A script holds its entry among its files, whose paths are relative and stay in their folder.
+  SubjectMessage subject;
+  // By printed line: the whole millisecond at which its callback starts on virtual time.
+  std::map<std::string, int> times_ms;
+  // By profile. The case does not apply to the others.
+  std::map<std::string, Expectation> expectations;
+
+  std::string name() const { return topic + "/" + short_name; }
+};
+
+}  // namespace tickwise::conformance
+
+#endif  // TICKWISE_CONFORMANCE_TABLE_TABLE_H_

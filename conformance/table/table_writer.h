@@ -1,0 +1,17 @@
+#ifndef TICKWISE_CONFORMANCE_TABLE_TABLE_WRITER_H_
+#define TICKWISE_CONFORMANCE_TABLE_TABLE_WRITER_H_
+
+#include <string>
+#include <vector>
+
+#include "conformance/table/table.h"
+
+namespace tickwise::conformance {
+
+// The YAML that ParseTable reads back as `cases`, which share one topic and hold only UTF-8.
+// Neighbours in `profiles` that expect the same become a range.
+std::string FormatTable(const std::vector<Case>& cases, const std::vector<std::string>& profiles);
+
+}  // namespace tickwise::conformance
+
+#endif  // TICKWISE_CONFORMANCE_TABLE_TABLE_WRITER_H_

@@ -1,0 +1,46 @@
+// Making a real Node print the orders of a case, which is what lets them into a table.
+#ifndef TICKWISE_CONFORMANCE_TESTEES_EVIDENCE_H_
+#define TICKWISE_CONFORMANCE_TESTEES_EVIDENCE_H_
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "conformance/table/table.h"
+#include "conformance/testees/model.h"
+#include "conformance/testees/runtime.h"
+#include "conformance/testees/testee.h"
+
+namespace tickwise::conformance {
+
+struct Recording {
+  // Only orders that the runtime printed, least stall first.
+  Expectation expectation;
+  // Why it is partial, and where the runtime and the model disagree.
+  std::vector<std::string> notes;
+};
+
+// Runs the case, and replays on Node each order that Explore lists. The result is partial unless
+// the search was complete and Node printed exactly its orders. UNIMPLEMENTED if the case has no
+// faithful script for this runtime.
+absl::StatusOr<Recording> RecordOrders(const Case& entry, const Runtime& runtime,
+                                       const Model& model);
+
+// Tests the table instead of the runtime: a real Node must print every listed order, by itself or
+// under replay, and no order that the table forbids.
+class TableVerifier final : public Testee {
+ public:
+  TableVerifier(Runtime node, Model model)
+      : Testee(node.Name(), model.profile()), node_(std::move(node)), model_(std::move(model)) {}
+
+  Finding Test(const Case& entry, const Expectation& expectation) const override;
+
+ private:
+  Runtime node_;
+  Model model_;
+};
+
+}  // namespace tickwise::conformance
+
+#endif  // TICKWISE_CONFORMANCE_TESTEES_EVIDENCE_H_

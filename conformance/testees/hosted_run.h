@@ -1,0 +1,21 @@
+#ifndef TICKWISE_CONFORMANCE_TESTEES_HOSTED_RUN_H_
+#define TICKWISE_CONFORMANCE_TESTEES_HOSTED_RUN_H_
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "clients/cpp/client.h"
+#include "tickwise/v1/loop_service.pb.h"
+#include "tickwise/v1/program.pb.h"
+
+namespace tickwise::conformance {
+
+// Runs a program as a remote client would: makes a loop, sends each operation of the main script
+// by its own RPC (by Schedule if it has none), advances to the end, and deletes the loop.
+absl::StatusOr<v1::AdvanceResponse> RunOnHostedLoop(const Client& client,
+                                                    const std::string& profile,
+                                                    const v1::Program& program);
+
+}  // namespace tickwise::conformance
+
+#endif  // TICKWISE_CONFORMANCE_TESTEES_HOSTED_RUN_H_

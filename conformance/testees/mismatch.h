@@ -1,0 +1,42 @@
+#ifndef TICKWISE_CONFORMANCE_TESTEES_MISMATCH_H_
+#define TICKWISE_CONFORMANCE_TESTEES_MISMATCH_H_
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "conformance/table/table.h"
+
+namespace tickwise::conformance {
+
+// An order, and how it came about.
+struct Sighting {
+  // Who printed it: "Run", "run 3".
+  std::string source;
+  Order order;
+  // The phase of each line; empty if unknown.
+  std::vector<std::string> phases;
+};
+
+// Where an order leaves all that are allowed.
+struct Departure {
+  size_t matched_lines = 0;
+  // What could come instead.
+  std::vector<std::string> next_lines;
+  std::vector<int> exit_codes;
+};
+
+Departure FindDeparture(const Order& order, const std::vector<Order>& allowed);
+
+// `Run: line 2 is "b" (check phase), where only "a" or "c" can come`.
+std::string DescribeDeparture(const Sighting& sighting, const Departure& departure);
+
+// The sighting beside the allowed order that it follows longest, with the first difference marked.
+std::string SideBySide(const Sighting& sighting, const std::vector<Order>& allowed);
+
+// `[a, b]`, with the exit code unless it is 0.
+std::string Summarize(const Order& order);
+
+}  // namespace tickwise::conformance
+
+#endif  // TICKWISE_CONFORMANCE_TESTEES_MISMATCH_H_

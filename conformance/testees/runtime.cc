@@ -1,0 +1,116 @@
+#include "conformance/testees/runtime.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdint>
+#include <map>
+#include <utility>
+#include <variant>
+
+#include "absl/status/status.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "clients/replay/controlled_node.h"
+#include "clients/runtime/subprocess.h"
+
+namespace tickwise::conformance {
+namespace {
+
+constexpr size_t kComplaintBytes = 1000;
+
+// A shell that outlives the runtime reports its signal as an exit code.
+SubprocessResult SeeThroughShell(SubprocessResult result) {
+  for (const int signal : {SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGKILL, SIGSEGV}) {
+    if (result.end == SubprocessResult::End::kExited && result.code == 128 + signal) {
+      result.end = SubprocessResult::End::kSignalled;
+      result.code = signal;
+    }
+  }
+  return result;
+}
+
+// A CI job's FORCE_COLOR would colour the numbers that console.log prints.
+std::map<std::string, std::string> PlainOutput() { return {{"FORCE_COLOR", "0"}}; }
+
+NodeCommand ControlledCommand(const Runtime& runtime, const StagedCase& staged) {
+  return {.node = runtime.info.executable,
+          .script = staged.path,
+          .env = PlainOutput(),
+          .timeout = runtime.timeout,
+          .interrupted = runtime.interrupted};
+}
+
+absl::StatusOr<SubprocessResult> ProcessOf(const absl::StatusOr<NodeRun>& run) {
+  if (!run.ok()) return run.status();
+  return run->process;
+}
+
+absl::StatusOr<RuntimeRun> Interpret(absl::StatusOr<SubprocessResult> process,
+                                     const StagedCase& staged) {
+  if (!process.ok()) return process.status();
+  const SubprocessResult result = SeeThroughShell(*std::move(process));
+  if (result.end == SubprocessResult::End::kInterrupted) return absl::CancelledError("interrupted");
+  if (result.end != SubprocessResult::End::kExited) {
+    return absl::AbortedError(absl::StrCat("the runtime ", result.DescribeEnd()));
+  }
+  const std::string complaint =
+      absl::StrReplaceAll(result.err, {{staged.folder.path().string() + "/", ""}});
+  return RuntimeRun{{OutputLines(result.out), result.code},
+                    std::string(absl::StripAsciiWhitespace(complaint).substr(0, kComplaintBytes))};
+}
+
+}  // namespace
+
+absl::StatusOr<StagedCase> StagedCase::Create(const Case& entry, const std::string& profile) {
+  v1::Script script;
+  std::vector<Caveat> caveats;
+  if (const auto* program = std::get_if<v1::Program>(&entry.subject)) {
+    absl::StatusOr<PrintedProgram> printed = PrintProgram(*program, profile);
+    if (!printed.ok()) return printed.status();
+    script.set_entry(kDefaultEntry);
+    (*script.mutable_files())[kDefaultEntry] = printed->source;
+    caveats = printed->caveats;
+  } else {
+    script = std::get<v1::Script>(entry.subject);
+  }
+  absl::StatusOr<ScratchFolder> folder = ScratchFolder::Create();
+  if (!folder.ok()) return folder.status();
+  for (const auto& [path, content] : script.files()) {
+    if (absl::Status written = WriteWholeFile(folder->path() / path, content); !written.ok()) {
+      return written;
+    }
+  }
+  std::string path = (folder->path() / script.entry()).string();
+  return StagedCase{*std::move(folder), std::move(path), script.files().at(script.entry()),
+                    std::move(caveats)};
+}
+
+std::optional<std::string> StagedCase::FindCaveat(Caveat::Kind kind) const {
+  const auto found = std::ranges::find(caveats, kind, &Caveat::kind);
+  return found == caveats.end() ? std::nullopt : std::optional(found->text);
+}
+
+std::string Runtime::Name() const {
+  if (info.product.empty()) return command;
+  return info.version.empty() ? info.product : absl::StrCat(info.product, " ", info.version);
+}
+
+absl::StatusOr<RuntimeRun> Runtime::Run(const StagedCase& staged, int number) const {
+  if (erratic) {
+    const uint64_t seed = std::hash<std::string>()(staged.source) + number;
+    return Interpret(ProcessOf(RunErratically(ControlledCommand(*this, staged), seed)), staged);
+  }
+  return Interpret(RunSubprocess({.argv = ShellCommand(command, staged.path),
+                                  .env = PlainOutput(),
+                                  .timeout = timeout,
+                                  .interrupted = interrupted}),
+                   staged);
+}
+
+absl::StatusOr<RuntimeRun> Runtime::Replay(const StagedCase& staged,
+                                           const std::string& witness) const {
+  return Interpret(ProcessOf(ReplayWitness(ControlledCommand(*this, staged), witness)), staged);
+}
+
+}  // namespace tickwise::conformance

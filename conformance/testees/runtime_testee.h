@@ -1,0 +1,32 @@
+#ifndef TICKWISE_CONFORMANCE_TESTEES_RUNTIME_TESTEE_H_
+#define TICKWISE_CONFORMANCE_TESTEES_RUNTIME_TESTEE_H_
+
+#include <utility>
+
+#include "conformance/table/table.h"
+#include "conformance/testees/model.h"
+#include "conformance/testees/runtime.h"
+#include "conformance/testees/testee.h"
+
+namespace tickwise::conformance {
+
+// Any command that runs a script: each of its runs must print an allowed order.
+class RuntimeTestee final : public Testee {
+ public:
+  RuntimeTestee(Runtime runtime, Model judge)
+      : Testee(runtime.Name(), judge.profile()),
+        runtime_(std::move(runtime)),
+        judge_(std::move(judge)) {}
+
+  Finding Test(const Case& entry, const Expectation& expectation) const override;
+
+ private:
+  void NoteLongStall(const Case& entry, Finding& finding) const;
+
+  Runtime runtime_;
+  Model judge_;
+};
+
+}  // namespace tickwise::conformance
+
+#endif  // TICKWISE_CONFORMANCE_TESTEES_RUNTIME_TESTEE_H_

@@ -1,0 +1,39 @@
+#ifndef TICKWISE_CONFORMANCE_TESTEES_SERVICE_TESTEE_H_
+#define TICKWISE_CONFORMANCE_TESTEES_SERVICE_TESTEE_H_
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "conformance/table/table.h"
+#include "conformance/testees/model.h"
+#include "conformance/testees/testee.h"
+
+namespace tickwise::conformance {
+
+// A server of the tickwise.v1 API. Run and, for a program, the scheduling RPCs must give an allowed
+// order, and Explore must list exactly the table's orders. All but Run may be unimplemented.
+class ServiceTestee final : public Testee {
+ public:
+  // `judge` decides about orders that a partial list lacks.
+  ServiceTestee(std::string name, Model server, Model judge)
+      : Testee(std::move(name), server.profile()),
+        server_(std::move(server)),
+        judge_(std::move(judge)) {}
+
+  Finding Test(const Case& entry, const Expectation& expectation) const override;
+
+ private:
+  Finding TestEachCall(const Case& entry, const Expectation& expectation) const;
+  Finding TestRun(const Case& entry, const Expectation& expectation) const;
+  Finding TestSchedulingRpcs(const Case& entry, const Expectation& expectation) const;
+  Finding TestExplore(const Case& entry, const Expectation& expectation) const;
+  Finding TestCheck(const Case& entry, const Expectation& expectation) const;
+
+  Model server_;
+  Model judge_;
+};
+
+}  // namespace tickwise::conformance
+
+#endif  // TICKWISE_CONFORMANCE_TESTEES_SERVICE_TESTEE_H_

@@ -1,0 +1,103 @@
+# ruff: noqa: PT009
+from command_test_case import TICKWISE, main, real_node
+from harness_test_case import RACE, SAMPLE, TICK_FIRST, HarnessTestCase, case
+
+LONGEST_FIRST = {
+    "main": [
+        {"set_timeout": {"delay_ms": 50, "log": "long"}},
+        {"set_timeout": {"delay_ms": 10, "log": "short"}},
+    ]
+}
+
+
+class RuntimeTest(HarnessTestCase):
+    def judge(self, entry, shell, *flags, exits):
+        return self.only_case(
+            self.table(entry), "--runtime", self.runtime(shell), *flags, exits=exits
+        )
+
+    def test_node_is_held_to_its_own_profile(self):
+        report = self.json("conform", SAMPLE, "--runs", 1, "--runtime", real_node("node10"))
+        self.assertEqual({each["profile"] for each in report["cases"]}, {"node10"})
+        self.assertEqual([each["status"] for each in report["cases"]], ["pass", "pass", "skip"])
+
+    def test_node_10_fails_as_node_24(self):
+        flags = ["--runtime", real_node("node10"), "--profile", "node24"]
+        result = self.only_case(*flags, "--filter", "ticks/drain-between-immediates", exits=1)
+        self.assertEqual(result["message"], 'run 1: line 2 is "b", where only "a tick" can come')
+        self.assertIn("setImmediate(", result["script"])
+
+    def test_one_wrong_run_among_many_fails(self):
+        shell = "echo >>runs; [ $(wc -l <runs) = 3 ] || echo tick; echo late"
+        result = self.judge(case("a", TICK_FIRST, ["tick", "late"]), shell, exits=1)
+        self.assertIn("run 3: line 1", result["message"])
+
+    def test_a_crash_a_hang_and_a_flood_are_errors(self):
+        entry = case("a", TICK_FIRST, ["tick", "late"])
+        for shell, timeout, message in [
+            ("kill -SEGV $$", 60, "signal 11"),
+            ("sleep 600", 0.1, "timed out"),
+            ("yes", 60, "printed too much"),
+        ]:
+            with self.subTest(shell):
+                result = self.judge(entry, shell, "--timeout", timeout, exits=1)
+                self.assertEqual(result["status"], "error")
+                self.assertIn(message, result["message"])
+
+    def test_check_judges_what_a_partial_list_lacks(self):
+        entry = case("a", RACE, ["immediate", "timeout"], partial=True)
+        self.judge(entry, "echo timeout; echo immediate", exits=0)
+        result = self.judge(entry, "echo timeout; echo timeout", exits=1)
+        self.assertIn('line 2 is "timeout", where only "immediate" can come', result["message"])
+
+    def test_only_a_long_stall_is_suspicious(self):
+        entry = case("a", LONGEST_FIRST, ["short", "long"], ["long", "short"])
+        self.assertFalse(self.judge(entry, "echo short; echo long", exits=0)["suspicious"])
+        result = self.judge(entry, "echo long; echo short", exits=0)
+        self.assertTrue(result["suspicious"])
+        self.assertIn("at least 40 ms of stall", result["message"])
+
+    def test_a_command_that_runs_no_script_is_bad_usage(self):
+        self.assert_refused(["conform", "--runtime", "no-such-runtime"], "does not run a script")
+
+    def test_verify_fails_an_order_that_node_cannot_print(self):
+        flags = ["--verify", "--runtime", real_node("node24"), "--runs", 1]
+        self.only_case(
+            self.table(case("a", LONGEST_FIRST, ["long", "short"], partial=True)), *flags
+        )
+        table = self.table(case("a", TICK_FIRST, ["tick", "late"], ["late", "tick"]))
+        self.assertIn("[late, tick] neither", self.only_case(table, *flags, exits=1)["message"])
+
+    def test_a_recorded_table_lists_the_rare_order_and_passes(self):
+        self.write("lib/say.js", "module.exports = (text) => console.log(text);")
+        self.write(
+            "app/race.js",
+            "// Either can win.\r\nconst say = require('../lib/say.js');\r\n"
+            "setTimeout(say, 500, 'null');\r\nsetTimeout(say, 1, ' #: [x');\r\n",
+        )
+        flags = ["--runtime", real_node("node24"), "--runs", 1]
+        self.write("t.yaml", self.tickwise("conform", "--record", "app/race.js", *flags).stdout)
+        result = self.only_case("t.yaml")
+        self.assertEqual((result["name"], result["rule"]), ("recorded/race", "Either can win."))
+        result = self.only_case("t.yaml", "--verify", *flags)
+        self.assertCountEqual(
+            [order["lines"] for order in result["observed"]],
+            [[" #: [x", "null"], ["null", " #: [x"]],
+        )
+
+    def test_a_generated_failure_is_shrunk(self):
+        # Tickwise itself, but with one more line for any script that has a tick.
+        shell = f'grep -q nextTick "$1" && echo broken; exec {TICKWISE} run "$1"'
+        flags = ["--generate", 4, "--seed", 1, "--runs", 1, "--runtime", self.runtime(shell)]
+        cases = self.json("conform", *flags, exits=1)["cases"]
+        self.assertEqual({each["status"] for each in cases}, {"pass", "fail"})
+        self.assertEqual(
+            {each["script"] for each in cases if each["status"] == "fail"},
+            {
+                "process.nextTick(() => {\n});\n\n"
+                "// Fake 1 printed:\n//   [broken]\n// node24 can print only:\n//   []\n"
+            },
+        )
+
+
+main()
