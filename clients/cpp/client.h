@@ -19,7 +19,8 @@ class Channel;
 namespace tickwise {
 
 struct ConnectionOptions {
-  // "host:port" or "unix:PATH".
+  // "host:port" or "unix:PATH". If empty, Connect starts a private `tickwise serve` from PATH,
+  // which stops with the last copy of the client.
   std::string address;
   // Either file implies it. Without a CA file, the system's roots are trusted.
   bool tls = false;
@@ -46,7 +47,7 @@ class Client {
   // Runs a client callback and records what it did; `sequence` is already set.
   using OnInvocation = std::function<void(const v1::Invocation&, v1::CallbackResult&)>;
 
-  // Fails only if a file cannot be read: the connection is made by the first call.
+  // Does not contact the server at an address: the first call does.
   static absl::StatusOr<Client> Connect(const ConnectionOptions& options);
   // Over an existing channel, such as Server::InProcessChannel. Uses the token and the timeout.
   explicit Client(std::shared_ptr<grpc::Channel> channel, const ConnectionOptions& options = {});

@@ -55,6 +55,7 @@ cc_library(
     deps = [
         ":file",
         ":message_file",
+        "//engine/js:collect_script",
         "//proto:program",
         "@env//:absl",
     ],

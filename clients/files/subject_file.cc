@@ -11,16 +11,29 @@
 #include "absl/strings/str_cat.h"
 #include "clients/files/file.h"
 #include "clients/files/message_file.h"
+#include "engine/js/collect_script.h"
 
 namespace tickwise {
 namespace {
 
 namespace fs = std::filesystem;
 
+// A file that cannot be read is left out, so the script meets the error where Node would.
+std::optional<std::string> ReadIfRegular(const std::string& path) {
+  std::error_code error;
+  if (!fs::is_regular_file(path, error)) return std::nullopt;
+  // "./" keeps a file named "-" from meaning standard input.
+  absl::StatusOr<std::string> contents = ReadFile(fs::path(".") / path);
+  if (!contents.ok()) return std::nullopt;
+  return *std::move(contents);
+}
+
 v1::Script ScriptWithItsFiles(const std::string& entry, std::string source) {
+  Script collected = CollectScript(entry, std::move(source), ReadIfRegular);
   v1::Script script;
-  script.set_entry(entry);
-  (*script.mutable_files())[entry] = std::move(source);
+  script.set_entry(collected.entry);
+  for (auto& [path, contents] : collected.files)
+    (*script.mutable_files())[path] = std::move(contents);
   return script;
 }
 

@@ -22,9 +22,11 @@ std::vector<size_t> FindAnchors(std::span<const LiveTime> times, int variable_co
   std::vector<size_t> anchors(variable_count, none);
   for (size_t i = 0; i < times.size(); ++i) anchors[times[i].variable] = i;
   // After a busy-wait no live time need be an instant; any other will do then.
-  size_t anchor = std::ranges::min_element(times, {}, [](const LiveTime& time) {
-                    return std::pair(!time.is_instant, time.variable);
-                  }) - times.begin();
+  size_t anchor = std::ranges::min_element(times, {},
+                                           [](const LiveTime& time) {
+                                             return std::pair(!time.is_instant, time.variable);
+                                           }) -
+                  times.begin();
   for (size_t& own : anchors) {
     if (own == none) {
       own = anchor;

@@ -36,7 +36,11 @@ class ProgramFileTest(CommandTestCase):
 
     def test_a_malformed_file_is_refused_with_its_line(self):
         for name, text, message in [
-            ("a.yaml", "main:\n- log: a\n- set_timout: {}\n", "a.yaml:3: unknown field `set_timout`"),
+            (
+                "a.yaml",
+                "main:\n- log: a\n- set_timout: {}\n",
+                "a.yaml:3: unknown field `set_timout`",
+            ),
             ("a.yaml", "main:\n- busy_ms: long\n", "a.yaml:2: `busy_ms` must be a number"),
             ("a.yaml", "main:\n- log: a\n  exit: 1\n", "a.yaml:3: `exit` and `log` exclude"),
             ("a.yaml", "main: []\nmain: []\n", "a.yaml:2: `main` is given twice"),

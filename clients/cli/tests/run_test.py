@@ -18,6 +18,18 @@ class RunTest(CommandTestCase):
         [event] = run["events"]
         self.assertEqual((event["sequence"], event["iteration"], event["phase"]), (1, 0, "main"))
 
+    def test_a_script_gets_the_files_that_it_needs(self):
+        self.write("common/index.js", "exports.name = require('./name.json')")
+        self.write("common/name.json", '"common"')
+        script = self.write("test/a.js", "console.log(require('../common').name)")
+        self.assertEqual(self.lines("run", script), ["common"])
+        self.assertEqual(self.lines("run", self.folder / script), ["common"])
+
+        self.write("esm/package.json", '{"type": "module"}')
+        self.write("esm/lib.js", "export default 'lib'")
+        module = self.write("esm/a.js", "import name from './lib.js'; console.log(name)")
+        self.assertEqual(self.lines("run", module), ["lib"])
+
     def test_the_exit_code_is_the_scripts(self):
         program = self.write("a.yaml", "main: [{log: a}, {exit: 7}, {log: b}]")
         self.assertEqual(self.lines("run", program, exits=7), ["a"])
@@ -50,7 +62,9 @@ class RunTest(CommandTestCase):
             console.error('aside');
             require('fs').readFile(`data/${process.argv[2]}.txt`, 'utf8', console.log);""",
         )
-        ours = self.tickwise("run", script, "--file", "data", "--env", "MODE=a=b", "--", 1, "--json")
+        ours = self.tickwise(
+            "run", script, "--file", "data", "--env", "MODE=a=b", "--", 1, "--json"
+        )
         real = subprocess.run(
             [real_node("node24"), script, "1", "--json"],
             cwd=self.folder,

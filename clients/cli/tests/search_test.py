@@ -36,10 +36,16 @@ class ExploreTest(CommandTestCase):
 
 class CheckTest(CommandTestCase):
     def check(self, subject, output, *flags, exits):
-        return self.json("check", subject, "--observed", self.write("out", output), *flags, exits=exits)
+        return self.json(
+            "check", subject, "--observed", self.write("out", output), *flags, exits=exits
+        )
 
     def test_possible_comes_with_stall_and_witness_however_the_file_was_saved(self):
-        for output in ["timeout\nimmediate\n", "\ufefftimeout\r\nimmediate\r\n", "timeout\nimmediate"]:
+        for output in [
+            "timeout\nimmediate\n",
+            "\ufefftimeout\r\nimmediate\r\n",
+            "timeout\nimmediate",
+        ]:
             judgement = self.check(RACE, output, exits=0)
             self.assertEqual((judgement["verdict"], judgement["stallMs"]), ("possible", 1))
         lines = self.lines("run", RACE, "--witness", judgement["witness"])
@@ -51,7 +57,9 @@ class CheckTest(CommandTestCase):
     def test_impossible_says_what_could_come_next(self):
         judgement = self.check(RACE, "timeout\ntimeout\n", exits=1)
         self.assertEqual(judgement["verdict"], "impossible")
-        self.assertEqual((judgement["matchedLines"], judgement["possibleNextLines"]), (1, ["immediate"]))
+        self.assertEqual(
+            (judgement["matchedLines"], judgement["possibleNextLines"]), (1, ["immediate"])
+        )
 
     def test_the_exit_code_is_judged_if_given(self):
         self.check(RACE, "timeout\nimmediate\n", "--exit-code", 0, exits=0)
@@ -62,7 +70,9 @@ class CheckTest(CommandTestCase):
         self.assertEqual(judgement["verdict"], "unknown")
 
     def test_an_editors_blank_line_is_named(self):
-        done = self.tickwise("check", RACE, "--observed", "-", stdin="timeout\nimmediate\n\n", exits=1)
+        done = self.tickwise(
+            "check", RACE, "--observed", "-", stdin="timeout\nimmediate\n\n", exits=1
+        )
         self.assertIn("line 3 of the output is blank", done.stderr)
 
     def test_another_encoding_is_refused_and_not_called_impossible(self):
@@ -75,7 +85,10 @@ class DiffTest(CommandTestCase):
         diff = self.json("diff", UPGRADE, "--profiles", "node10,node24", exits=1)
         self.assertEqual(
             {side["name"]: [order["lines"] for order in side["only"]] for side in diff["profiles"]},
-            {"node10": [["first", "second", "promise"]], "node24": [["first", "promise", "second"]]},
+            {
+                "node10": [["first", "second", "promise"]],
+                "node24": [["first", "promise", "second"]],
+            },
         )
 
     def test_the_same_orders(self):

@@ -16,6 +16,8 @@ cc_library(
         "//service:server",
         "@env//:absl",
     ],
+    # The workers' wrapper of main comes later on the linker's command line.
+    alwayslink = True,
 )
 
 cc_binary(
