@@ -23,7 +23,7 @@ class RuntimeTest(HarnessTestCase):
 
     def test_node_10_fails_as_node_24(self):
         flags = ["--runtime", real_node("node10"), "--profile", "node24"]
-        result = self.only_case(*flags, "--filter", "ticks/drain-between-immediates", exits=1)
+        result = self.only_case(*flags, "--filter", "ticks/ticks-between-immediates", exits=1)
         self.assertEqual(result["message"], 'run 1: line 2 is "b", where only "a tick" can come')
         self.assertIn("setImmediate(", result["script"])
 
