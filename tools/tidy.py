@@ -8,6 +8,7 @@ import collections
 import concurrent.futures
 import functools
 import hashlib
+import itertools
 import json
 import os
 import re
@@ -43,7 +44,7 @@ def flags_by_source() -> dict[str, list[Flag]]:
     for action in graph["actions"]:
         words: list[str] = action["arguments"]
         flags: list[Flag] = [(word,) for word in words if re.match(r"-(D[^_]|I.|std=)", word)]
-        flags += [pair for pair in zip(words, words[1:], strict=False) if pair[0] in FOLDER_FLAGS]
+        flags += [pair for pair in itertools.pairwise(words) if pair[0] in FOLDER_FLAGS]
         result[words[words.index("-c") + 1]] = flags
     return result
 

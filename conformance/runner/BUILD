@@ -42,6 +42,7 @@ cc_library(
     deps = [
         "//clients/cpp:client",
         "//clients/runtime:runtime_info",
+        "//conformance/chromium",
         "//conformance/testees:model",
         "//conformance/testees:runtime",
         "@env//:absl",

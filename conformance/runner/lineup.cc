@@ -1,6 +1,7 @@
 #include "conformance/runner/lineup.h"
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -8,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "clients/runtime/runtime_info.h"
+#include "conformance/chromium/chromium.h"
 
 namespace tickwise::conformance {
 
@@ -50,12 +52,18 @@ absl::StatusOr<std::vector<Contender>> LineUp(const std::vector<std::string>& co
   if (!profiles.ok()) return profiles.status();
   std::vector<Contender> contenders;
   for (const std::string& command : commands) {
-    absl::StatusOr<RuntimeInfo> info = ProbeRuntime(command);
+    absl::StatusOr<std::shared_ptr<Chromium>> browser = std::shared_ptr<Chromium>();
+    if (NamesChromium(command)) browser = Chromium::Start(command);
+    if (!browser.ok()) return browser.status();
+    absl::StatusOr<RuntimeInfo> info =
+        *browser ? RuntimeInfo{.product = "Chromium", .version = (*browser)->version()}
+                 : ProbeRuntime(command);
     if (!info.ok()) return info.status();
     if (settings.erratic && !info->IsNode()) {
       return absl::InvalidArgumentError(absl::StrCat("--erratic: `", command, "` is not Node"));
     }
     std::vector<std::string> names = wanted;
+    if (names.empty() && *browser) names = {"browser"};
     if (names.empty() && info->IsNode()) {
       const absl::StatusOr<std::string> own = ProfileOfNode(info->node_version, info->uv_version);
       if (!own.ok()) return own.status();
@@ -65,6 +73,7 @@ absl::StatusOr<std::vector<Contender>> LineUp(const std::vector<std::string>& co
     if (!chosen.ok()) return chosen.status();
     Runtime runtime = settings;
     runtime.command = command;
+    runtime.browser = *browser;
     runtime.info = *std::move(info);
     for (const std::string& profile : *chosen)
       contenders.push_back({runtime, Model(judge, profile)});

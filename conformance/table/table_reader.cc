@@ -138,7 +138,7 @@ class TableParser {
   Case ParseCase(const YAML::Node& node, const std::string& topic) {
     const Fields fields =
         Map(node, "a case",
-            {"name", "rule", "program", "script", "entry", "files", "times_ms", "expect"});
+            {"name", "rule", "program", "script", "entry", "files", "clicks", "times_ms", "expect"});
     Case result{
         .topic = topic,
         .short_name = Name(Required(fields, "name", node)),
@@ -148,8 +148,8 @@ class TableParser {
       Refuse(node, "a case needs either `program` or `script`");
     } else if (fields.contains("script")) {
       result.subject = ParseScript(fields);
-    } else if (fields.contains("entry") || fields.contains("files")) {
-      Refuse(node, "`entry` and `files` belong to a script");
+    } else if (fields.contains("entry") || fields.contains("files") || fields.contains("clicks")) {
+      Refuse(node, "`entry`, `files` and `clicks` belong to a script");
     } else {
       result.subject = ParseProgram(fields.at("program"));
     }
@@ -191,6 +191,16 @@ class TableParser {
                          fields.at("script")));
     if (fields.contains("files")) {
       for (const auto& [path, content] : Map(fields.at("files"), "`files`")) add(path, content);
+    }
+    if (fields.contains("clicks")) {
+      for (const YAML::Node& entry : List(fields.at("clicks"), "click")) {
+        const absl::StatusOr<v1::UserEvent> click = ParseClick(Text(entry));
+        if (click.ok()) {
+          *script.add_user_events() = *click;
+        } else {
+          Refuse(entry, click.status().message());
+        }
+      }
     }
     return script;
   }

@@ -65,6 +65,13 @@ void EmitScript(YAML::Emitter& out, const v1::Script& script) {
   if (script.entry() != kDefaultEntry) out << "entry" << script.entry();
   out << "script";
   EmitSource(out, files.extract(script.entry()).mapped());
+  if (!script.user_events().empty()) {
+    out << "clicks" << YAML::Flow << YAML::BeginSeq;
+    for (const v1::UserEvent& click : script.user_events()) {
+      out << absl::StrCat(click.target(), "@", click.time_ms());
+    }
+    out << YAML::EndSeq;
+  }
   if (files.empty()) return;
   out << "files" << YAML::BeginMap;
   for (const auto& [path, content] : files) EmitSource(out << path, content);

@@ -68,6 +68,7 @@ cc_library(
         "//clients/runtime:runtime_info",
         "//clients/runtime:scratch_folder",
         "//clients/runtime:subprocess",
+        "//conformance/chromium",
         "//conformance/programs:program_printer",
         "//conformance/table",
         "@env//:absl",

@@ -13,6 +13,7 @@
 #include "absl/strings/str_replace.h"
 #include "clients/replay/controlled_node.h"
 #include "clients/runtime/subprocess.h"
+#include "conformance/chromium/chromium.h"
 
 namespace tickwise::conformance {
 namespace {
@@ -83,7 +84,8 @@ absl::StatusOr<StagedCase> StagedCase::Create(const Case& entry, const std::stri
   }
   std::string path = (folder->path() / script.entry()).string();
   return StagedCase{*std::move(folder), std::move(path), script.files().at(script.entry()),
-                    std::move(caveats)};
+                    std::move(caveats),
+ std::holds_alternative<v1::Script>(entry.subject) ? std::optional(script) : std::nullopt};
 }
 
 std::optional<std::string> StagedCase::FindCaveat(Caveat::Kind kind) const {
@@ -97,6 +99,12 @@ std::string Runtime::Name() const {
 }
 
 absl::StatusOr<RuntimeRun> Runtime::Run(const StagedCase& staged, int number) const {
+  if (browser != nullptr) {
+    if (!staged.script) return absl::UnimplementedError("a browser runs only scripts");
+    const absl::StatusOr<std::string> output = browser->Run(*staged.script, timeout, interrupted);
+    if (!output.ok()) return output.status();
+    return RuntimeRun{{OutputLines(*output), 0}, ""};
+  }
   if (erratic) {
     const uint64_t seed = std::hash<std::string>()(staged.source) + number;
     return Interpret(ProcessOf(RunErratically(ControlledCommand(*this, staged), seed)), staged);

@@ -2,6 +2,7 @@
 #define TICKWISE_CONFORMANCE_TESTEES_RUNTIME_H_
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,8 @@
 
 namespace tickwise::conformance {
 
+class Chromium;
+
 // A case as files that a real runtime can run.
 struct StagedCase {
   static absl::StatusOr<StagedCase> Create(const Case& entry, const std::string& profile);
@@ -26,6 +29,8 @@ struct StagedCase {
   std::string path;
   std::string source;
   std::vector<Caveat> caveats;
+  // Unless the case is a program.
+  std::optional<v1::Script> script;
 };
 
 struct RuntimeRun {
@@ -48,6 +53,8 @@ struct Runtime {
   // A line of shell, to which the script's path is added.
   std::string command;
   RuntimeInfo info;
+  // If set, scripts run in its pages instead.
+  std::shared_ptr<Chromium> browser;
   // Of each case.
   int runs = 5;
   // For Node only: each run stalls at random, with the run's number as a seed.

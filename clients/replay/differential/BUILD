@@ -27,6 +27,10 @@ cc_binary(
 
 cc_test(
     name = "differential_test",
-    args = ["--programs=12"],
+    size = "large",
+    args = [
+        "--programs=5",
+        "--samples=3",
+    ],
     deps = [":main"],
 )
