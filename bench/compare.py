@@ -90,7 +90,10 @@ def compare_service(node: str, service: Results) -> None:
     per_loop = service["IdleLoops/10000"]["bytes"] / 10_000
     row("Memory per idle hosted loop", f"{per_loop:.0f} bytes", "4096 bytes", per_loop <= 4096)
     growth_row("loops", usage_of(service["IdleLoops/1000"]), usage_of(service["IdleLoops/10000"]))
-    for work, name in (("`SetTimeout`", "SetTimeouts"), ("`Attach` round trip", "AttachRoundTrips")):
+    for work, name in (
+        ("`SetTimeout`", "SetTimeouts"),
+        ("`Attach` round trip", "AttachRoundTrips"),
+    ):
         real, empty = (service[f"{name}/{kind}"]["cpu_time"] for kind in ("real", "empty"))
         measured = f"{real * 1e6:.0f} µs against {empty * 1e6:.0f} µs: {empty / real:.0%}"
         row(f"{work}, against an empty handler", measured, "80%", empty / real >= 0.8)

@@ -14,12 +14,14 @@ class EmptyService final : public v1::LoopService::Service {
  public:
   explicit EmptyService(int callbacks_per_attach) : callbacks_per_attach_(callbacks_per_attach) {}
 
-  grpc::Status CreateLoop(grpc::ServerContext* /*context*/, const v1::CreateLoopRequest* /*request*/,
+  grpc::Status CreateLoop(grpc::ServerContext* /*context*/,
+                          const v1::CreateLoopRequest* /*request*/,
                           v1::CreateLoopResponse* /*response*/) override {
     return grpc::Status::OK;
   }
 
-  grpc::Status SetTimeout(grpc::ServerContext* /*context*/, const v1::SetTimeoutRequest* /*request*/,
+  grpc::Status SetTimeout(grpc::ServerContext* /*context*/,
+                          const v1::SetTimeoutRequest* /*request*/,
                           v1::SetTimeoutResponse* /*response*/) override {
     return grpc::Status::OK;
   }

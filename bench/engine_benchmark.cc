@@ -46,8 +46,8 @@ BENCHMARK(Timers)->Arg(100'000)->Arg(1'000'000);
 
 void ChainedImmediates(benchmark::State& state) {
   const uint64_t count = state.range(0);
-  Program program = Main({SetImmediate(
-      {SetImmediate({}).OnRuns(1, count - 1), Log("last").OnRuns(count, count)})});
+  Program program = Main(
+      {SetImmediate({SetImmediate({}).OnRuns(1, count - 1), Log("last").OnRuns(count, count)})});
   program.callbacks[1].ops[0].callback = 1;
   Measure(state, program);
 }

@@ -20,7 +20,9 @@ namespace {
 
 constexpr int kCallbacksPerAttach = 1000;
 
-Client ConnectTo(const std::string& address) { return Client::Connect({.address = address}).value(); }
+Client ConnectTo(const std::string& address) {
+  return Client::Connect({.address = address}).value();
+}
 
 const Client& RealClient() {
   static const Server* const server = Server::Start({.listen = {"127.0.0.1:0"}}).value().release();
@@ -52,7 +54,8 @@ void AttachRoundTrips(benchmark::State& state, const Client& (*connect)()) {
   goal.set_callbacks(kCallbacksPerAttach);
   while (state.KeepRunningBatch(kCallbacksPerAttach)) {
     int calls = 0;
-    CHECK_OK(client.Attach(loop, goal, [&](const v1::Invocation&, v1::CallbackResult&) { ++calls; }));
+    CHECK_OK(
+        client.Attach(loop, goal, [&](const v1::Invocation&, v1::CallbackResult&) { ++calls; }));
     // The first goal also counts the main script.
     CHECK_GE(calls, kCallbacksPerAttach - 1);
   }

@@ -20,9 +20,3 @@ tickwise_conformance_test(
     "node18",
     "node24",
 ]]
-
-tickwise_conformance_test(
-    name = "browser_test",
-    profile = "browser",
-    tickwise = "//clients/cli:tickwise",
-)

@@ -136,9 +136,9 @@ class TableParser {
   }
 
   Case ParseCase(const YAML::Node& node, const std::string& topic) {
-    const Fields fields =
-        Map(node, "a case",
-            {"name", "rule", "program", "script", "entry", "files", "clicks", "times_ms", "expect"});
+    const Fields fields = Map(
+        node, "a case",
+        {"name", "rule", "program", "script", "entry", "files", "clicks", "times_ms", "expect"});
     Case result{
         .topic = topic,
         .short_name = Name(Required(fields, "name", node)),

@@ -83,9 +83,9 @@ absl::StatusOr<StagedCase> StagedCase::Create(const Case& entry, const std::stri
     }
   }
   std::string path = (folder->path() / script.entry()).string();
-  return StagedCase{*std::move(folder), std::move(path), script.files().at(script.entry()),
-                    std::move(caveats),
- std::holds_alternative<v1::Script>(entry.subject) ? std::optional(script) : std::nullopt};
+  return StagedCase{
+      *std::move(folder), std::move(path), script.files().at(script.entry()), std::move(caveats),
+      std::holds_alternative<v1::Script>(entry.subject) ? std::optional(script) : std::nullopt};
 }
 
 std::optional<std::string> StagedCase::FindCaveat(Caveat::Kind kind) const {

@@ -1,4 +1,3 @@
-# ruff: noqa: PT009
 import os
 import signal
 from unittest import mock

@@ -1,4 +1,3 @@
-# ruff: noqa: PT009
 from command_test_case import TICKWISE, main, real_node
 from harness_test_case import RACE, SAMPLE, TICK_FIRST, HarnessTestCase, case
 

@@ -1,4 +1,3 @@
-# ruff: noqa: PT009
 from concurrent.futures import ThreadPoolExecutor
 
 import grpc
