@@ -10,6 +10,7 @@
 #include "engine/browser/profile.h"
 #include "engine/js/page_guest.h"
 #include "engine/js/realm.h"
+#include "engine/js/script_stack.h"
 #include "engine/js/sources.h"
 
 namespace tickwise {
@@ -21,9 +22,13 @@ class PageSubject final : public Subject {
       : sources_(std::move(sources)), user_events_(std::move(user_events)) {}
 
   RunResult Run(World& world, Observer& observer, const RunLimits& limits) override {
-    const Realm::Lease realm = Realm::Borrow(PageGuest::kPlatform, kBrowserProfile);
-    BrowserLoop loop(world, observer, limits);
-    return PageGuest(*realm, sources_, user_events_, loop).RunToEnd();
+    RunResult result;
+    RunOnScriptStack(world, [&] {
+      const Realm::Lease realm = Realm::Borrow(PageGuest::kPlatform, kBrowserProfile);
+      BrowserLoop loop(world, observer, limits);
+      result = PageGuest(*realm, sources_, user_events_, loop).RunToEnd();
+    });
+    return result;
   }
 
   SourceLocation Locate(Site site) const override { return sources_.Locate(site); }

@@ -11,6 +11,7 @@
 #include "absl/strings/numbers.h"
 #include "engine/js/bytecode.h"
 #include "engine/js/library.h"
+#include "engine/js/script_stack.h"
 #include "engine/js/values.h"
 
 namespace tickwise {
@@ -110,7 +111,7 @@ Realm::Realm(const Platform& platform, std::string_view profile)
       context_(JS_NewContext(runtime_)),
       jobs_(context_, heap_) {
   JS_SetRuntimeOpaque(runtime_, this);
-  JS_SetMaxStackSize(runtime_, kStackSize);
+  JS_SetMaxStackSize(runtime_, kScriptStackSize);
   JS_SetGCThreshold(runtime_, kFirstCollectionAt);
 
   const JSValue binding = JS_NewObject(context_);

@@ -16,11 +16,9 @@
 namespace tickwise {
 
 // A QuickJS runtime with a platform's globals in place. It is booted once, and each user gets it in
-// exactly that state. A thread that runs one needs kStackSize and some more.
+// exactly that state. Use it inside RunOnScriptStack.
 class Realm {
  public:
-  static constexpr size_t kStackSize = size_t{3} << 20;
-
   struct Platform {
     // The library module that sets up the globals and gives the hooks. No guest exists yet.
     std::string_view boot_module;

@@ -5,6 +5,7 @@
 
 #include "engine/js/node_guest.h"
 #include "engine/js/realm.h"
+#include "engine/js/script_stack.h"
 #include "engine/js/sources.h"
 #include "engine/node/node_loop.h"
 
@@ -17,9 +18,13 @@ class NodeScriptSubject final : public Subject {
       : sources_(std::move(sources)), profile_(profile) {}
 
   RunResult Run(World& world, Observer& observer, const RunLimits& limits) override {
-    const Realm::Lease realm = Realm::Borrow(NodeGuest::kPlatform, profile_.name);
-    NodeLoop loop(profile_, world, observer, limits);
-    return NodeGuest(*realm, sources_, loop).RunToEnd();
+    RunResult result;
+    RunOnScriptStack(world, [&] {
+      const Realm::Lease realm = Realm::Borrow(NodeGuest::kPlatform, profile_.name);
+      NodeLoop loop(profile_, world, observer, limits);
+      result = NodeGuest(*realm, sources_, loop).RunToEnd();
+    });
+    return result;
   }
 
   SourceLocation Locate(Site site) const override { return sources_.Locate(site); }

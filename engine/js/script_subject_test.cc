@@ -239,6 +239,69 @@ TEST(ScriptTest, ASearchOfOrdinaryCodeIsComplete) {
   }
 }
 
+TEST(ScriptTest, AValueThatMayDifferFromNodesIsAGap) {
+  const std::map<std::string, std::string> causes = {
+      {"// not a function\ntry { (void 0)() } catch ({ message }) { console.log(message) }",
+       "words"},
+      {"'not a function'; try { (void 0)() } catch (e) { console.log(`${e}`) }", "words"},
+      {"try { undefined.x } catch (e) { console.log(e.message.startsWith('Cannot')) }", "words"},
+      {"Promise.allSettled([(async () => null.x)()]).then(([r]) => r.reason.message)", "words"},
+      {"try { (function deep() { deep(); })() } catch {}", "recurses"},
+      {"console.log(require('fs').openSync(__filename, 'r'))", "descriptor"},
+      {"console.log(`${new Date(0)}`)", "time zone"},
+      {"console.log(new Date(0).toTimeString())", "time zone"},
+      {"console.log(new (require('events'))())", "EventEmitter"},
+      {"const { port1, port2 } = new MessageChannel(); port2.postMessage(1); "
+       "port1.onmessage = (event) => { console.log(event); port1.close(); }",
+       "Event"},
+      {"[2, 1].sort((a, b) => console.log(a, b))", "sorting"},
+      {"console.log(Math.cbrt(5))", "Math.cbrt"},
+      {"console.log(Math.pow(2, 0.3))", "Math.pow"},
+      {"console.log(2 ** 0.3)", "power"},
+      {"console.log(process.cwd().length)", "cwd"},
+      {"console.log(process.title)", "title"},
+      {"console.log(process.stdout.writableLength)", "writableLength"},
+      {"new Buffer(1)", "Buffer()"}};
+  for (const auto& [source, cause] : causes) {
+    EXPECT_THAT(Search(source).causes, Contains(HasSubstr(cause))) << source;
+  }
+}
+
+TEST(ScriptTest, ItsHarmlessUsesAreNoGap) {
+  for (const char* source :
+       {"const fs = require('fs'); fs.open(__filename, 'r', (e, fd) => console.log('open', 17))",
+        "console.log([2, 1].sort((a, b) => a - b), Math.pow(2, 5), 2 ** 5, Buffer.from('a'))",
+        "try { throw new Error('not a problem') } catch (e) { console.log(e.message) }",
+        "console.log(`${1} must be first`); console.log('%s cannot wait', 'it')",
+        "const a = { message: {} }; a.message.message = 1; delete a?.message",
+        "require('path').resolve('a')", "Promise.any([]).catch((e) => console.log(e.message))"}) {
+    EXPECT_THAT(Search(source).causes, IsEmpty()) << source;
+  }
+}
+
+TEST(ScriptTest, PromiseAnyRejectsWithV8sMessage) {
+  EXPECT_EQ(Transcribe(OneFile("Promise.any([Promise.reject(1)]).catch((e) => "
+                               "console.log(e.message, [new AggregateError([]).message]))"))
+                .output,
+            "All promises were rejected [ '' ]\n");
+}
+
+TEST(ScriptTest, RecursesAsDeeplyAsNode) {
+  EXPECT_EQ(
+      Transcribe(OneFile("function d(n) { return n ? 1 + d(n - 1) : 0 } console.log(d(9000))"))
+          .output,
+      "9000\n");
+  EXPECT_TRUE(Search("(function d(n) { if (n) d(n - 1); })(500)").complete);
+}
+
+TEST(ScriptTest, WarnsWhereImportingCommonJsMovesTheMainModule) {
+  const Script script{.files = {{"a.mjs", "import './b.cjs';"}, {"b.cjs", ""}}, .entry = "a.mjs"};
+  for (const char* profile : {"node12", "node20"}) {
+    EXPECT_THAT(Transcribe(script, profile).warnings, ElementsAre(HasSubstr("CommonJS")));
+  }
+  EXPECT_THAT(Transcribe(script, "node22").warnings, IsEmpty());
+}
+
 constexpr const char* kPlainBusyWaits[] = {
     "const end = Date.now() + 5; while (Date.now() < end);",
     "let ms = 5, end = ms + Date.now()\nwhile (end >= Date.now()) {}",

@@ -27,15 +27,25 @@ std::string_view FeatureOfMember(const Tokens& tokens, int at) {
   }
   if (tokens[at].text.starts_with("toLocale") || tokens.Is(at, "localeCompare")) return "locale";
   if (tokens.IsAnyOf(at, {"getHours", "getDate", "getDay", "getMonth", "getFullYear",
-                          "getTimezoneOffset", "toDateString", "toTimeString"})) {
+                          "getTimezoneOffset", "toDateString", "toTimeString", "getMinutes",
+                          "setHours", "setDate", "setMonth", "setFullYear"})) {
     return "timeZone";
   }
   return tokens.Is(at + 1, "(") ? ListedWord(kNewerMembers, tokens[at].text) : "";
 }
 
+bool IsFraction(const Token& token) {
+  return token.kind == Token::Kind::kNumber && token.text.find('.') != std::string_view::npos;
+}
+
 std::string_view FeatureAt(const Tokens& tokens, int at) {
   const Token& token = tokens[at];
   if (token.kind == Token::Kind::kPunctuator) {
+    if (tokens.IsAnyOf(at, {"**", "**="}) &&
+        (IsFraction(tokens[at - 1]) || IsFraction(tokens[at + 1]) || tokens.Is(at + 1, "-") ||
+         (tokens.Is(at + 1, "(") && tokens.Is(at + 3, "/")))) {
+      return "inexactPower";
+    }
     if (tokens.IsAnyOf(at, {"?.", "??"})) return "optionalChaining";
     return tokens.IsAnyOf(at, {"?\?=", "||=", "&&="}) ? "logicalAssignment" : "";
   }

@@ -11,6 +11,7 @@
 #include "absl/strings/strip.h"
 #include "engine/js/async_syntax.h"
 #include "engine/js/busy_wait.h"
+#include "engine/js/message_reads.h"
 #include "engine/js/paths.h"
 #include "engine/js/source_features.h"
 #include "engine/js/tokens.h"
@@ -82,6 +83,7 @@ const Sources::Code& Sources::Compiled(const std::string& name, std::string_view
   const Tokens tokens(text);
   std::vector<SourceEdit> edits = RewriteBusyWaits(tokens);
   RewriteAsyncSyntax(tokens, name, edits);
+  WatchMessageReads(tokens, edits);
   static_cast<Bytecode&>(code) = Compile(Edited(text, std::move(edits)), name, kind);
   if (code.error) {
     // Again, for the user's own columns and name of the file.

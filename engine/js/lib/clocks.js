@@ -20,6 +20,7 @@ const dateNow = { now: () => EPOCH + floor(binding.readClock(DATE) / 1000) }.now
 /** @param {unknown[]} args */
 function Date(...args) {
   if (new.target === undefined) return new EngineDate(dateNow()).toString();
+  if (args.length > 1) binding.noteGap('the script depends on the time zone');
   return construct(EngineDate, args.length === 0 ? [dateNow()] : args, new.target);
 }
 Date.prototype = EngineDate.prototype;

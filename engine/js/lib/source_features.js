@@ -6,6 +6,7 @@ const { noteGap, warn } = require('binding');
 /** @type {Record<string, string>} */
 const ALWAYS_GAPS = {
   stack: 'the script may read a stack trace',
+  inexactPower: 'the script takes a power whose last digits depend on the engine',
   locale: 'the script depends on the locale',
   timeZone: 'the script depends on the time zone',
   weakReference: 'the script depends on garbage collection',

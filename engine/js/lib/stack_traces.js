@@ -2,11 +2,16 @@
 // frames. Errors that QuickJS throws itself keep its own kind, which is how we know them.
 'use strict';
 
+const { noteGap } = require('binding');
+const { rewriting } = require('clocks');
 const { define } = require('properties');
 
 const { construct } = Reflect;
 const EngineError = Error;
 const { toString } = Error.prototype;
+const { isError } = /** @type {any} */ (Error);
+const { getOwnPropertyDescriptor, hasOwn } = Object;
+const ENGINE_STACK = /^( {4}at |$)/;
 const SCRIPT_FRAME = /^ {4}at .* \((?!node:|native\)).*\)$/gm;
 
 /**
@@ -31,6 +36,18 @@ function setStack(error, engineStack, above) {
   define(error, 'stack', [heading, ...kept.slice(0, limit)].join('\n'));
 }
 
+// The error of Promise.any has no message in QuickJS, and is the only one that no script constructs.
+const constructedAggregates = new WeakSet();
+Object.defineProperty(AggregateError.prototype, 'message', {
+  configurable: true,
+  get() {
+    return isError(this) && !constructedAggregates.has(this) ? 'All promises were rejected' : '';
+  },
+  set(message) {
+    define(this, 'message', message, true);
+  },
+});
+
 for (const name of [
   'Error',
   'EvalError',
@@ -45,6 +62,7 @@ for (const name of [
   /** @param {unknown[]} args */
   const Wrapper = function (...args) {
     const error = construct(Engine, args, new.target ?? Wrapper);
+    if (name === 'AggregateError') constructedAggregates.add(error);
     setStack(error, error.stack, new.target === Wrapper ? undefined : new.target);
     return error;
   };
@@ -56,7 +74,7 @@ for (const name of [
 }
 
 define(Error, 'stackTraceLimit', 10, true);
-define(Error, 'isError', /** @type {any} */ (EngineError).isError);
+define(Error, 'isError', isError);
 define(Error, 'captureStackTrace', (/** @type {object} */ error, /** @type {Function} */ above) =>
   setStack(error, String(new EngineError().stack), above),
 );
@@ -75,7 +93,7 @@ delete (/** @type {any} */ (globalThis).InternalError);
  */
 function isEngineError(value) {
   return (
-    value instanceof Error && typeof value.stack === 'string' && /^( {4}at |$)/.test(value.stack)
+    value instanceof Error && typeof value.stack === 'string' && ENGINE_STACK.test(value.stack)
   );
 }
 
@@ -83,5 +101,19 @@ function isEngineError(value) {
 function restyle(error) {
   setStack(error, String(error.stack));
 }
+
+/**
+ * message_reads.cc puts this around whatever a script takes `.message` from.
+ * @param {any} value
+ */
+function doubtMessage(value) {
+  if (isError(value) && hasOwn(value, 'message')) {
+    const stack = getOwnPropertyDescriptor(value, 'stack');
+    if (stack === undefined || (typeof stack.value === 'string' && ENGINE_STACK.test(stack.value)))
+      noteGap('the script reads an error message that V8 words differently');
+  }
+  return value;
+}
+Object.assign(rewriting, { doubtMessage });
 
 module.exports = { isEngineError, restyle };

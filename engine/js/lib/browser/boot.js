@@ -6,6 +6,7 @@ const binding = require('binding');
 require('stack_traces');
 const { performance, rewriting } = require('clocks');
 const { createConsole } = require('console');
+const { doubtOutput } = require('engine_gaps');
 const { define, defineLazy, defineUnmodelled } = require('properties');
 const { EventTarget, classes, defineHandlers, report } = require('browser/events');
 const { USER_EVENTS, document, location, userEventTask } = require('browser/document');
@@ -20,7 +21,10 @@ Object.assign(rewriting, { importer: () => () => binding.unsupported('import() i
 const window = globalThis;
 const reportError = (/** @type {unknown} */ error) => runAtOnce(report(error, true));
 const console = createConsole(
-  (text) => binding.write(1, text),
+  (text) => {
+    doubtOutput(text);
+    binding.write(1, text);
+  },
   (text) => binding.write(2, text),
 );
 

@@ -53,6 +53,8 @@ const NODE_8 = {
 
   hasEsModules: false,
   hasTopLevelAwait: false,
+  /** If its graph has a CommonJS file, the main ES module does not run in the poll phase. */
+  commonJsImportMovesMain: true,
   /** A .js file outside a "type": "module" package may be an ES module. */
   detectsModuleSyntax: false,
   requiresEsModules: false,
@@ -143,6 +145,7 @@ const CHANGES = {
   node22: {
     version: '22.22.3',
     adds: 'Iterator navigator timers.promises Promise.withResolvers Array.fromAsync Object.groupBy',
+    commonJsImportMovesMain: false,
     importPoolJobs: 0,
     importJobs: [8, 6],
     mainModuleFailureJobs: 4,

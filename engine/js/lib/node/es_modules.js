@@ -118,10 +118,13 @@ function afterJobs(count, step) {
 
 /** @type {Promise<unknown> | undefined} */
 let mainEvaluation;
+let isLoadingMain = false;
 
 /** @param {string} path */
 function runMain(path) {
+  isLoadingMain = true;
   mainEvaluation = evaluate(path).promise;
+  isLoadingMain = false;
   mainEvaluation.then(undefined, (error) => {
     forgetRejectionsWith(error);
     binding.noteGap('the main module throws, and Node takes some microtasks to notice');
@@ -187,6 +190,11 @@ const hooks = {
     }
     const format = formatOf(name);
     if (format === 'module') return { source: String(binding.fileText(name)) };
+    if (format !== 'json' && isLoadingMain && behaviours.commonJsImportMovesMain) {
+      binding.warn(
+        `an ES module imports a CommonJS file, so ${binding.profile} may run it in another phase`,
+      );
+    }
     return synthetic(format === 'json' ? [] : exportNamesOf(name), () => commonjs.load(name, null));
   },
 

@@ -3,6 +3,7 @@
 
 const binding = require('binding');
 const { addClock, readMicros } = require('clocks');
+const { doubtOutput } = require('engine_gaps');
 const behaviours = require('node/behaviours');
 const { emitWarning, printWarning } = require('node/warnings');
 const {
@@ -82,6 +83,7 @@ function createOutput(fd, name) {
       const Buffer = require('std/buffer').Buffer;
       chunk = Buffer.from(chunk, typeof chunk === 'string' ? encoding : undefined).toString();
     }
+    if (fd === 1) doubtOutput(chunk);
     binding.write(fd, chunk);
     if (typeof callback === 'function') {
       if (callback === waiting)
@@ -95,6 +97,12 @@ function createOutput(fd, name) {
     return true;
   };
   Object.assign(stream, { fd, writable: true });
+  defineMachineFacts(stream, name, {
+    bytesWritten: 0,
+    writableHighWaterMark: 65536,
+    writableLength: 0,
+    writableNeedDrain: false,
+  });
   defineUnmodelled(stream, `${name}.`, 'end destroy cork uncork pipe setDefaultEncoding');
   return stream;
 }
@@ -122,9 +130,6 @@ function createEnvironment() {
 
 const EXECUTABLE = '/usr/bin/node';
 Object.assign(process, {
-  title: 'node',
-  release: { name: 'node' },
-  execArgv: [],
   stdout: createOutput(1, 'process.stdout'),
   stderr: createOutput(2, 'process.stderr'),
   nextTick: binding.nextTick,
@@ -132,12 +137,18 @@ Object.assign(process, {
   reallyExit: (/** @type {number} */ code) => (binding.exitCode(code), binding.exit()),
   hrtime,
   uptime: () => readMicros() / 1e6,
-  cwd: () => binding.cwd,
+  cwd() {
+    binding.noteGap('the script reads process.cwd(), which depends on the machine');
+    return binding.cwd;
+  },
   emitWarning,
 });
 defineLazy(process, 'argv', () => [EXECUTABLE, binding.entry(), ...binding.argv()], true);
 defineLazy(process, 'env', createEnvironment, true);
 defineMachineFacts(process, 'process', {
+  title: 'node',
+  release: { name: 'node' },
+  execArgv: [],
   pid: 4242,
   ppid: 4241,
   platform: 'linux',

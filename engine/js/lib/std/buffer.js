@@ -22,6 +22,7 @@ class Bytes extends Uint8Array {}
  * @param {number} [length]
  */
 function Buffer(value, encodingOrOffset, length) {
+  require('host').noteGap('the script calls Buffer(), for which Node may emit a warning');
   return typeof value === 'number' ? alloc(value) : from(value, encodingOrOffset, length);
 }
 Buffer.prototype = Bytes.prototype;

@@ -1,6 +1,7 @@
 // util.inspect: walks a value, and leaves looks to inspect/shapes and line breaks to inspect/layout.
 'use strict';
 
+const { noteGap } = require('host');
 const { layOut } = require('std/inspect/layout');
 const { Identity, shapeOf } = require('std/inspect/shapes');
 const { displayWidth, formatKey, formatPrimitive } = require('std/inspect/text');
@@ -37,6 +38,18 @@ const STYLES = {
   undefined: [90, 39],
 };
 
+/** Classes whose fields in Node are not the ones that ours have. */
+const OTHER_INSIDE = ['AbortController', 'Event', 'EventEmitter', 'EventTarget', 'FileHandle'];
+
+/** @param {object} value */
+function doubtFields(value) {
+  for (let each = value; each !== null; each = Object.getPrototypeOf(each)) {
+    const name = Object.getOwnPropertyDescriptor(each, 'constructor')?.value?.name;
+    if (OTHER_INSIDE.includes(name))
+      noteGap(`the script inspects an instance of ${name}, which has other fields in Node`);
+  }
+}
+
 /** The state of one call to `inspect`. */
 class Printer {
   indentation = 0;
@@ -70,6 +83,7 @@ class Printer {
    */
   format(value) {
     if (Object(value) !== value) return formatPrimitive(this, value);
+    doubtFields(value);
     const hook = this.options.customInspect ? value[custom] : undefined;
     if (typeof hook === 'function' && hook !== inspect && value.constructor?.prototype !== value) {
       const depth = this.options.depth === null ? null : this.options.depth - this.#path.length;

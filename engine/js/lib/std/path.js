@@ -44,7 +44,7 @@ function join(...paths) {
 function resolve(...paths) {
   paths.forEach((path, index) => validateString(path, `paths[${index}]`));
   const start = paths.findLastIndex(isAbsolute);
-  const parts = start < 0 ? [require('host').process.cwd(), ...paths] : paths.slice(start);
+  const parts = start < 0 ? [require('binding').cwd, ...paths] : paths.slice(start);
   return `/${segmentsOf(parts.join('/')).join('/')}`;
 }
 

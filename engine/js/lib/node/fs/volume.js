@@ -108,9 +108,10 @@ function open(path, flags) {
   entry ??= create(path, { bytes: new Uint8Array() }, 'open');
   if (!entry.bytes && /[wa+]/.test(flags)) throw failure('EISDIR', 'open', path);
   if (flags.includes('w')) entry.bytes = new Uint8Array();
-  // About where Node's own descriptors end.
-  let fd = 17;
+  // Node's numbers vary. Ours are unusual ones, so that they can be recognized in output.
+  let fd = 917;
   while (openFiles.has(fd)) fd++;
+  require('engine_gaps').descriptors.add(`${fd}`);
   openFiles.set(fd, { entry, path: absolute(path), position: 0, flags });
   return fd;
 }
