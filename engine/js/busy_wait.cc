@@ -63,6 +63,14 @@ struct Spin {
   bool inclusive = false;
   bool adds_to_name = false;
   bool calls_get_time = false;
+  // The clock, if the loop's body reads it into a variable for the condition.
+  TokenRange reading_in_body;
+};
+
+// A token that stands for a reading of the clock.
+struct ClockVariable {
+  int at;
+  const ClockSpelling* spelling;
 };
 
 class BusyWaitFinder {
@@ -129,6 +137,10 @@ class BusyWaitFinder {
 
   void Edit(const Spin& spin) {
     const std::string_view name = tokens_[spin.name].text;
+    if (!spin.reading_in_body.empty()) {
+      edits_.push_back({tokens_.OffsetOf(spin.reading_in_body.begin), 0,
+                        absl::StrCat(" __tickwise.isMark(", name, ") || ")});
+    }
     edits_.push_back({tokens_.OffsetOf(spin.condition.begin), 0,
                       absl::StrCat("__tickwise.isMark(", name, ") ? __tickwise.spin(", name, ", [",
                                    TextOf(spin.length), "], ", spin.inclusive ? "true" : "false",
@@ -207,9 +219,30 @@ class BusyWaitFinder {
       }
       ++condition.begin;
     } else if (const std::optional<int> body = BodyOfDo(keyword)) {
+      if (Skip(*body) == keyword && !HasEmptyBody(*body)) return SpinThrough(*body, condition);
       is_empty = HasEmptyBody(*body) && Skip(*body) == keyword;
     }
     return is_empty ? SpinOn(condition) : std::nullopt;
+  }
+
+  // `do { now = CLOCK; } while (now ...)`, where nothing else uses `now`.
+  std::optional<Spin> SpinThrough(int body, TokenRange condition) const {
+    const int variable = body + 1;
+    if (!tokens_.Is(body, "{") || !tokens_.Is(variable + 1, "=")) return std::nullopt;
+    TokenRange reading{variable + 2, tokens_[body].partner};
+    if (tokens_.Is(reading.end - 1, ";")) --reading.end;
+    if (ClockIn(reading) == nullptr) return std::nullopt;
+    std::vector<int> uses;
+    for (int at = 0; at < tokens_.size(); ++at) {
+      if (tokens_.Is(at, tokens_[variable].text) && !tokens_.IsMember(at)) uses.push_back(at);
+    }
+    if (uses.size() != 3 || uses[1] != variable || !condition.Contains(uses[2]) ||
+        !tokens_.IsAnyOf(uses[0] - 1, {"let", "var"}) || !ScopeOf(uses[0])) {
+      return std::nullopt;
+    }
+    std::optional<Spin> spin = SpinOn(condition, {uses[2], ClockIn(reading)});
+    if (spin) spin->reading_in_body = reading;
+    return spin;
   }
 
   // Where the body starts, if this `while` may close a `do`.
@@ -232,7 +265,11 @@ class BusyWaitFinder {
         [&](std::string_view words) { return tokens_.Spell(body, words); });
   }
 
-  std::optional<Spin> SpinOn(TokenRange condition) const {
+  std::optional<Spin> SpinOn(TokenRange condition, ClockVariable variable = {}) const {
+    const auto clock_in = [&](TokenRange range) -> const ClockSpelling* {
+      if (variable.spelling == nullptr) return ClockIn(range);
+      return range == TokenRange{variable.at, variable.at + 1} ? variable.spelling : nullptr;
+    };
     const TokenRange bare = WithoutParentheses(condition);
     int at = bare.begin;
     while (at < bare.end && !tokens_.IsAnyOf(at, {"<", "<=", ">", ">="})) at = Skip(at);
@@ -244,7 +281,7 @@ class BusyWaitFinder {
     Spin spin;
     spin.condition = condition;
     spin.inclusive = tokens_.IsAnyOf(at, {"<=", ">="});
-    spin.spelling = ClockIn(less);
+    spin.spelling = clock_in(less);
     if (spin.spelling != nullptr) {
       // CLOCK < NAME, or CLOCK < NAME + length.
       const int end = TakeName(more.begin, spin);
@@ -257,7 +294,7 @@ class BusyWaitFinder {
     // CLOCK - NAME < length.
     int minus = less.begin;
     while (minus < less.end && !tokens_.Is(minus, "-")) minus = Skip(minus);
-    spin.spelling = ClockIn({less.begin, minus});
+    spin.spelling = clock_in({less.begin, minus});
     spin.length = more;
     if (spin.spelling == nullptr || TakeName(minus + 1, spin) != less.end || !IsArithmetic(more)) {
       return std::nullopt;

@@ -308,6 +308,8 @@ constexpr const char* kPlainBusyWaits[] = {
     "var start = new Date(); let other = 1; while (new Date() - start < 5) { /* spin */ }",
     "const start = new Date().getTime(); while (new Date().getTime() < start + 5) continue;",
     "const t = new Date(); do {} while ((new Date().getTime() - t.getTime()) <= 5);",
+    "const start = Date.now(); let now = null; do { now = Date.now(); } while (now - start < 5);",
+    "const end = Date.now() + 5; let now; do { now = Date.now() } while (now < end);",
     "for (const t = +new Date; +new Date - t < 2 * 3;);",
     "const t = performance.now(); for (; performance.now() - t < 5.5; ) {}",
     "const end = process.hrtime.bigint() + BigInt(5) * 1000000n; while (process.hrtime.bigint() < "
@@ -340,6 +342,7 @@ TEST(BusyWaitTest, AnyOtherReadsTheClock) {
            "const t = Date.now(); let n = 0; for (; Date.now() - t < 2; n++);",
            "const t = Date.now(); let n = 9; while (Date.now() - t < n--);",
            "const t = Date.now(), f = () => 2; while (Date.now() - t < f());",
+           "const t = Date.now(); let n; do { n = Date.now(); } while (n - t < 2); console.log(n);",
            "const t = performance.now(); while (Date.now() - t < 2);",
            "{ var t = Date.now(); while (Date.now() - t < 2); } console.log(typeof t);",
        }) {
