@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <vector>
 
 #include "clients/replay/preload/schedule.h"
@@ -8,12 +9,16 @@
 namespace tickwise::preload {
 namespace {
 
+// Node 8 and 10 spin on the clock for the fraction of a delay, so it steps on a calm machine too.
+constexpr int kReadsPerMillisecond = 1000;
+
 class ErraticSchedule final : public Schedule {
  public:
   explicit ErraticSchedule(uint64_t seed) : random_(seed) {}
 
   Millis ReadLoopClock(Micros now) override {
-    const int stall = Chance(stall_percent_) ? 1 + random_.Below(longest_stall_ms_) : 0;
+    int stall = Chance(stall_percent_) ? 1 + random_.Below(longest_stall_ms_) : 0;
+    if (++reads_ % kReadsPerMillisecond == 0) ++stall;
     return std::chrono::floor<Millis>(now) + Millis(stall);
   }
 
@@ -40,6 +45,7 @@ class ErraticSchedule final : public Schedule {
   }
 
   SplitMix64 random_;
+  int64_t reads_ = 0;
   // Each seed is one machine, from calm to thrashing.
   const int stall_percent_ = Pick(std::array{0, 5, 15, 30, 50});
   const int longest_stall_ms_ = Pick(std::array{1, 2, 4, 12, 40});

@@ -1,0 +1,3 @@
+#!/bin/sh
+# Stands for the runtime that your workspace builds.
+exec node "$@"
