@@ -33,7 +33,7 @@ def bazel(*arguments: str) -> str:
 
 
 def generate_headers() -> None:
-    headers = bazel("query", r'filter("\.(h|inc)$", kind("generated file", //...))').split()
+    headers = bazel("query", r'filter("\.(h|inc)$", kind("generated file", //...:*))').split()
     bazel("build", "--show_result=0", *headers)
 
 
