@@ -22,6 +22,7 @@ ENVIRONMENT = Path(os.environ["TICKWISE_ENV"])
 PASSED = ENVIRONMENT / "tidy-passed"
 TARGET = "x86_64-conda-linux-gnu"
 INCLUDE = re.compile(rb'^#include "([^"]+)"', re.MULTILINE)
+NAME_CLASH = re.compile(r"error: (redefinition of|.* is ambiguous|functions that differ only)")
 FOLDER_FLAGS = ("-iquote", "-isystem", "-I")
 
 type Flag = tuple[str, ...]
@@ -100,7 +101,7 @@ def check(sources: list[str], flags: list[Flag]) -> list[str]:
         return []
     passed, output = run_tidy(sources, flags)
     problems = [] if passed else [output]
-    if "[clang-diagnostic-error]" in output and len(sources) > 1:
+    if NAME_CLASH.search(output) and len(sources) > 1:
         # Two files may use one private name, and then compile only apart.
         problems = check(sources[::2], flags) + check(sources[1::2], flags)
     if not problems:
