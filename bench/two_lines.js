@@ -1,2 +1,0 @@
-setTimeout(() => console.log('timeout'), 0);
-setImmediate(() => console.log('immediate'));
