@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kEventBatchBytes = 64 << 10;
 
 // The queue has spare room, and the allocator a header.
-size_t BytesOf(const std::string& event) { return event.size() + 3 * sizeof(event); }
+size_t BytesOf(const std::string& event) { return event.size() + 3 * sizeof(std::string); }
 
 }  // namespace
 

@@ -78,7 +78,10 @@ void AddParameter(const Parameter& parameter, CLI::App& app) {
   option->type_name(usage.second)->required(parameter.required)->group(parameter.group);
   if (std::holds_alternative<std::vector<std::string>*>(parameter.target)) {
     option->take_all();
-    if (option->get_positional()) option->expected(0, -1)->allow_extra_args();
+    if (!option->get_positional()) return;
+    option->expected(0, -1)->allow_extra_args();
+    // CLI11 ends a command at `--` unless a positional is unfilled, and this hidden one always is.
+    app.add_option("UNREACHED")->group("");
   }
 }
 
@@ -107,7 +110,7 @@ int RunCommandLine(const ProgramSyntax& program, std::span<const std::unique_ptr
     const CommandSyntax syntax = command->Syntax();
     CLI::App* parser = app.add_subcommand(syntax.name, syntax.summary);
     parser->group("COMMANDS")->footer(syntax.notes);
-    // Otherwise CLI11 may hand what follows `--` back to the top level.
+    // Otherwise CLI11 takes an argument that names a command for that command.
     parser->subcommand_fallthrough(false);
     for (const Parameter& parameter : syntax.parameters) AddParameter(parameter, *parser);
     parsers.push_back(parser);

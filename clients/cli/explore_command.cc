@@ -47,7 +47,7 @@ Exits with 0 if the list is complete, and with 3 if it is not.)",
     *request.mutable_limits() = search_limits();
 
     v1::Exploration result;
-    const absl::Status status = client.Explore(request, [&](const v1::ExploreResponse& part) {
+    absl::Status status = client.Explore(request, [&](const v1::ExploreResponse& part) {
       Report(part);
       result = part.result();
       return std::cout.flush().good();

@@ -225,7 +225,7 @@ absl::StatusOr<JsonObject> TimelineJson(const std::string& name, const SubjectMe
     json.Add("files", FilesJson(*script, sides));
   } else {
     std::string program;
-    const absl::Status status = google::protobuf::util::MessageToJsonString(
+    absl::Status status = google::protobuf::util::MessageToJsonString(
         std::get<v1::Program>(subject), &program, {.preserve_proto_field_names = true});
     if (!status.ok()) return status;
     json.Add("program", program);

@@ -36,7 +36,7 @@ std::string BlankJsonComments(std::string text) {
 }
 
 absl::Status ParseJson(const std::string& text, std::string_view file, Message* message) {
-  const absl::Status status =
+  absl::Status status =
       google::protobuf::util::JsonStringToMessage(BlankJsonComments(text), message);
   if (status.ok()) return status;
   // Protobuf has the place only in its message, whose spacing it varies on purpose.

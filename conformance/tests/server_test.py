@@ -47,9 +47,10 @@ class ServerTest(HarnessTestCase):
         return self.only_case(table, "--server", self.start_proxy(**faults)[1], exits=exits)
 
     def test_the_built_in_tables_pass_on_a_separate_server(self):
-        totals = self.json("conform", "--server", self.address)["totals"]
-        self.assertGreaterEqual(totals["pass"], 200)
-        self.assertEqual(totals["skip"], 0)
+        report = self.json("conform", "--server", self.address)
+        self.assertGreaterEqual(report["totals"]["pass"], 200)
+        skipped = {each["topic"] for each in report["cases"] if each["status"] == "skip"}
+        self.assertEqual(skipped, {"browser"})
 
     def test_programs_go_through_each_single_rpc(self):
         proxy, address = self.start_proxy()

@@ -40,8 +40,9 @@ class Collector {
     if (script_.files.contains(path)) return true;
     if (!tried_.insert(path).second) return false;
     std::optional<std::string> content = read_(path);
-    if (content) script_.files[path] = *std::move(content);
-    return content.has_value();
+    if (!content) return false;
+    script_.files[path] = *std::move(content);
+    return true;
   }
 
   bool AddSource(const std::string& path) {
