@@ -80,8 +80,7 @@ absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::Create(
     return OverLimit("max-loops", host_.limits.max_loops, "too many loops; delete some");
   }
   TICKWISE_RETURN_IF_ERROR(AdmitBatch(*first, 0, host_));
-  auto session =
-      std::make_shared<LoopSession>(*id, **profile, request, *std::move(first), host_);
+  auto session = std::make_shared<LoopSession>(*id, **profile, request, *std::move(first), host_);
   loops_.emplace(Owned(caller.identity, *id), Entry{session, *key});
   if (!key->id.empty()) created_.emplace(Owned(caller.identity, key->id), *id);
   lock.unlock();

@@ -367,7 +367,7 @@ absl::Status Client::Attach(const std::string& loop_id, const v1::Goal& goal,
 absl::StatusOr<v1::AdvanceResponse> Client::Attach(const std::string& loop_id, const v1::Goal& goal,
                                                    const OnInvocation& on_invocation) const {
   v1::AdvanceResponse all;
-  const absl::Status status =
+  absl::Status status =
       Attach(loop_id, goal, on_invocation, [&all](const v1::AttachResponse& part) {
         all.mutable_events()->MergeFrom(part.events());
         if (part.has_stop()) *all.mutable_stop() = part.stop();

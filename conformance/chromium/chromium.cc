@@ -82,7 +82,7 @@ absl::StatusOr<std::string> Chromium::RunPage(const v1::Script& script, const Pa
   const auto navigated = tools_->Call(
       "Page.navigate", absl::StrCat(R"({"url":)", JsonString(server_->url()), "}"), patience);
   if (!navigated.ok()) return navigated.status();
-  const auto loaded = Await(absl::StrCat("window.tickwise?.loaded(", pages_, ")"), patience);
+  auto loaded = Await(absl::StrCat("window.tickwise?.loaded(", pages_, ")"), patience);
   if (!loaded.ok()) return loaded;
 
   const absl::Time start = absl::Now();

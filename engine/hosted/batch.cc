@@ -29,7 +29,7 @@ size_t EstimateBytes(const Batch& batch) {
     bytes += 2 * sizeof(callback) + callback.label.size();
     for (const Op& op : callback.ops) bytes += sizeof(op) + op.text.size();
   }
-  for (const std::string& name : batch.handles) bytes += sizeof(name) + name.size();
+  for (const std::string& name : batch.handles) bytes += sizeof(std::string) + name.size();
   return bytes;
 }
 

@@ -222,8 +222,7 @@ TEST(ScriptTest, ASearchIsIncompleteWhereRealNodeCouldDoMore) {
         "process.nothing()", "import('fs')", "require('fs').stat('elsewhere', () => {})",
         "console.log(setTimeout(() => {}))",
         "(async () => { for await (const n of [1]) break; })()",
-        "const fs = require('fs'); fs.writeFile('/tmp/a', 'x', () => {}); "
-        "fs.existsSync('/tmp/a')"}) {
+        "const f = require('fs'); f.writeFile('/tmp/a', 'x', () => {}); f.existsSync('/tmp/a')"}) {
     EXPECT_FALSE(Search(source).complete) << source;
   }
 }
