@@ -3,100 +3,24 @@
 
 const binding = require('binding');
 const { continueWith, labelled, runAtOnce } = require('browser/steps');
+const { doubtMissingProperties } = require('properties');
+const { PHASES, atRest, makeEventClass, stateOf } = require('std/event');
+const { addListener, listOf, removeListener } = require('std/listeners');
 
 /** @typedef {import('./steps').Steps} Steps */
-/** @typedef {{callback: any, capture: boolean, once: boolean, passive: boolean, removed: boolean}} Registration */
+/** @typedef {InstanceType<typeof Event>} Event */
 
 /** A target's method that gives the next one up. */
 const PARENT = Symbol('parent');
 /** A target's method that hears the type of each new listener. */
 const ON_LISTEN = Symbol('onListen');
-const [NONE, CAPTURING_PHASE, AT_TARGET, BUBBLING_PHASE] = [0, 1, 2, 3];
+const { CAPTURING_PHASE, AT_TARGET, BUBBLING_PHASE } = PHASES;
 
-/** @type {WeakMap<object, Map<string, Registration[]>>} */
-const registrations = new WeakMap();
-/** @type {(event: Event) => any} */
-let stateOf;
-
-class Event {
-  /** @type {any} */
-  #state;
-  static {
-    stateOf = (event) => event.#state;
-    Object.assign(this, { NONE, CAPTURING_PHASE, AT_TARGET, BUBBLING_PHASE });
-  }
-
-  /**
-   * @param {string} type
-   * @param {any} [options]
-   */
-  constructor(type, options) {
-    if (arguments.length === 0)
-      throw new TypeError("Failed to construct 'Event': 1 argument required, but only 0 present.");
-    this.#state = {
-      type: `${type}`,
-      options: { ...options },
-      target: null,
-      current: null,
-      phase: NONE,
-      path: [],
-    };
-  }
-
-  get type() {
-    return this.#state.type;
-  }
-  get target() {
-    return this.#state.target;
-  }
-  get currentTarget() {
-    return this.#state.current;
-  }
-  get eventPhase() {
-    return this.#state.phase;
-  }
-  get bubbles() {
-    return Boolean(this.#state.options.bubbles);
-  }
-  get cancelable() {
-    return Boolean(this.#state.options.cancelable);
-  }
-  get composed() {
-    return Boolean(this.#state.options.composed);
-  }
-  get defaultPrevented() {
-    return Boolean(this.#state.canceled);
-  }
-  get isTrusted() {
-    return Boolean(this.#state.trusted);
-  }
-  // Read on first use: a clock reading that no script looks at would only widen a search.
-  get timeStamp() {
-    return (this.#state.timeStamp ??= require('clocks').performance.now());
-  }
-  get cancelBubble() {
-    return Boolean(this.#state.stopped);
-  }
-  set cancelBubble(stop) {
-    this.#state.stopped ||= Boolean(stop);
-  }
-
-  composedPath() {
-    return [...this.#state.path];
-  }
-
-  preventDefault() {
-    if (this.cancelable && !this.#state.passive) this.#state.canceled = true;
-  }
-
-  stopPropagation() {
-    this.#state.stopped = true;
-  }
-
-  stopImmediatePropagation() {
-    this.#state.stopped = this.#state.stoppedAtOnce = true;
-  }
-}
+const Event = makeEventClass((args) => {
+  if (args.length === 0)
+    throw new TypeError("Failed to construct 'Event': 1 argument required, but only 0 present.");
+});
+doubtMissingProperties(Event.prototype, 'an event');
 
 /**
  * A kind of event whose fields are its constructor's options.
@@ -105,6 +29,7 @@ class Event {
  */
 function eventClass(name, defaults) {
   const Kind = { [name]: class extends Event {} }[name];
+  Object.defineProperty(Kind.prototype, Symbol.toStringTag, { value: name, configurable: true });
   for (const [field, fallback] of Object.entries(defaults)) {
     Object.defineProperty(Kind.prototype, field, {
       configurable: true,
@@ -120,27 +45,6 @@ function eventClass(name, defaults) {
 const ErrorEvent = eventClass('ErrorEvent', { message: '', error: undefined });
 const MouseEvent = eventClass('MouseEvent', { button: 0 });
 
-/** @param {any} options */
-const capturesOf = (options) => Boolean(Object(options) === options ? options.capture : options);
-
-/**
- * @param {object} target
- * @param {string} type
- */
-const listOf = (target, type) => registrations.get(target)?.get(type) ?? [];
-
-/**
- * @param {object} target
- * @param {string} type
- * @param {unknown} callback
- * @param {boolean} capture
- */
-function removeListener(target, type, callback, capture) {
-  const list = listOf(target, type);
-  const index = list.findIndex((each) => each.callback === callback && each.capture === capture);
-  if (index >= 0) list.splice(index, 1)[0].removed = true;
-}
-
 class EventTarget {
   /**
    * @param {string} type
@@ -155,20 +59,10 @@ class EventTarget {
       throw new TypeError(
         "Failed to execute 'addEventListener' on 'EventTarget': parameter 2 is not of type 'Object'.",
       );
-    const capture = capturesOf(options);
-    const list = listOf(target, `${type}`);
-    if (list.some((each) => each.callback === callback && each.capture === capture)) return;
-    list.push({
-      callback,
-      capture,
-      once: Boolean(options?.once),
-      passive: Boolean(options?.passive),
-      removed: false,
-    });
-    registrations.set(target, (registrations.get(target) ?? new Map()).set(`${type}`, list));
+    if (!addListener(target, `${type}`, callback, options)) return;
     if (options?.signal)
       require('browser/abort').whenAborted(options.signal, () =>
-        removeListener(target, `${type}`, callback, capture),
+        removeListener(target, `${type}`, callback, options),
       );
     target[ON_LISTEN]?.(`${type}`);
   }
@@ -179,7 +73,7 @@ class EventTarget {
    * @param {any} [options]
    */
   removeEventListener(type, callback, options) {
-    removeListener(this ?? globalThis, `${type}`, callback, capturesOf(options));
+    removeListener(this ?? globalThis, `${type}`, callback, options);
   }
 
   /** @param {Event} event */
@@ -223,14 +117,7 @@ function* dispatch(target, event, { byScript = false, atOnce = byScript } = {}) 
       }
     }
   }
-  Object.assign(state, {
-    current: null,
-    phase: NONE,
-    path: [],
-    passive: false,
-    stopped: false,
-    stoppedAtOnce: false,
-  });
+  Object.assign(state, atRest(), { stopped: false, stoppedAtOnce: false });
 }
 
 /**

@@ -2,23 +2,11 @@
 'use strict';
 
 const { codes, defineError } = require('std/errors');
+const { PHASES, atRest, makeEventClass, stateOf } = require('std/event');
+const { addListener, listOf, removeListener } = require('std/listeners');
 const { validateObject } = require('std/validators');
 
-/** @typedef {{callback: any, capture: boolean, once: boolean, passive: boolean, removed: boolean}} Registration */
-/** @typedef {{bubbles?: boolean, cancelable?: boolean, composed?: boolean, detail?: unknown}} EventOptions */
-/**
- * @typedef {object} EventState
- * @property {string} type
- * @property {EventOptions} options
- * @property {number} [timeStamp]
- * @property {object | null} target
- * @property {boolean} [dispatching]
- * @property {boolean} [trusted]
- * @property {boolean} [canceled]
- * @property {boolean} [passive] Whether the running listener may not cancel.
- * @property {boolean} [stopped]
- * @property {boolean} [stoppedAtOnce]
- */
+/** @typedef {InstanceType<typeof Event>} Event */
 
 const recursion = defineError(
   'ERR_EVENT_RECURSION',
@@ -26,97 +14,10 @@ const recursion = defineError(
   (type) => `The event "${type}" is already being dispatched`,
 );
 
-/** @type {(event: Event) => EventState} */
-let stateOf;
-/** @type {(target: EventTarget) => Map<string, Registration[]>} */
-let registrationsOf;
-
-class Event {
-  static NONE = 0;
-  static CAPTURING_PHASE = 1;
-  static AT_TARGET = 2;
-  static BUBBLING_PHASE = 3;
-
-  /** @type {EventState} */
-  #state;
-  static {
-    stateOf = (event) => event.#state;
-  }
-
-  /**
-   * @param {string} type
-   * @param {EventOptions | null} [options]
-   */
-  constructor(type, options) {
-    if (arguments.length === 0) throw codes.ERR_MISSING_ARGS('type');
-    validateObject(options ?? {}, 'options');
-    this.#state = { type: `${type}`, options: { ...options }, target: null };
-  }
-
-  get type() {
-    return this.#state.type;
-  }
-  get target() {
-    return this.#state.target;
-  }
-  get srcElement() {
-    return this.#state.target;
-  }
-  get currentTarget() {
-    return this.#state.dispatching ? this.#state.target : null;
-  }
-  get eventPhase() {
-    return this.#state.dispatching ? Event.AT_TARGET : Event.NONE;
-  }
-  get bubbles() {
-    return Boolean(this.#state.options.bubbles);
-  }
-  get cancelable() {
-    return Boolean(this.#state.options.cancelable);
-  }
-  get composed() {
-    return Boolean(this.#state.options.composed);
-  }
-  get defaultPrevented() {
-    return Boolean(this.#state.canceled);
-  }
-  get returnValue() {
-    return !this.#state.canceled;
-  }
-  get isTrusted() {
-    return Boolean(this.#state.trusted);
-  }
-  // Read on first use: a clock reading that no script looks at would only widen a search.
-  get timeStamp() {
-    return (this.#state.timeStamp ??= performance.now());
-  }
-  get cancelBubble() {
-    return Boolean(this.#state.stopped);
-  }
-  set cancelBubble(stop) {
-    this.#state.stopped ||= Boolean(stop);
-  }
-  get [Symbol.toStringTag]() {
-    return 'Event';
-  }
-
-  composedPath() {
-    return this.#state.dispatching ? [this.#state.target] : [];
-  }
-
-  preventDefault() {
-    if (this.cancelable && !this.#state.passive) this.#state.canceled = true;
-  }
-
-  stopPropagation() {
-    this.#state.stopped = true;
-  }
-
-  stopImmediatePropagation() {
-    this.#state.stopped = true;
-    this.#state.stoppedAtOnce = true;
-  }
-}
+const Event = makeEventClass((args) => {
+  if (args.length === 0) throw codes.ERR_MISSING_ARGS('type');
+  validateObject(args[1] ?? {}, 'options');
+});
 
 class CustomEvent extends Event {
   get detail() {
@@ -152,16 +53,7 @@ function callListener(callback, target, event) {
   }
 }
 
-/** @param {any} options */
-const capturesOf = (options) => Boolean(typeof options === 'boolean' ? options : options?.capture);
-
 class EventTarget {
-  /** @type {Map<string, Registration[]>} */
-  #registrations = new Map();
-  static {
-    registrationsOf = (target) => target.#registrations;
-  }
-
   get [Symbol.toStringTag]() {
     return 'EventTarget';
   }
@@ -176,23 +68,10 @@ class EventTarget {
     if (callback === null || callback === undefined || options?.signal?.aborted) return;
     if (Object(callback) !== callback)
       throw codes.ERR_INVALID_ARG_TYPE('listener', 'EventListener', callback);
-    const capture = capturesOf(options);
-    const list = this.#registrations.get(`${type}`) ?? [];
-    if (
-      list.some((each) => !each.removed && each.callback === callback && each.capture === capture)
-    )
-      return;
-    list.push({
-      callback,
-      capture,
-      once: Boolean(options?.once),
-      passive: Boolean(options?.passive),
-      removed: false,
-    });
-    this.#registrations.set(`${type}`, list);
+    if (!addListener(this, `${type}`, callback, options)) return;
     options?.signal?.addEventListener(
       'abort',
-      () => this.removeEventListener(type, callback, capture),
+      () => this.removeEventListener(type, callback, options),
       { once: true },
     );
   }
@@ -203,20 +82,16 @@ class EventTarget {
    * @param {any} [options]
    */
   removeEventListener(type, callback, options) {
-    const list = this.#registrations.get(`${type}`) ?? [];
-    const index = list.findIndex(
-      (each) => each.callback === callback && each.capture === capturesOf(options),
-    );
-    if (index >= 0) list.splice(index, 1)[0].removed = true;
+    removeListener(this, `${type}`, callback, options);
   }
 
   /** @param {Event} event */
   dispatchEvent(event) {
     if (!(event instanceof Event)) throw codes.ERR_INVALID_ARG_TYPE('event', 'Event', event);
     const state = stateOf(event);
-    if (state.dispatching) throw recursion(state.type);
-    Object.assign(state, { target: this, dispatching: true });
-    const list = this.#registrations.get(state.type) ?? [];
+    if (state.path.length > 0) throw recursion(state.type);
+    Object.assign(state, { target: this, current: this, phase: PHASES.AT_TARGET, path: [this] });
+    const list = listOf(this, state.type);
     // Node picks the next listener before it calls one. So a listener that is added
     // during the dispatch runs too, unless the last one added it.
     const visited = new Set();
@@ -230,7 +105,7 @@ class EventTarget {
       }
       current = next;
     }
-    Object.assign(state, { dispatching: false, passive: false });
+    Object.assign(state, atRest());
     return !state.canceled;
   }
 }
@@ -249,8 +124,7 @@ function dispatchTrusted(target, event) {
  * @param {EventTarget} target
  * @param {string} type
  */
-const listenersOf = (target, type) =>
-  (registrationsOf(target).get(type) ?? []).map((each) => each.callback);
+const listenersOf = (target, type) => listOf(target, type).map((each) => each.callback);
 
 /**
  * Adds a property such as `onabort`, whose handler keeps its place among the listeners when it is replaced.

@@ -1,0 +1,109 @@
+// The Event that Node and a page have in common. They dispatch it by different rules.
+'use strict';
+
+/**
+ * @typedef {object} EventState
+ * @property {string} type
+ * @property {Record<string, any>} options
+ * @property {object | null} target
+ * @property {object | null} current
+ * @property {number} phase
+ * @property {object[]} path Empty unless the event is being dispatched.
+ * @property {number} [timeStamp]
+ * @property {boolean} [trusted]
+ * @property {boolean} [canceled]
+ * @property {boolean} [passive] Whether the running listener may not cancel.
+ * @property {boolean} [stopped]
+ * @property {boolean} [stoppedAtOnce]
+ */
+
+const PHASES = { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 };
+
+/** @type {WeakMap<object, EventState>} */
+const states = new WeakMap();
+
+/** @param {object} event */
+const stateOf = (event) => /** @type {EventState} */ (states.get(event));
+
+/** The part of a state that holds outside a dispatch. */
+const atRest = () => ({ current: null, phase: PHASES.NONE, path: [], passive: false });
+
+/** @param {(args: unknown[]) => void} validate Throws this platform's errors for the constructor. */
+function makeEventClass(validate) {
+  class Event {
+    /**
+     * @param {string} type
+     * @param {any} [options]
+     */
+    constructor(type, options = undefined) {
+      validate([...arguments]);
+      states.set(this, { type: `${type}`, options: { ...options }, target: null, ...atRest() });
+    }
+
+    get type() {
+      return stateOf(this).type;
+    }
+    get target() {
+      return stateOf(this).target;
+    }
+    get srcElement() {
+      return stateOf(this).target;
+    }
+    get currentTarget() {
+      return stateOf(this).current;
+    }
+    get eventPhase() {
+      return stateOf(this).phase;
+    }
+    get bubbles() {
+      return Boolean(stateOf(this).options.bubbles);
+    }
+    get cancelable() {
+      return Boolean(stateOf(this).options.cancelable);
+    }
+    get composed() {
+      return Boolean(stateOf(this).options.composed);
+    }
+    get defaultPrevented() {
+      return Boolean(stateOf(this).canceled);
+    }
+    get returnValue() {
+      return !stateOf(this).canceled;
+    }
+    get isTrusted() {
+      return Boolean(stateOf(this).trusted);
+    }
+    // Read on first use: a clock reading that no script looks at would only widen a search.
+    get timeStamp() {
+      return (stateOf(this).timeStamp ??= require('clocks').performance.now());
+    }
+    get cancelBubble() {
+      return Boolean(stateOf(this).stopped);
+    }
+    set cancelBubble(stop) {
+      stateOf(this).stopped ||= Boolean(stop);
+    }
+    get [Symbol.toStringTag]() {
+      return 'Event';
+    }
+
+    composedPath() {
+      return [...stateOf(this).path];
+    }
+
+    preventDefault() {
+      if (this.cancelable && !stateOf(this).passive) stateOf(this).canceled = true;
+    }
+
+    stopPropagation() {
+      stateOf(this).stopped = true;
+    }
+
+    stopImmediatePropagation() {
+      stateOf(this).stopped = stateOf(this).stoppedAtOnce = true;
+    }
+  }
+  return Object.assign(Event, PHASES);
+}
+
+module.exports = { PHASES, atRest, makeEventClass, stateOf };
