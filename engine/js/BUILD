@@ -82,12 +82,14 @@ cc_library(
     srcs = [
         "async_syntax.cc",
         "busy_wait.cc",
+        "catch_clauses.cc",
         "common_bindings.cc",
+        "descriptor_uses.cc",
         "es_modules.cc",
         "heap.cc",
         "job_queue.cc",
-        "message_reads.cc",
         "output_gaps.cc",
+        "powers.cc",
         "realm.cc",
         "script_guest.cc",
         "script_stack.cc",
@@ -97,12 +99,14 @@ cc_library(
     hdrs = [
         "async_syntax.h",
         "busy_wait.h",
+        "catch_clauses.h",
         "common_bindings.h",
+        "descriptor_uses.h",
         "es_modules.h",
         "heap.h",
         "job_queue.h",
-        "message_reads.h",
         "output_gaps.h",
+        "powers.h",
         "realm.h",
         "script_guest.h",
         "script_stack.h",
@@ -164,7 +168,7 @@ cc_library(
 
 cc_test(
     name = "js_test",
-    srcs = glob(["*_test.cc"]),
+    srcs = glob(["*_test.cc"]) + ["script_testing.h"],
     deps = [
         ":collect_script",
         ":page_subject",

@@ -16,16 +16,23 @@ namespace {
 
 World& WorldOf(ScriptGuest& guest) { return guest.loop().world(); }
 
-JSValue WriteText(ScriptGuest& guest, const NativeCall& call) {
-  const Text text(call.context, call[1]);
-  const Stream stream = call.Int(0) == 1 ? Stream::kStdout : Stream::kStderr;
+JSValue Write(ScriptGuest& guest, Stream stream, std::string_view bytes) {
   if (guest.MustUnwind()) return guest.Unwind();
   if (stream == Stream::kStdout && guest.loop().searching()) {
-    const std::string_view gap = FindOutputGap(text.view(), guest.sources().script());
+    const std::string_view gap = FindOutputGap(bytes, guest.sources().script());
     if (!gap.empty()) WorldOf(guest).NoteGap(gap);
   }
-  guest.loop().Write(stream, text.view());
+  guest.loop().Write(stream, bytes);
   return guest.MustUnwind() ? guest.Unwind() : JS_UNDEFINED;
+}
+
+JSValue WriteChunk(ScriptGuest& guest, const NativeCall& call) {
+  const Stream stream = call.Int(0) == 1 ? Stream::kStdout : Stream::kStderr;
+  if (JS_IsString(call[1])) return Write(guest, stream, Text(call.context, call[1]).view());
+  size_t size = 0;
+  const uint8_t* bytes = JS_GetArrayBuffer(call.context, &size, call[1]);
+  if (bytes == nullptr) return JS_EXCEPTION;
+  return Write(guest, stream, {reinterpret_cast<const char*>(bytes), size});
 }
 
 // "app.js:3: ", if a line of the script is running.
@@ -170,7 +177,7 @@ void BindCommon(JSContext* context, JSValue binding) {
   };
   JS_SetPropertyStr(context, binding, "classId", JS_NewCFunction(context, class_id, "classId", 1));
   DefineNative<ScriptGuest, PromiseState>(context, binding, "promiseState");
-  DefineNative<ScriptGuest, WriteText>(context, binding, "write");
+  DefineNative<ScriptGuest, WriteChunk>(context, binding, "write");
   DefineNative<ScriptGuest, Unsupported>(context, binding, "unsupported");
   DefineNative<ScriptGuest, InvalidSource>(context, binding, "invalidSource");
   DefineNative<ScriptGuest, NoteGap>(context, binding, "noteGap");

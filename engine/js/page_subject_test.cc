@@ -94,6 +94,11 @@ TEST(PageTest, WhatIsNotModelledEndsTheRunOrLeavesTheSearchIncomplete) {
   EXPECT_EQ(Page("new MutationObserver(log)").result.reason, EndReason::kUnsupported);
   EXPECT_EQ(Page("if (").result.reason, EndReason::kInvalidSource);
   EXPECT_FALSE(Page("document.startViewTransition(log)").search.complete);
+  EXPECT_THAT(Page("log(document.title)").search.causes, Contains(HasSubstr("title")));
+  EXPECT_THAT(Page("log(new MouseEvent('click').clientX)").search.causes,
+              Contains(HasSubstr("clientX")));
+  EXPECT_THAT(Page("log(window.innerWidth)").search.causes, Contains(HasSubstr("innerWidth")));
+  EXPECT_TRUE(Page("document.body.mine = 1; log(document.body.mine)").search.complete);
   EXPECT_TRUE(Page("setImmediate(log)").search.complete);
 }
 

@@ -14,10 +14,21 @@ namespace {
 // How QuickJS queues a promise reaction.
 constexpr int kReactionArguments = 5;
 constexpr int kReactionHandler = 2;
+constexpr int kReactionValue = 4;
 
 // Its arguments are the function and its site.
 JSValue RunQueuedJob(JSContext* context, int /*count*/, JSValue* arguments) {
   return JS_Call(context, arguments[0], JS_UNDEFINED, 0, nullptr);
+}
+
+// A handler is about to get its promise's value. lib/engine_errors.js has to see an error first.
+void WatchErrorOfNextJob(const ScriptGuest& guest, const JobQueue& jobs) {
+  const JobQueue::Job* job = jobs.After(nullptr);
+  if (job == nullptr || job->argument_count != kReactionArguments) return;
+  const JSValue value = job->Argument(kReactionValue);
+  if (JS_IsError(job->context, value) == 0) return;
+  const Local watched(job->context,
+                      guest.CallHook("watchError", {JS_DupValue(job->context, value)}));
 }
 
 }  // namespace
@@ -47,6 +58,7 @@ ScriptGuest::ScriptGuest(Realm& realm, Sources& sources, EventLoop& loop)
 Outcome ScriptGuest::Run(const Event& event) {
   bool threw = false;
   if (event.kind == CallbackKind::kMicrotask) {
+    if (loop_.searching()) WatchErrorOfNextJob(*this, realm_.jobs());
     threw = JS_ExecutePendingJob(realm_.runtime(), nullptr) < 0;
   } else {
     threw = Local(context(), Dispatch(event)).threw();

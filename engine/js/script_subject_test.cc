@@ -1,19 +1,14 @@
-// What no real Node can be asked: our refusals, guards, traces and gaps. What scripts print is
+// What no real Node can be asked: our refusals, guards and traces. What scripts print is
 // compared with recordings in std_test/ and in the conformance tables.
 
 #include "engine/js/script_subject.h"
 
 #include <map>
-#include <memory>
 #include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "engine/explore/explore.h"
-#include "engine/loop/run.h"
+#include "engine/js/script_testing.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
@@ -23,49 +18,7 @@ namespace {
 using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-using ::testing::IsEmpty;
 using ::testing::StartsWith;
-
-Script OneFile(std::string source, const std::string& name = "app.js") {
-  return {.files = {{name, std::move(source)}}, .entry = name};
-}
-
-std::unique_ptr<Subject> SubjectOf(Script script, std::string_view profile = kDefaultProfile) {
-  return MakeScriptSubject(std::move(script), *FindNodeProfile(profile)).value();
-}
-
-struct Transcript final : Observer, RunResult {
-  void OnOutput(Stream stream, std::string_view text) override {
-    (stream == Stream::kStdout ? output : errors) += text;
-  }
-  bool WantsEvents() const override { return true; }
-  void OnEvent(const Event& event, std::string_view label) override {
-    const Site site = event.callback.site;
-    events.push_back(absl::StrCat(label, " <", event.callback.parent, "> ",
-                                  site == kNoSite ? "" : subject->Locate(site).phrase));
-  }
-
-  Subject* subject = nullptr;
-  std::string output;
-  std::string errors;
-  std::vector<std::string> events;
-};
-
-Transcript Transcribe(Script script, std::string_view profile = kDefaultProfile,
-                      const RunOptions& options = {}) {
-  const std::unique_ptr<Subject> subject = SubjectOf(std::move(script), profile);
-  Transcript transcript;
-  transcript.subject = subject.get();
-  const RunResult result = RunOnce(*subject, options, transcript).value();
-  static_cast<RunResult&>(transcript) = result;
-  return transcript;
-}
-
-Exploration Search(std::string source, std::string_view profile = kDefaultProfile) {
-  return Explore(*SubjectOf(OneFile(std::move(source)), profile), {.max_paths = 200},
-                 [](const Order&) {})
-      .value();
-}
 
 TEST(ScriptTest, RefusesAnEntryThatIsNotAmongTheFiles) {
   const Script script{.files = {{"a.js", ""}}, .entry = "b.js"};
@@ -130,6 +83,8 @@ TEST(ScriptTest, HowAFileWasSavedDoesNotMatter) {
   const Transcript transcript = Transcribe(OneFile(saved));
   EXPECT_EQ(transcript.output, "é\n\n");
   EXPECT_THAT(transcript.events, Contains("(anonymous) <1> line 4"));
+  EXPECT_EQ(Transcribe(OneFile(absl::StrReplaceAll(clean, {{"\n", "\r"}}))).events,
+            transcript.events);
   EXPECT_EQ(SubjectOf(OneFile(saved, "/a/b.js"))->Fingerprint(),
             SubjectOf(OneFile(clean))->Fingerprint());
   EXPECT_NE(SubjectOf(OneFile(clean + ";"))->Fingerprint(),
@@ -140,6 +95,7 @@ TEST(ScriptTest, ASyntaxErrorNamesFileLineAndColumn) {
   const std::map<std::string, std::string> places = {{"let a = ;", "app.js:1:9: SyntaxError"},
                                                      {"\n  foo(1 2);", "app.js:2:9: SyntaxError"},
                                                      {"import 'fs';\nlet = = 1", "app.js:2:"},
+                                                     {"-a ** 2", "app.js:1:"},
                                                      {"foo(() => {", "app.js:1:12: SyntaxError"}};
   for (const auto& [source, place] : places) {
     const Transcript transcript = Transcribe(OneFile(source));
@@ -166,6 +122,7 @@ TEST(ScriptTest, WhatIsNotModelledEndsTheRunWhateverTheScriptCatches) {
       {"require('node:net')", "'net'"},
       {"require('lodash')", "'lodash'"},
       {"fetch('x')", "fetch"},
+      {"/(a)/.test('a') && RegExp.$1", "RegExp.$1"},
       {"new (require('worker_threads').Worker)('x')", "Worker"},
       {"require('fs').createReadStream('x')", "createReadStream"},
       {"setTimeout(() => {})._idleStart = 0", "_idleStart"}};
@@ -207,77 +164,6 @@ TEST(ScriptTest, EndlessRecursionIsAFatalError) {
   EXPECT_THAT(transcript.errors, StartsWith("RangeError: stack overflow\n    at deep ("));
 }
 
-TEST(ScriptTest, WarnsWhereAProfileCannotBeMatched) {
-  const Script script = OneFile("(async () => { await 0; })();");
-  EXPECT_THAT(Transcribe(script, "node8").warnings, ElementsAre(HasSubstr("await")));
-  EXPECT_THAT(Transcribe(script, "node24").warnings, IsEmpty());
-  EXPECT_THAT(Transcribe(OneFile("process?.title"), "node12").warnings,
-              ElementsAre(HasSubstr("node12")));
-}
-
-TEST(ScriptTest, ASearchIsIncompleteWhereRealNodeCouldDoMore) {
-  for (const char* source :
-       {"console.log(Math.random() < 0.5)", "console.log(process.pid)", "console.log(__dirname)",
-        "console.log(new Error('x'))", "try { null.x } catch (e) { console.log(e.message) }",
-        "process.nothing()", "import('fs')", "require('fs').stat('elsewhere', () => {})",
-        "console.log(setTimeout(() => {}))",
-        "(async () => { for await (const n of [1]) break; })()",
-        "const f = require('fs'); f.writeFile('/tmp/a', 'x', () => {}); f.existsSync('/tmp/a')"}) {
-    EXPECT_FALSE(Search(source).complete) << source;
-  }
-}
-
-TEST(ScriptTest, ASearchOfOrdinaryCodeIsComplete) {
-  for (const char* source :
-       {"const fs = require('fs'); fs.writeFile('/tmp/a', 'x', () => fs.readFile('/tmp/a', () => "
-        "{}))",
-        "require('fs').promises.stat(__filename).then((s) => console.log(s.isFile()))",
-        "AbortSignal.timeout(1).onabort = () => console.log('abort'); setTimeout(() => {}, 2)",
-        "console.log({ a: [1] }); throw new Error('not a problem')"}) {
-    EXPECT_THAT(Search(source).causes, IsEmpty()) << source;
-  }
-}
-
-TEST(ScriptTest, AValueThatMayDifferFromNodesIsAGap) {
-  const std::map<std::string, std::string> causes = {
-      {"// not a function\ntry { (void 0)() } catch ({ message }) { console.log(message) }",
-       "words"},
-      {"'not a function'; try { (void 0)() } catch (e) { console.log(`${e}`) }", "words"},
-      {"try { undefined.x } catch (e) { console.log(e.message.startsWith('Cannot')) }", "words"},
-      {"Promise.allSettled([(async () => null.x)()]).then(([r]) => r.reason.message)", "words"},
-      {"try { (function deep() { deep(); })() } catch {}", "recurses"},
-      {"console.log(require('fs').openSync(__filename, 'r'))", "descriptor"},
-      {"console.log(`${new Date(0)}`)", "time zone"},
-      {"console.log(new Date(0).toTimeString())", "time zone"},
-      {"console.log(new (require('events'))())", "EventEmitter"},
-      {"const { port1, port2 } = new MessageChannel(); port2.postMessage(1); "
-       "port1.onmessage = (event) => { console.log(event); port1.close(); }",
-       "Event"},
-      {"[2, 1].sort((a, b) => console.log(a, b))", "sorting"},
-      {"console.log(Math.cbrt(5))", "Math.cbrt"},
-      {"console.log(Math.pow(2, 0.3))", "Math.pow"},
-      {"console.log(2 ** 0.3)", "power"},
-      {"console.log(process.cwd().length)", "cwd"},
-      {"console.log(process.title)", "title"},
-      {"console.log(process.stdout.writableLength)", "writableLength"},
-      {"new Buffer(1)", "Buffer()"}};
-  for (const auto& [source, cause] : causes) {
-    EXPECT_THAT(Search(source).causes, Contains(HasSubstr(cause))) << source;
-  }
-}
-
-TEST(ScriptTest, ItsHarmlessUsesAreNoGap) {
-  for (const char* source :
-       {"const fs = require('fs'); fs.open(__filename, 'r', (e, fd) => console.log('open', 17))",
-        "console.log([2, 1].sort((a, b) => a - b), Math.pow(2, 5), 2 ** 5, Buffer.from('a'))",
-        "try { throw new Error('not a problem') } catch (e) { console.log(e.message) }",
-        "console.log(`${1} must be first`); console.log('%s cannot wait', 'it')",
-        "const a = { message: {} }; a.message.message = 1; delete a?.message",
-        "require('path').resolve('a')", "Promise.any([]).catch((e) => console.log(e.message))"}) {
-    EXPECT_THAT(Search(source).causes, IsEmpty()) << source;
-  }
-}
-
 TEST(ScriptTest, PromiseAnyRejectsWithV8sMessage) {
   EXPECT_EQ(Transcribe(OneFile("Promise.any([Promise.reject(1)]).catch((e) => "
                                "console.log(e.message, [new AggregateError([]).message]))"))
@@ -291,14 +177,6 @@ TEST(ScriptTest, RecursesAsDeeplyAsNode) {
           .output,
       "9000\n");
   EXPECT_TRUE(Search("(function d(n) { if (n) d(n - 1); })(500)").complete);
-}
-
-TEST(ScriptTest, WarnsWhereImportingCommonJsMovesTheMainModule) {
-  const Script script{.files = {{"a.mjs", "import './b.cjs';"}, {"b.cjs", ""}}, .entry = "a.mjs"};
-  for (const char* profile : {"node12", "node20"}) {
-    EXPECT_THAT(Transcribe(script, profile).warnings, ElementsAre(HasSubstr("CommonJS")));
-  }
-  EXPECT_THAT(Transcribe(script, "node22").warnings, IsEmpty());
 }
 
 constexpr const char* kPlainBusyWaits[] = {

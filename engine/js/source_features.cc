@@ -4,13 +4,17 @@
 #include <array>
 #include <span>
 
+#include "engine/js/descriptor_uses.h"
+#include "engine/js/powers.h"
+
 namespace tickwise {
 namespace {
 
 // Newer built-ins that our own library uses, and so cannot remove from an older runtime.
-constexpr auto kNewerMembers =
-    std::to_array<std::string_view>({"at", "findLast", "flat", "flatMap", "fromEntries", "hasOwn",
-                                     "matchAll", "replaceAll", "toReversed", "toSorted"});
+constexpr auto kNewerMembers = std::to_array<std::string_view>(
+    {"at", "findLast", "findLastIndex", "flat", "flatMap", "fromEntries", "hasOwn", "isWellFormed",
+     "matchAll", "replaceAll", "toReversed", "toSorted", "toSpliced", "toWellFormed", "trimEnd",
+     "trimStart"});
 constexpr auto kNewerGlobals =
     std::to_array<std::string_view>({"AggregateError", "BigInt", "globalThis"});
 
@@ -31,21 +35,16 @@ std::string_view FeatureOfMember(const Tokens& tokens, int at) {
                           "setHours", "setDate", "setMonth", "setFullYear"})) {
     return "timeZone";
   }
-  return tokens.Is(at + 1, "(") ? ListedWord(kNewerMembers, tokens[at].text) : "";
-}
-
-bool IsFraction(const Token& token) {
-  return token.kind == Token::Kind::kNumber && token.text.find('.') != std::string_view::npos;
+  // It is called, or tested for as in `Array.prototype.at`.
+  const bool is_built_in =
+      tokens.Is(at + 1, "(") || tokens.IsAnyOf(at - 2, {"prototype", "Object"});
+  return is_built_in ? ListedWord(kNewerMembers, tokens[at].text) : "";
 }
 
 std::string_view FeatureAt(const Tokens& tokens, int at) {
   const Token& token = tokens[at];
   if (token.kind == Token::Kind::kPunctuator) {
-    if (tokens.IsAnyOf(at, {"**", "**="}) &&
-        (IsFraction(tokens[at - 1]) || IsFraction(tokens[at + 1]) || tokens.Is(at + 1, "-") ||
-         (tokens.Is(at + 1, "(") && tokens.Is(at + 3, "/")))) {
-      return "inexactPower";
-    }
+    if (tokens.IsAnyOf(at, {"**", "**="}) && !CanWatchPower(tokens, at)) return "inexactPower";
     if (tokens.IsAnyOf(at, {"?.", "??"})) return "optionalChaining";
     return tokens.IsAnyOf(at, {"?\?=", "||=", "&&="}) ? "logicalAssignment" : "";
   }
@@ -58,6 +57,7 @@ std::string_view FeatureAt(const Tokens& tokens, int at) {
   }
   if (tokens.Spell(at, "yield *")) return "delegation";
   if (tokens.Is(at, "async")) return "async";
+  if (tokens.Is(at, "eval") || tokens.Spell(at, "Function (")) return "unreadCode";
   if (tokens.Spell(at, "catch {")) return "bareCatch";
   if (tokens.IsAnyOf(at, {"WeakRef", "FinalizationRegistry"})) return "weakReference";
   return ListedWord(kNewerGlobals, token.text);
@@ -76,6 +76,8 @@ std::vector<std::string_view> FindSourceFeatures(const Tokens& tokens) {
   if (std::ranges::find(features, "asyncIteration") == features.end()) {
     std::erase(features, "delegation");
   }
+  if (!tokens.balanced()) features.emplace_back("unreadCode");
+  if (MayUseDescriptorNumber(tokens)) features.emplace_back("descriptorNumber");
   return features;
 }
 

@@ -11,8 +11,9 @@
 #include "absl/strings/strip.h"
 #include "engine/js/async_syntax.h"
 #include "engine/js/busy_wait.h"
-#include "engine/js/message_reads.h"
+#include "engine/js/catch_clauses.h"
 #include "engine/js/paths.h"
+#include "engine/js/powers.h"
 #include "engine/js/source_features.h"
 #include "engine/js/tokens.h"
 
@@ -78,12 +79,15 @@ const Sources::Code& Sources::Compiled(const std::string& name, std::string_view
   Code& code = place->second;
   if (!is_new) return code;
 
-  std::string text(WithoutByteOrderMark(source));
+  // QuickJS counts no line at a lone CR.
+  std::string text =
+      absl::StrReplaceAll(WithoutByteOrderMark(source), {{"\r\n", "\r\n"}, {"\r", "\n"}});
   if (text.starts_with("#!")) text.replace(0, 2, "//");
   const Tokens tokens(text);
   std::vector<SourceEdit> edits = RewriteBusyWaits(tokens);
   RewriteAsyncSyntax(tokens, name, edits);
-  WatchMessageReads(tokens, edits);
+  WatchPowers(tokens, edits);
+  WatchCatchClauses(tokens, edits);
   static_cast<Bytecode&>(code) = Compile(Edited(text, std::move(edits)), name, kind);
   if (code.error) {
     // Again, for the user's own columns and name of the file.

@@ -164,7 +164,7 @@ TEST_F(OrderServiceTest, AScriptsEventsHaveTheirFileAndLine) {
   EXPECT_THAT(run.events(1).error_lines(), ElementsAre("hello"));
 }
 
-TEST_F(OrderServiceTest, OutputThatIsNotUtf8IsNeverCalledImpossible) {
+TEST_F(OrderServiceTest, OutputThatIsNotUtf8KeepsItsBytes) {
   const std::string script =
       "script { source: 'process.stdout.write(Buffer.from([97, 255, 10]))' }";
   const auto verdict = [&](const std::string& observed) {
@@ -174,8 +174,10 @@ TEST_F(OrderServiceTest, OutputThatIsNotUtf8IsNeverCalledImpossible) {
   const v1::RunResponse run = client().Run(Text{script + "include_events: true"}).value();
 
   EXPECT_THAT(LinesOf(run), ElementsAre("a\uFFFD"));
-  EXPECT_NE(verdict(R"(raw_lines: "a\377")"), v1::VERDICT_IMPOSSIBLE);
-  EXPECT_NE(verdict("lines: 'a\uFFFD'"), v1::VERDICT_IMPOSSIBLE);
+  ASSERT_EQ(run.output_size(), 1);
+  EXPECT_EQ(run.output(0).raw(), "a\377\n");
+  EXPECT_EQ(verdict(R"(raw_lines: "a\377")"), v1::VERDICT_POSSIBLE);
+  EXPECT_EQ(verdict("lines: 'a\uFFFD'"), v1::VERDICT_UNKNOWN);
   EXPECT_EQ(verdict("lines: 'b'"), v1::VERDICT_IMPOSSIBLE);
 }
 

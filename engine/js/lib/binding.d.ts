@@ -11,7 +11,7 @@ export const cwd: string;
 export function classId(value: unknown): number;
 /** 0 is pending, 1 fulfilled and 2 rejected. */
 export function promiseState(promise: unknown): [state: number, result: unknown];
-export function write(fd: 1 | 2, text: string): void;
+export function write(fd: 1 | 2, chunk: string | ArrayBuffer): void;
 /** Ends the run with "Tickwise does not model `what`". */
 export function unsupported(what: string): never;
 export function invalidSource(message: string): never;

@@ -1,8 +1,8 @@
 // Notes a gap when a script uses a built-in whose result in V8 may differ from QuickJS's.
 'use strict';
 
-const { noteGap } = require('binding');
-const { define } = require('properties');
+const { noteGap, unsupported } = require('binding');
+const { define, defineComputed } = require('properties');
 
 const { apply } = Reflect;
 const { isInteger, isSafeInteger } = Number;
@@ -24,12 +24,37 @@ function intercept(owner, name, call) {
   define(owner, name, Object.defineProperty(replacement, 'length', { value: method.length }));
 }
 
+/**
+ * @param {unknown} base
+ * @param {unknown} exponent
+ * @param {unknown} result
+ */
+const isExactPower = (base, exponent, result) =>
+  typeof result === 'bigint' ||
+  (isInteger(exponent) && (base === 2 || (isInteger(base) && isSafeInteger(result))));
+
+let isPowerNoted = false;
+
+/**
+ * powers.cc puts this in the place of `**`.
+ * @param {any} base
+ * @param {any} exponent
+ */
+function power(base, exponent) {
+  const result = base ** exponent;
+  if (!isPowerNoted && !isExactPower(base, exponent, result)) {
+    isPowerNoted = true;
+    noteGap('the script takes a power whose last digits depend on the engine');
+  }
+  return result;
+}
+
 for (const name of `acos acosh asin asinh atan atan2 atanh cbrt cos cosh exp expm1 hypot log log10
   log1p log2 pow sin sinh tan tanh`.split(/\s+/)) {
   let isNoted = false;
   intercept(Math, name, (method, receiver, args) => {
     const result = apply(method, receiver, args);
-    if (!isNoted && !(name === 'pow' && args.every(isInteger) && isSafeInteger(result))) {
+    if (!isNoted && !(name === 'pow' && isExactPower(args[0], args[1], result))) {
       isNoted = true;
       noteGap(`the script uses Math.${name}, whose last digits depend on the engine`);
     }
@@ -42,13 +67,24 @@ intercept(Date.prototype, 'toString', (method, receiver, args) => {
   return apply(method, receiver, args);
 });
 
+// QuickJS keeps no last match, so these would silently be undefined.
+for (const name of `$1 $2 $3 $4 $5 $6 $7 $8 $9 $_ $& $+ $\` $' input lastMatch lastParen leftContext
+  rightContext`.split(/\s+/)) {
+  defineComputed(RegExp, name, () => unsupported(`RegExp.${name}`));
+}
+
 let openSorts = 0;
 for (const owner of [Array.prototype, Object.getPrototypeOf(Uint8Array.prototype)]) {
   for (const name of ['sort', 'toSorted']) {
     intercept(owner, name, (method, receiver, args) => {
       openSorts++;
       try {
-        return apply(method, receiver, args);
+        const sorted = apply(method, receiver, args);
+        if (args[0] !== undefined) require('sorting').doubtSort(sorted, args[0]);
+        return sorted;
+      } catch (error) {
+        noteGap('the script throws while sorting, and V8 compares in another order');
+        throw error;
       } finally {
         openSorts--;
       }
@@ -56,14 +92,6 @@ for (const owner of [Array.prototype, Object.getPrototypeOf(Uint8Array.prototype
   }
 }
 
-/** @type {Set<string>} The file descriptors that have been given out. */
-const descriptors = new Set();
+const isSorting = () => openSorts > 0;
 
-/** @param {string} text About to go to standard output. */
-function doubtOutput(text) {
-  if (openSorts > 0) noteGap('the script prints while sorting, and V8 compares in another order');
-  if (descriptors.size > 0 && text.match(/\d+/g)?.some((digits) => descriptors.has(digits)))
-    noteGap('the script seems to print a file descriptor');
-}
-
-module.exports = { descriptors, doubtOutput };
+module.exports = { isSorting, power };

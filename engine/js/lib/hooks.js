@@ -4,9 +4,13 @@
 const { apply } = Reflect;
 const { getOwnPropertyDescriptor } = Object;
 const { classId } = require('binding');
+const { watchError } = require('engine_errors');
+const { power } = require('engine_gaps');
 
 Object.assign(require('clocks').rewriting, {
   forAwait: (/** @type {boolean} */ canAwait) => new (require('for_await').Loop)(canAwait),
+  power,
+  watchError,
 });
 
 const PROXY = classId(new Proxy({}, {}));
@@ -20,6 +24,7 @@ const isPlainFunction = (value) => typeof value === 'function' && classId(value)
 
 module.exports = {
   apply,
+  watchError,
 
   /** @param {unknown} callback */
   nameOf(callback) {

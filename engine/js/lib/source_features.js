@@ -6,9 +6,10 @@ const { noteGap, warn } = require('binding');
 /** @type {Record<string, string>} */
 const ALWAYS_GAPS = {
   stack: 'the script may read a stack trace',
-  inexactPower: 'the script takes a power whose last digits depend on the engine',
+  inexactPower: 'the script takes a power whose last digits may depend on the engine',
   locale: 'the script depends on the locale',
   timeZone: 'the script depends on the time zone',
+  unreadCode: 'the script runs code that was not checked for differences from V8',
   weakReference: 'the script depends on garbage collection',
 };
 
@@ -22,6 +23,7 @@ const warnings = {};
 function noteFeatures(features) {
   for (const feature of features) {
     if (feature in ALWAYS_GAPS) noteGap(ALWAYS_GAPS[feature]);
+    if (feature === 'descriptorNumber') require('descriptors').noteNumberUse();
     if (feature in warnings) warn(warnings[feature]);
   }
 }

@@ -1,17 +1,13 @@
 // Gives errors the stack traces that V8 would: a first line with the message, and only the script's
-// frames. Errors that QuickJS throws itself keep its own kind, which is how we know them.
+// frames. Errors that QuickJS throws itself keep its own kind, by which engine_errors.js knows them.
 'use strict';
 
-const { noteGap } = require('binding');
-const { rewriting } = require('clocks');
 const { define } = require('properties');
 
 const { construct } = Reflect;
 const EngineError = Error;
 const { toString } = Error.prototype;
 const { isError } = /** @type {any} */ (Error);
-const { getOwnPropertyDescriptor, hasOwn } = Object;
-const ENGINE_STACK = /^( {4}at |$)/;
 const SCRIPT_FRAME = /^ {4}at .* \((?!node:|native\)).*\)$/gm;
 
 /**
@@ -86,34 +82,9 @@ delete overflow.name;
 delete overflow.constructor;
 delete (/** @type {any} */ (globalThis).InternalError);
 
-/**
- * Such an error may come from something that the real runtime has and we lack.
- * @param {unknown} value
- * @returns {value is Error}
- */
-function isEngineError(value) {
-  return (
-    value instanceof Error && typeof value.stack === 'string' && ENGINE_STACK.test(value.stack)
-  );
-}
-
 /** @param {Error} error One of QuickJS's own, which gets V8's kind of stack. */
 function restyle(error) {
   setStack(error, String(error.stack));
 }
 
-/**
- * message_reads.cc puts this around whatever a script takes `.message` from.
- * @param {any} value
- */
-function doubtMessage(value) {
-  if (isError(value) && hasOwn(value, 'message')) {
-    const stack = getOwnPropertyDescriptor(value, 'stack');
-    if (stack === undefined || (typeof stack.value === 'string' && ENGINE_STACK.test(stack.value)))
-      noteGap('the script reads an error message that V8 words differently');
-  }
-  return value;
-}
-Object.assign(rewriting, { doubtMessage });
-
-module.exports = { isEngineError, restyle };
+module.exports = { restyle };

@@ -6,8 +6,8 @@ const binding = require('binding');
 require('stack_traces');
 const { performance, rewriting } = require('clocks');
 const { createConsole } = require('console');
-const { doubtOutput } = require('engine_gaps');
-const { define, defineLazy, defineUnmodelled } = require('properties');
+const { writeOutput } = require('output');
+const { define, defineLazy, defineMachineFacts, defineUnmodelled } = require('properties');
 const { EventTarget, classes, defineHandlers, report } = require('browser/events');
 const { USER_EVENTS, document, location, userEventTask } = require('browser/document');
 const { nextStep, runAtOnce } = require('browser/steps');
@@ -21,11 +21,8 @@ Object.assign(rewriting, { importer: () => () => binding.unsupported('import() i
 const window = globalThis;
 const reportError = (/** @type {unknown} */ error) => runAtOnce(report(error, true));
 const console = createConsole(
-  (text) => {
-    doubtOutput(text);
-    binding.write(1, text);
-  },
-  (text) => binding.write(2, text),
+  (text) => writeOutput(1, text),
+  (text) => writeOutput(2, text),
 );
 
 Object.setPrototypeOf(window, EventTarget.prototype);
@@ -37,6 +34,15 @@ Object.assign(window, timers.globals, {
   performance,
   reportError,
 });
+defineMachineFacts(window, 'window', {
+  devicePixelRatio: 1,
+  innerHeight: 600,
+  innerWidth: 800,
+  origin: location.origin,
+  scrollX: 0,
+  scrollY: 0,
+});
+Object.assign(window, { parent: window, top: window });
 window.queueMicrotask = binding.queueMicrotask;
 for (const [name, value] of Object.entries({ ...classes, console })) define(window, name, value);
 defineHandlers(window, `${USER_EVENTS} error load message rejectionhandled unhandledrejection`);

@@ -13,7 +13,12 @@ const {
   hasListeners,
 } = require('browser/events');
 const { continueWith, labelled, runAtOnce } = require('browser/steps');
-const { defineComputed, defineMachineFacts, defineUnmodelled } = require('properties');
+const {
+  defineComputed,
+  defineMachineFacts,
+  defineUnmodelled,
+  doubtMissingProperties,
+} = require('properties');
 
 const USER_EVENTS =
   'change click dblclick input keydown keyup mousedown mouseup pointerdown pointerup submit';
@@ -74,6 +79,7 @@ class Node extends EventTarget {
   }
 }
 defineHandlers(Node.prototype, USER_EVENTS);
+doubtMissingProperties(Node.prototype, 'a node');
 defineUnmodelled(
   Node.prototype,
   'node.',

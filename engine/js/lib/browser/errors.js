@@ -4,7 +4,8 @@
 const binding = require('binding');
 const { PromiseRejectionEvent, dispatch } = require('browser/events');
 const { continueWith, labelled } = require('browser/steps');
-const { isEngineError, restyle } = require('stack_traces');
+const { isEngineError } = require('engine_errors');
+const { restyle } = require('stack_traces');
 
 /** What a script written for Node fails with in any browser. */
 const NODE_ONLY =

@@ -5,6 +5,12 @@ const { profile } = require('binding');
 
 const KIB = 1024;
 
+const WEB_GLOBALS = `Blob BroadcastChannel FormData Headers ReadableStream Request Response
+  TransformStream WritableStream`;
+const SET_METHODS = `difference intersection isDisjointFrom isSubsetOf isSupersetOf
+  symmetricDifference union`.replace(/\w+/g, 'Set.prototype.$&');
+const MAP_UPSERTS = 'Map.prototype.getOrInsert Map.prototype.getOrInsertComputed';
+
 const NODE_8 = {
   version: '8.10.0',
   /** Globals, modules and members that do not exist yet. */
@@ -14,11 +20,16 @@ const NODE_8 = {
     node: worker_threads fs/promises timers/promises assert/strict util/types path/posix
     fs.promises timers.promises hrtime.bigint timeout.refresh timeout.hasRef timeout.toPrimitive
     immediate.ref immediate.hasRef Symbol.dispose Promise.prototype.finally Promise.allSettled
-    Promise.any Promise.withResolvers Promise.try Array.fromAsync Object.groupBy`.split(/\s+/),
+    Promise.any Promise.withResolvers Promise.try Array.fromAsync Object.groupBy URLSearchParams
+    MessageEvent Array.prototype.with File PerformanceObserver crypto Symbol.asyncDispose Map.groupBy
+    WebSocket Error.isError Math.f16round RegExp.escape Math.sumPrecise ${WEB_GLOBALS} ${SET_METHODS}
+    ${MAP_UPSERTS}`.split(/\s+/),
   /** Features of source_features.cc that it lacks, and that we cannot take away. */
   lacksLanguage: `asyncIteration bareCatch BigInt privateField globalThis flat flatMap fromEntries
     matchAll optionalChaining logicalAssignment at hasOwn replaceAll AggregateError findLast
-    toSorted toReversed`.split(/\s+/),
+    findLastIndex toSorted toReversed toSpliced isWellFormed toWellFormed trimEnd trimStart`.split(
+    /\s+/,
+  ),
 
   /** Resolving with a settled promise takes no job, where later versions take two. */
   adoptsSettledPromiseAtOnce: true,
@@ -76,8 +87,9 @@ const CHANGES = {
   node8: {},
   node10: {
     version: '10.22.0',
-    adds: 'URL fs.promises hrtime.bigint timeout.refresh immediate.ref Promise.prototype.finally',
-    addsLanguage: 'asyncIteration bareCatch BigInt',
+    adds: `URL URLSearchParams fs.promises hrtime.bigint timeout.refresh immediate.ref
+      Promise.prototype.finally`,
+    addsLanguage: 'asyncIteration bareCatch BigInt trimEnd trimStart',
     adoptsSettledPromiseAtOnce: false,
     awaitWrapsPromises: true,
     rejectionHandledIsATick: false,
@@ -116,7 +128,7 @@ const CHANGES = {
   node16: {
     version: '16.20.2',
     adds: `AbortController AbortSignal Event EventTarget MessageChannel MessagePort performance atob
-      btoa timers/promises assert/strict util/types path/posix Promise.any`,
+      btoa timers/promises assert/strict util/types path/posix Promise.any MessageEvent`,
     addsLanguage: 'logicalAssignment at hasOwn replaceAll AggregateError',
     rejectionIsFatal: true,
     importJobs: [20, 10],
@@ -124,15 +136,16 @@ const CHANGES = {
   },
   node18: {
     version: '18.16.1',
-    adds: 'structuredClone DOMException fetch',
-    addsLanguage: 'findLast',
+    adds: `structuredClone DOMException fetch ${WEB_GLOBALS}`,
+    addsLanguage: 'findLast findLastIndex',
     importJobs: [19, 8],
     mainModuleFailureJobs: 6,
   },
   node20: {
     version: '20.20.2',
-    adds: 'CustomEvent Symbol.dispose',
-    addsLanguage: 'toSorted toReversed',
+    adds: `CustomEvent Symbol.dispose Symbol.asyncDispose Array.prototype.with File
+      PerformanceObserver crypto`,
+    addsLanguage: 'toSorted toReversed toSpliced isWellFormed toWellFormed',
     delegationAwaitsValues: false,
     validatesExitCode: true,
     timerPromisesValidateDelay: true,
@@ -144,7 +157,8 @@ const CHANGES = {
   },
   node22: {
     version: '22.22.3',
-    adds: 'Iterator navigator timers.promises Promise.withResolvers Array.fromAsync Object.groupBy',
+    adds: `Iterator navigator timers.promises Promise.withResolvers Array.fromAsync Object.groupBy
+      Map.groupBy WebSocket ${SET_METHODS}`,
     commonJsImportMovesMain: false,
     importPoolJobs: 0,
     importJobs: [8, 6],
@@ -153,11 +167,11 @@ const CHANGES = {
   },
   node24: {
     version: '24.16.0',
-    adds: 'Promise.try',
+    adds: 'Promise.try Error.isError Math.f16round RegExp.escape',
     warnsOfNegativeAndNaNDelay: true,
     importJobs: [5, 6],
   },
-  node26: { version: '26.10.0', wholeFileInOneJob: true },
+  node26: { version: '26.10.0', adds: MAP_UPSERTS, wholeFileInOneJob: true },
 };
 
 if (!(profile in CHANGES)) throw new Error(`no behaviours are listed for ${profile}`);

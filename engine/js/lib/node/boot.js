@@ -3,7 +3,9 @@
 'use strict';
 
 const binding = require('binding');
+// Before node/globals takes away what this Node lacks.
 require('stack_traces');
+require('engine_errors');
 const { rewriting } = require('clocks');
 const behaviours = require('node/behaviours');
 

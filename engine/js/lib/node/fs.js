@@ -1,6 +1,7 @@
 // The `fs` module, in its synchronous and callback forms.
 'use strict';
 
+const { handOut } = require('descriptors');
 const behaviours = require('node/behaviours');
 const { Stats, operations } = require('node/fs/operations');
 const { runNow, submit } = require('node/fs/requests');
@@ -10,7 +11,8 @@ const { define, defineLazy, defineUnmodelled } = require('properties');
 const fs = { Stats, constants: { F_OK: 0, R_OK: 4, W_OK: 2, X_OK: 1 } };
 
 for (const [name, plan] of Object.entries(operations)) {
-  fs[`${name}Sync`] = (/** @type {unknown[]} */ ...args) => runNow(plan(...args));
+  const give = (/** @type {any} */ result) => (name === 'open' ? handOut(result) : result);
+  fs[`${name}Sync`] = (/** @type {unknown[]} */ ...args) => give(runNow(plan(...args)));
   fs[name] = (/** @type {any[]} */ ...args) => {
     if (name === 'close' && args.length === 1) args.push(() => {});
     const callback = args.length > 1 ? args.pop() : undefined;
@@ -19,7 +21,7 @@ for (const [name, plan] of Object.entries(operations)) {
     submit(name, planned, false, (error, result) => {
       if ('buffer' in planned) callback(error, result ?? 0, planned.buffer);
       else if (error || result === undefined) callback(error);
-      else callback(null, result);
+      else callback(null, give(result));
     });
   };
 }

@@ -3,7 +3,7 @@
 
 const binding = require('binding');
 const { addClock, readMicros } = require('clocks');
-const { doubtOutput } = require('engine_gaps');
+const { writeOutput } = require('output');
 const behaviours = require('node/behaviours');
 const { emitWarning, printWarning } = require('node/warnings');
 const {
@@ -81,10 +81,9 @@ function createOutput(fd, name) {
       }
       /** @type {any} */
       const Buffer = require('std/buffer').Buffer;
-      chunk = Buffer.from(chunk, typeof chunk === 'string' ? encoding : undefined).toString();
+      chunk = Buffer.from(chunk, typeof chunk === 'string' ? encoding : undefined);
     }
-    if (fd === 1) doubtOutput(chunk);
-    binding.write(fd, chunk);
+    writeOutput(fd, chunk);
     if (typeof callback === 'function') {
       if (callback === waiting)
         binding.noteGap(`Node may join two callbacks of ${name}.write in one tick`);

@@ -2,9 +2,10 @@
 'use strict';
 
 const binding = require('binding');
+const { isEngineError } = require('engine_errors');
 const behaviours = require('node/behaviours');
 const process = require('node/process');
-const { isEngineError, restyle } = require('stack_traces');
+const { restyle } = require('stack_traces');
 
 /** @typedef {{error: unknown, origin: string}} Uncaught */
 

@@ -6,6 +6,7 @@ const binding = require('binding');
 const { EPOCH } = require('clocks');
 const behaviours = require('node/behaviours');
 const volume = require('node/fs/volume');
+const { writeOutput } = require('output');
 const { defineMachineFacts } = require('properties');
 
 /**
@@ -203,7 +204,7 @@ const writeWhole = (defaultFlag) => (file, data, options) => {
 
 /** @type {typeof volume.write} */
 function writeTo(fd, bytes, position) {
-  if (fd === 1 || fd === 2) binding.write(fd, bufferClass().from(bytes).toString());
+  if (fd === 1 || fd === 2) writeOutput(fd, bytes);
   else volume.write(fd, bytes, position);
 }
 

@@ -3,6 +3,7 @@
 'use strict';
 
 const { noteGap } = require('binding');
+const { handOut, noteNumberUse } = require('descriptors');
 const { operations } = require('node/fs/operations');
 const { submit } = require('node/fs/requests');
 const { defineUnmodelled } = require('properties');
@@ -17,7 +18,7 @@ function perform(name, args, shape = (result) => result) {
   return new Promise((resolve, reject) => {
     try {
       const plan = operations[name](
-        ...args.map((each) => (each instanceof FileHandle ? each.fd : each)),
+        ...args.map((each) => (each instanceof FileHandle ? descriptorOf(each) : each)),
       );
       submit(name, plan, true, (error, result) =>
         error ? reject(error) : resolve(shape(result, plan)),
@@ -29,24 +30,42 @@ function perform(name, args, shape = (result) => result) {
   });
 }
 
+/** @type {(handle: FileHandle) => number} */
+let descriptorOf;
+
 class FileHandle {
   #busy = 0;
+  #fd;
+  static {
+    descriptorOf = (handle) => handle.#fd;
+  }
 
   /** @param {number} fd */
   constructor(fd) {
-    this.fd = fd;
+    this.#fd = fd;
+  }
+
+  get fd() {
+    if (this.#fd === -1) return -1;
+    noteNumberUse();
+    return handOut(this.#fd);
+  }
+
+  [Symbol.for('nodejs.util.inspect.custom')]() {
+    noteGap('the script prints a FileHandle');
+    return `FileHandle { fd: ${this.#fd} }`;
   }
 
   /** @type {typeof perform} */
   #perform(name, args, shape) {
-    if (this.fd === -1) {
+    if (this.#fd === -1) {
       noteGap('the script uses a closed FileHandle');
       return Promise.reject(
         Object.assign(new Error('file closed'), { code: 'EBADF', syscall: name }),
       );
     }
     this.#busy++;
-    return perform(name, [this.fd, ...args], shape).finally(() => this.#busy--);
+    return perform(name, [this.#fd, ...args], shape).finally(() => this.#busy--);
   }
 
   /** @param {unknown[]} args */
@@ -91,8 +110,8 @@ class FileHandle {
   }
 
   close() {
-    const { fd } = this;
-    this.fd = -1;
+    const fd = this.#fd;
+    this.#fd = -1;
     if (this.#busy > 0 || fd === -1)
       noteGap('the script closes a FileHandle that is in use or closed');
     return fd === -1 ? Promise.resolve() : perform('close', [fd]);

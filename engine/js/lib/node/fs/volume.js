@@ -2,6 +2,7 @@
 'use strict';
 
 const binding = require('binding');
+const { FIRST_DESCRIPTOR } = require('descriptors');
 const { folderOf } = require('node/resolve');
 
 /** @typedef {{bytes?: Uint8Array}} Entry A folder has no bytes. */
@@ -108,10 +109,8 @@ function open(path, flags) {
   entry ??= create(path, { bytes: new Uint8Array() }, 'open');
   if (!entry.bytes && /[wa+]/.test(flags)) throw failure('EISDIR', 'open', path);
   if (flags.includes('w')) entry.bytes = new Uint8Array();
-  // Node's numbers vary. Ours are unusual ones, so that they can be recognized in output.
-  let fd = 917;
+  let fd = FIRST_DESCRIPTOR;
   while (openFiles.has(fd)) fd++;
-  require('engine_gaps').descriptors.add(`${fd}`);
   openFiles.set(fd, { entry, path: absolute(path), position: 0, flags });
   return fd;
 }

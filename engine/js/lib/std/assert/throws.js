@@ -15,7 +15,7 @@ function errorOf(body) {
   try {
     body();
   } catch (error) {
-    return error;
+    return require('engine_errors').watchError(error);
   }
   return NOTHING;
 }
