@@ -3,11 +3,14 @@
 #include <iostream>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/presentation.h"
 #include "clients/cli/subject_command.h"
@@ -67,25 +70,31 @@ Exits with 0 for possible, 1 for impossible and 3 for unknown.)",
     PrintWarnings(judgement->warnings());
     if (judgement->verdict() == v1::VERDICT_POSSIBLE) return kExitSuccess;
     if (judgement->verdict() != v1::VERDICT_IMPOSSIBLE) return kExitIncomplete;
-    HintAtBlanks(SplitLines(*bytes), *judgement);
+    HintAtBlanks(SplitLines(CleanText(*bytes, "").value_or(*bytes)), *judgement);
     return kExitNegative;
   }
 
   // A CR, a byte-order mark or a byte that is not UTF-8 usually comes from how the file was saved,
-  // but the script may have printed it. The output is impossible only if it is so both ways.
+  // but the script may have printed it. The output is impossible only if it is so every way.
   absl::StatusOr<v1::CheckResponse> JudgeFile(const SubjectMessage& subject, const Client& client,
                                               const std::string& bytes) const {
     const absl::StatusOr<std::string> text = CleanText(bytes, DisplayName(observed_path_));
-    absl::StatusOr<v1::CheckResponse> as_text =
+    absl::StatusOr<v1::CheckResponse> best =
         text.ok() ? Judge(subject, client, *text) : text.status();
-    if (text.ok() && (*text == bytes || !as_text.ok())) return as_text;
-    if (as_text.ok() && as_text->verdict() == v1::VERDICT_POSSIBLE) return as_text;
+    if (text.ok() && (!best.ok() || best->verdict() == v1::VERDICT_POSSIBLE)) return best;
 
-    absl::StatusOr<v1::CheckResponse> as_bytes = Judge(subject, client, bytes);
-    if (!as_bytes.ok() || as_bytes->verdict() == v1::VERDICT_POSSIBLE) return as_bytes;
-    const bool doubt = as_text.ok() && as_text->verdict() == v1::VERDICT_IMPOSSIBLE &&
-                       as_bytes->verdict() == v1::VERDICT_UNKNOWN;
-    return doubt ? as_bytes : as_text;
+    const std::string with_lone_crs =
+        absl::StrReplaceAll(absl::StripPrefix(bytes, "\xEF\xBB\xBF"), {{"\r\n", "\n"}});
+    for (const std::string& output : std::set{with_lone_crs, bytes}) {
+      if (text.ok() && output == *text) continue;
+      absl::StatusOr<v1::CheckResponse> other = Judge(subject, client, output);
+      if (!other.ok() || other->verdict() == v1::VERDICT_POSSIBLE) return other;
+      if (best.ok() && best->verdict() == v1::VERDICT_IMPOSSIBLE &&
+          other->verdict() == v1::VERDICT_UNKNOWN) {
+        best = other;
+      }
+    }
+    return best;
   }
 
   absl::StatusOr<v1::CheckResponse> Judge(const SubjectMessage& subject, const Client& client,

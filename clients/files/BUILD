@@ -14,6 +14,17 @@ cc_library(
 )
 
 cc_library(
+    name = "typing_slips",
+    srcs = ["typing_slips.cc"],
+    hdrs = ["typing_slips.h"],
+    deps = [
+        ":file",
+        "@env//:absl",
+        "@env//:re2",
+    ],
+)
+
+cc_library(
     name = "yaml_message",
     srcs = ["yaml_message.cc"],
     hdrs = ["yaml_message.h"],
@@ -31,6 +42,7 @@ cc_library(
     hdrs = ["message_file.h"],
     deps = [
         ":file",
+        ":typing_slips",
         ":yaml_message",
         "@env//:absl",
         "@env//:protobuf",

@@ -59,7 +59,8 @@ absl::StatusOr<std::string> CleanText(std::string_view bytes, std::string_view f
     const auto line = static_cast<int>(1 + std::ranges::count(bytes.substr(0, valid), '\n'));
     return ErrorAt(file, line, "this is not UTF-8 text; save the file with the encoding UTF-8");
   }
-  return absl::StrReplaceAll(absl::StripPrefix(bytes, "\xEF\xBB\xBF"), {{"\r\n", "\n"}});
+  return absl::StrReplaceAll(absl::StripPrefix(bytes, "\xEF\xBB\xBF"),
+                             {{"\r\n", "\n"}, {"\r", "\n"}});
 }
 
 absl::StatusOr<std::string> ReadTextFile(const std::string& path) {

@@ -23,7 +23,7 @@ absl::Status ErrorAt(std::string_view file, int line, std::string_view problem);
 // The bytes of a file, or of standard input for "-". Errors name the file.
 absl::StatusOr<std::string> ReadFile(const std::string& path);
 
-// The same for UTF-8 text, without its byte-order mark and with CRLF as LF.
+// The same for UTF-8 text, without its byte-order mark and with CRLF and CR as LF.
 absl::StatusOr<std::string> ReadTextFile(const std::string& path);
 absl::StatusOr<std::string> CleanText(std::string_view bytes, std::string_view file);
 

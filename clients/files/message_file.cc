@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "clients/files/file.h"
+#include "clients/files/typing_slips.h"
 #include "clients/files/yaml_message.h"
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
@@ -95,6 +96,14 @@ absl::Status ParseTextProto(const std::string& text, std::string_view file, Mess
   return errors.status();
 }
 
+absl::Status ParseText(const std::string& text, MessageFormat format, std::string_view file,
+                       Message* message) {
+  if (format == MessageFormat::kJson) return ParseJson(text, file, message);
+  if (format == MessageFormat::kTextProto) return ParseTextProto(text, file, message);
+  const absl::StatusOr<YAML::Node> node = ParseYaml(text, file);
+  return node.ok() ? YamlToMessage(*node, file, message) : node.status();
+}
+
 }  // namespace
 
 std::optional<MessageFormat> MessageFormatOf(std::string_view extension) {
@@ -109,10 +118,8 @@ absl::Status ParseMessage(std::string_view bytes, MessageFormat format, std::str
                           Message* message) {
   const absl::StatusOr<std::string> text = CleanText(bytes, file);
   if (!text.ok()) return text.status();
-  if (format == MessageFormat::kJson) return ParseJson(*text, file, message);
-  if (format == MessageFormat::kTextProto) return ParseTextProto(*text, file, message);
-  const absl::StatusOr<YAML::Node> node = ParseYaml(*text, file);
-  return node.ok() ? YamlToMessage(*node, file, message) : node.status();
+  return WithLikelySlip(ParseText(*text, format, file, message), *text, file,
+                        format == MessageFormat::kYaml);
 }
 
 }  // namespace tickwise

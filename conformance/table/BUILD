@@ -20,6 +20,7 @@ cc_library(
     deps = [
         ":table",
         "//clients/files:file",
+        "//clients/files:typing_slips",
         "//clients/files:yaml_message",
         "//conformance/programs:program_printer",
         "//conformance/tables:built_in_tables",

@@ -18,6 +18,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "clients/files/file.h"
+#include "clients/files/typing_slips.h"
 #include "clients/files/yaml_message.h"
 #include "conformance/programs/program_printer.h"
 #include "conformance/tables/built_in_tables.h"
@@ -35,7 +36,8 @@ constexpr size_t kBytesPerValue = 32;
 int LineOf(const YAML::Node& node) { return std::max(node.Mark().line, 0) + 1; }
 
 bool HasYamlExtension(const fs::path& path) {
-  return path.extension() == ".yaml" || path.extension() == ".yml";
+  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  return extension == ".yaml" || extension == ".yml";
 }
 
 // Keeps the first problem and reads on harmlessly, so that each rule is one line.
@@ -294,6 +296,9 @@ absl::StatusOr<TableTexts> ReadTableTexts(const std::vector<std::string>& paths)
     if (error) files = {path};
     if (files.empty()) return absl::InvalidArgumentError(path + " holds no .yaml file");
     for (const std::string& file : files) {
+      if (file.ends_with(".js") || file.ends_with(".cjs") || file.ends_with(".mjs")) {
+        return absl::InvalidArgumentError(file + " is a script; --record makes a table of it");
+      }
       absl::StatusOr<std::string> text = ReadTextFile(file);
       if (!text.ok()) return text.status();
       texts.emplace_back(DisplayName(file), *std::move(text));
@@ -307,8 +312,10 @@ absl::StatusOr<TableTexts> ReadTableTexts(const std::vector<std::string>& paths)
 absl::StatusOr<std::vector<Case>> ParseTable(const std::string& text, const std::string& file,
                                              const TableOptions& options) {
   const absl::StatusOr<YAML::Node> root = ParseYaml(text, file);
-  if (!root.ok()) return root.status();
-  return TableParser(file, options).Parse(*root);
+  absl::StatusOr<std::vector<Case>> cases =
+      root.ok() ? TableParser(file, options).Parse(*root) : root.status();
+  if (cases.ok()) return cases;
+  return WithLikelySlip(cases.status(), text, file, /*is_yaml=*/true);
 }
 
 absl::StatusOr<std::vector<Case>> LoadTables(const std::vector<std::string>& paths,

@@ -25,6 +25,17 @@ class TableTest(HarnessTestCase):
         self.write("t.yaml", "\ufeff" + SAMPLE.read_text().replace("\n", "\r\n"))
         self.assertEqual(self.json("conform", "t.yaml")["totals"]["pass"], 3)
 
+    def test_a_folder_gives_tables_with_any_line_end_and_case_of_extension(self):
+        self.write("all/T.YAML", SAMPLE.read_text().replace("\n", "\r"))
+        self.assertEqual(self.json("conform", "all")["totals"]["pass"], 3)
+
+    def test_a_script_in_the_place_of_a_table_points_to_record(self):
+        self.assert_refused(["conform", self.write("a.js", "setImmediate(f);")], "--record")
+
+    def test_a_tab_is_named_as_the_cause(self):
+        self.write("t.yaml", "cases:\n\t- name: a\n")
+        self.assert_refused(["conform", "t.yaml"], "line 2 is indented with a tab")
+
     def test_a_wrong_order_fails_with_the_first_difference_and_its_phase(self):
         program = {"main": [{"log": "start"}, *TICK_FIRST["main"]]}
         table = self.table(case("wrong", program, ["start", "late", "tick"]))

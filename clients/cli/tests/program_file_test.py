@@ -21,7 +21,7 @@ class ProgramFileTest(CommandTestCase):
 
     def test_every_spelling_and_way_of_saving_is_the_same_program(self):
         for name, text in SPELLINGS.items():
-            for saved in [text, "\ufeff" + text.replace("\n", "\r\n")]:
+            for saved in [text, "\ufeff" + text.replace("\n", "\r\n"), text.replace("\n", "\r")]:
                 with self.subTest(saved):
                     self.assert_is_the_program(self.json("run", self.write(name, saved)))
 
@@ -51,6 +51,11 @@ class ProgramFileTest(CommandTestCase):
             ("a.yaml", "main:\n- log: é\n".encode("latin-1"), "a.yaml:2: this is not UTF-8"),
             ("a.yaml", "main: []".encode("utf-16"), "a.yaml:1: this is not UTF-8"),
             ("a.yaml", "main:\n- next_tick: {callback: gone}\n", "a.yaml: program.main[0]"),
+            ("a.yaml", "main:\n- set_timeout:\n\tlog: a\n", "line 3 is indented with a tab"),
+            ("a.yaml", "main:\n- log:\u00a0a\n", "line 2 has a no-break space"),
+            ("a.yaml", "```yaml\nmain: []\n```\n", "line 1 is a Markdown fence"),
+            ("a.json", '{"main": [\n{"log": \u201ca\u201d}]}', "line 2 has curly quotes"),
+            ("a.txtpb", "main {\n\u00a0log: 'a' }", "line 2 has a no-break space"),
             ("a.yaml", "version: 2\n", "version"),
             ("a.json", '{"main": [\n/*\n*/ {"lgo": "a"}]}', "a.json:3: "),
             ("a.txtpb", 'main {}\n\nmain { lgo: "a" }', "a.txtpb:3: "),

@@ -44,6 +44,7 @@ class CheckTest(CommandTestCase):
         for output in [
             "timeout\nimmediate\n",
             "\ufefftimeout\r\nimmediate\r\n",
+            "timeout\rimmediate\r",
             "timeout\nimmediate",
         ]:
             judgement = self.check(RACE, output, exits=0)
@@ -53,6 +54,11 @@ class CheckTest(CommandTestCase):
 
     def test_a_carriage_return_that_the_program_prints_is_possible(self):
         self.check(self.write("a.yaml", 'main: [{log: "a\\r"}]'), "a\r\n", exits=0)
+        self.check(self.write("b.yaml", 'main: [{log: "a\\rb"}]'), "a\rb\r\n", exits=0)
+
+    def test_bytes_that_are_not_utf8_are_possible_if_the_script_prints_them(self):
+        script = self.write("a.js", "process.stdout.write(Buffer.from([97, 255, 10]))")
+        self.check(script, b"a\xff\n", exits=0)
 
     def test_impossible_says_what_could_come_next(self):
         judgement = self.check(RACE, "timeout\ntimeout\n", exits=1)

@@ -5,7 +5,7 @@
 export function scriptSource(files) {
   const texts = files.map(({ path, text }) => ({
     name: path,
-    lines: text.replace(/^\ufeff|\r?\n$/g, '').split(/\r?\n/),
+    lines: text.replace(/^\ufeff|(\r\n?|\n)$/g, '').split(/\r\n?|\n/),
   }));
   return (events, step) => {
     const event = events[step - 1];
