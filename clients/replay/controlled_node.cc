@@ -39,6 +39,8 @@ SubprocessOptions OptionsFor(const NodeCommand& command, const std::filesystem::
   options.argv = {command.node, "--require", folder / "start.cjs", "--", command.script};
   options.argv.insert(options.argv.end(), command.arguments.begin(), command.arguments.end());
   options.env = command.env;
+  // It would colour the numbers that console.log prints.
+  options.env["FORCE_COLOR"] = "";
   options.env["LD_PRELOAD"] = folder / "preload.so";
   options.env[preload::kPlanVariable] = folder / "plan";
   // The model's pool, and all file operations on it.

@@ -70,7 +70,9 @@ std::vector<std::string> Environment(const std::map<std::string, std::string>& o
       entries.emplace_back(*entry);
     }
   }
-  for (const auto& [name, value] : overrides) entries.push_back(absl::StrCat(name, "=", value));
+  for (const auto& [name, value] : overrides) {
+    if (!value.empty()) entries.push_back(absl::StrCat(name, "=", value));
+  }
   return entries;
 }
 

@@ -16,7 +16,7 @@ namespace tickwise {
 struct SubprocessOptions {
   // The first word is looked up on PATH.
   std::vector<std::string> argv;
-  // Set on top of this process's environment.
+  // Set on top of this process's environment. An empty value removes the variable.
   std::map<std::string, std::string> env;
   absl::Duration timeout = absl::Seconds(10);
   // For each of the two streams.

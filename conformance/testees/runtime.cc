@@ -31,8 +31,10 @@ SubprocessResult SeeThroughShell(SubprocessResult result) {
   return result;
 }
 
-// A CI job's FORCE_COLOR would colour the numbers that console.log prints.
-std::map<std::string, std::string> PlainOutput() { return {{"FORCE_COLOR", "0"}}; }
+// A CI job's FORCE_COLOR would colour the numbers that console.log prints. To Deno even "0" does.
+std::map<std::string, std::string> PlainOutput() {
+  return {{"FORCE_COLOR", ""}, {"NO_COLOR", "1"}};
+}
 
 NodeCommand ControlledCommand(const Runtime& runtime, const StagedCase& staged) {
   return {.node = runtime.info.executable,

@@ -1,3 +1,5 @@
+import os
+
 from command_test_case import TICKWISE, main, real_node
 from harness_test_case import RACE, SAMPLE, TICK_FIRST, HarnessTestCase, case
 
@@ -42,6 +44,11 @@ class RuntimeTest(HarnessTestCase):
                 result = self.judge(entry, shell, "--timeout", timeout, exits=1)
                 self.assertEqual(result["status"], "error")
                 self.assertIn(message, result["message"])
+
+    def test_a_runtime_is_never_asked_for_colour(self):
+        os.environ["FORCE_COLOR"] = "1"
+        entry = case("a", TICK_FIRST, ["unset", "1"])
+        self.judge(entry, "echo ${FORCE_COLOR-unset}; echo $NO_COLOR", exits=0)
 
     def test_check_judges_what_a_partial_list_lacks(self):
         entry = case("a", RACE, ["immediate", "timeout"], partial=True)
