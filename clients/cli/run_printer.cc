@@ -48,7 +48,10 @@ class TracePrinter final : public RunPrinter {
  private:
   static std::string DescribeCallback(const v1::Event& event) {
     std::string text = NameOf(event.kind());
-    if (!event.label().empty() && event.label() != text) absl::StrAppend(&text, " ", event.label());
+    // A line says more than "(anonymous)", and both do not fit the column.
+    const bool is_named = !event.label().empty() && event.label() != text &&
+                          (event.label() != "(anonymous)" || event.line() == 0);
+    if (is_named) absl::StrAppend(&text, " ", event.label());
     if (event.line() != 0) {
       const std::string file = std::filesystem::path(event.file()).filename();
       absl::StrAppend(&text, " (", file, ":", event.line(), ")");
@@ -75,7 +78,7 @@ class JsonPrinter final : public RunPrinter {
       std::cout << std::exchange(separator_, ",") << ToJson(EventJson(event));
     }
     for (const v1::Output& output : part.output()) {
-      (IsStandardOutput(output) ? output_ : errors_) += output.text();
+      (IsStandardOutput(output) ? output_ : errors_) += OutputBytes(output);
     }
   }
 

@@ -6,7 +6,7 @@ import { Loop } from './loop.js';
 import type { LoopOptions } from './loop.js';
 import { startPrivateServer } from './private_server.js';
 import type { PrivateServer } from './private_server.js';
-import { parse, runRequest, searchFields, splitLines } from './requests.js';
+import { parse, readingsOf, runRequest, searchFields } from './requests.js';
 import type { RunOptions, SearchOptions, Subject } from './requests.js';
 import { gatherExploration, gatherRun, onlyOrder, toJudgement } from './results.js';
 import type { Exploration, Judgement, Run } from './results.js';
@@ -60,11 +60,13 @@ export class Client {
     observed: string | string[],
     { exitCode, ...options }: SearchOptions & { exitCode?: number } = {},
   ): Promise<Judgement> {
-    const lines = Array.isArray(observed)
-      ? observed
-      : splitLines(observed.replace(/^\ufeff/, '').replaceAll('\r\n', '\n'));
-    const request = { ...searchFields(subject, options), observed: { lines, exitCode } };
-    return toJudgement(await this.#connection.call(OrderService.method.check, request));
+    const judgements: Judgement[] = [];
+    for (const lines of readingsOf(observed)) {
+      const request = { ...searchFields(subject, options), observed: { lines, exitCode } };
+      judgements.push(toJudgement(await this.#connection.call(OrderService.method.check, request)));
+    }
+    const first = (verdict: string) => judgements.find((each) => each.verdict === verdict);
+    return first('possible') ?? first('unknown') ?? judgements[0];
   }
 
   /** Gives the lines of the only possible order, or rejects with an AssertionError listing all. */

@@ -94,3 +94,10 @@ export function searchFields(subject: Subject, { profile, ...limits }: SearchOpt
 export function splitLines(text: string): string[] {
   return text ? text.replace(/\n$/, '').split('\n') : [];
 }
+
+/** The ways to read an output: its CRs may be the script's own, or an editor's. */
+export function readingsOf(observed: string | string[]): string[][] {
+  if (Array.isArray(observed)) return [observed];
+  const plain = observed.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+  return [...new Set([plain.replaceAll('\r', '\n'), plain, observed])].map(splitLines);
+}

@@ -106,7 +106,12 @@ export async function gatherRun(stream: AsyncIterable<orders.RunResponse>): Prom
   const { responses, result } = await gather(stream);
   const output = responses.flatMap((each) => each.output);
   const [stdout, stderr] = [orders.OutputStream.STDOUT, orders.OutputStream.STDERR].map((wanted) =>
-    output.map((piece) => (piece.stream === wanted ? piece.text : '')).join(''),
+    // As bytes, since a script can write one character in two pieces.
+    Buffer.concat(
+      output
+        .filter((piece) => piece.stream === wanted)
+        .map((piece) => (piece.raw.length > 0 ? piece.raw : Buffer.from(piece.text))),
+    ).toString(),
   );
   const run = {
     lines: splitLines(stdout),

@@ -55,6 +55,19 @@ test('check takes output as it was saved', async () => {
   assert.deepEqual([verdict, possibleNextLines], ['impossible', ['immediate']]);
 });
 
+test('check finds the carriage returns that a script prints', async () => {
+  assert.equal((await client.check("console.log('a\\r')", 'a\r\n')).verdict, 'possible');
+  assert.equal((await client.check("console.log('a\\rb')", 'a\rb\r\n')).verdict, 'possible');
+});
+
+test('a character that is written in two pieces is whole', async () => {
+  const { stdout } = await client.run(`const euro = Buffer.from('€');
+    process.stdout.write(euro.slice(0, 1));
+    console.error('between');
+    process.stdout.write(euro.slice(1));`);
+  assert.equal(stdout, '€');
+});
+
 test('the assertion passes nothing but one sure order', async () => {
   for (const [script, message] of [
     [RACE, /2 orders are possible.*timeout\n +immediate/s],

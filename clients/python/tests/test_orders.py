@@ -38,6 +38,19 @@ def test_check_takes_output_as_it_was_saved(client):
     assert (judgement.verdict, judgement.possible_next_lines) == ("impossible", ["immediate"])
 
 
+def test_check_finds_the_carriage_returns_that_a_script_prints(client):
+    assert client.check("console.log('a\\r')", "a\r\n").verdict == "possible"
+    assert client.check("console.log('a\\rb')", "a\rb\r\n").verdict == "possible"
+
+
+def test_a_character_that_is_written_in_two_pieces_is_whole(client):
+    script = """const euro = Buffer.from('€');
+        process.stdout.write(euro.slice(0, 1));
+        console.error('between');
+        process.stdout.write(euro.slice(1));"""
+    assert client.run(script).stdout == "€"
+
+
 @pytest.mark.parametrize(
     ("script", "complaint"),
     [

@@ -58,8 +58,8 @@ class Client:
         **options: Unpack[SearchOptions],
     ) -> Judgement:
         """Judges whether a real runtime can print `observed`, which is text or its lines."""
-        request = _requests.check(subject, observed, exit_code, options)
-        return Judgement._read(self._transport.call(request, orders.CheckResponse))
+        requests = _requests.checks(subject, observed, exit_code, options)
+        return Judgement._best([self._transport.call(r, orders.CheckResponse) for r in requests])
 
     def assert_single_order(
         self, subject: Subject, *, exit_code: int = 0, **options: Unpack[SearchOptions]

@@ -83,13 +83,20 @@ def explore(subject: Subject, options: SearchOptions) -> orders.ExploreRequest:
     return orders.ExploreRequest(**_search_fields(subject, options))
 
 
-def check(
+def checks(
     subject: Subject, observed: str | Sequence[str], exit_code: int | None, options: SearchOptions
-) -> orders.CheckRequest:
+) -> list[orders.CheckRequest]:
+    """One for each way to read `observed`: its CRs may be the script's own, or an editor's."""
+    readings = [observed]
     if isinstance(observed, str):
-        observed = split_lines(observed.removeprefix("\ufeff").replace("\r\n", "\n"))
-    observation = orders.Observation(lines=observed, exit_code=exit_code)
-    return orders.CheckRequest(observed=observation, **_search_fields(subject, options))
+        plain = observed.removeprefix("\ufeff").replace("\r\n", "\n")
+        texts = dict.fromkeys([plain.replace("\r", "\n"), plain, observed])
+        readings = [split_lines(text) for text in texts]
+    fields = _search_fields(subject, options)
+    return [
+        orders.CheckRequest(observed=orders.Observation(lines=lines, exit_code=exit_code), **fields)
+        for lines in readings
+    ]
 
 
 def create_loop(profile: str, clock: Clock) -> CreateLoopRequest:

@@ -34,7 +34,9 @@ class Run:
     @classmethod
     def _gather(cls, responses: Sequence[order_service_pb2.RunResponse]) -> Self:
         def text(stream: order_service_pb2.OutputStream) -> str:
-            return "".join(o.text for each in responses for o in each.output if o.stream == stream)
+            pieces = [o for each in responses for o in each.output if o.stream == stream]
+            # A script can write one character in two pieces.
+            return b"".join(o.raw or o.text.encode() for o in pieces).decode(errors="replace")
 
         result = responses[-1].result
         run = cls(
@@ -106,7 +108,10 @@ class Judgement:
     warnings: list[str]
 
     @classmethod
-    def _read(cls, response: order_service_pb2.CheckResponse) -> Self:
+    def _best(cls, responses: Sequence[order_service_pb2.CheckResponse]) -> Self:
+        """Of several readings of one output, which is impossible only if they all are."""
+        ranks = {order_service_pb2.VERDICT_POSSIBLE: 0, order_service_pb2.VERDICT_UNKNOWN: 1}
+        response = min(responses, key=lambda each: ranks.get(each.verdict, 2))
         verdict = order_service_pb2.Verdict.Name(response.verdict).removeprefix("VERDICT_").lower()
         return cls(
             verdict=cast(Verdict, verdict),

@@ -62,8 +62,9 @@ class Client:
         exit_code: int | None = None,
         **options: Unpack[SearchOptions],
     ) -> Judgement:
-        request = _requests.check(subject, observed, exit_code, options)
-        return Judgement._read(await self._transport.call(request, orders.CheckResponse))
+        requests = _requests.checks(subject, observed, exit_code, options)
+        responses = [await self._transport.call(r, orders.CheckResponse) for r in requests]
+        return Judgement._best(responses)
 
     async def assert_single_order(
         self, subject: Subject, *, exit_code: int = 0, **options: Unpack[SearchOptions]
