@@ -300,11 +300,13 @@ cases:
         if (n === 3) clearInterval(timer);
       }, 5);
     expect:
-      - profiles: [node8, node12..node18, node24]
-        partial: true
+      - profiles: node8
         orders:
           - [round 1, immediate 1, round 2, immediate 2, round 3, immediate 3]
-      - profiles: [node10, node20..node22, node26]
+          - [round 1, round 2, immediate 1, immediate 2, round 3, immediate 3]
+          - [round 1, immediate 1, round 2, round 3, immediate 2, immediate 3]
+          - [round 1, round 2, round 3, immediate 1, immediate 2, immediate 3]
+      - profiles: node10..node26
         orders:
           - [round 1, immediate 1, round 2, immediate 2, round 3, immediate 3]
 
