@@ -1,0 +1,14 @@
+#ifndef TICKWISE_BENCH_EMPTY_SERVICE_H_
+#define TICKWISE_BENCH_EMPTY_SERVICE_H_
+
+#include <string>
+
+namespace tickwise {
+
+// Starts a LoopService whose CreateLoop, SetTimeout and Attach do no work, which shows what gRPC
+// itself costs. It lasts as long as the process. Returns its loopback address.
+std::string StartEmptyService(int callbacks_per_attach);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_BENCH_EMPTY_SERVICE_H_
