@@ -2,9 +2,11 @@
 #define TICKWISE_ENGINE_LOOP_TASK_H_
 
 #include <coroutine>
+#include <cstddef>
 #include <utility>
 
 #include "engine/loop/guest.h"
+#include "engine/loop/spare_frames.h"
 
 namespace tickwise {
 
@@ -22,6 +24,11 @@ class [[nodiscard]] Task {
         return done.promise().caller;
       }
     };
+
+    static void* operator new(size_t size) { return SpareFrames::OfThisThread().Take(size); }
+    static void operator delete(void* frame, size_t size) {
+      SpareFrames::OfThisThread().GiveBack(frame, size);
+    }
 
     Task get_return_object() { return Task(Handle::from_promise(*this)); }
     std::suspend_always initial_suspend() noexcept { return {}; }

@@ -29,14 +29,6 @@ void Immediates::SetRef(ImmediateId immediate, bool refed) {
   if (std::exchange(found->refed, refed) != refed) refed ? ++refed_count_ : --refed_count_;
 }
 
-Task Immediates::RunAll() {
-  do {
-    const Outcome outcome = co_await RunBatch();
-    if (loop_.NeedsEndScope(outcome)) co_await loop_.EndScope(outcome);
-  } while (has_outstanding_);
-  co_return Outcome::kReturned;
-}
-
 Task Immediates::RunBatch() {
   const bool drains_between = loop_.profile().drains_between_callbacks;
   if (std::exchange(resumes_at_cleared_, false)) {
@@ -50,7 +42,7 @@ Task Immediates::RunBatch() {
   }
   for (bool first = true; SkipClearedInBatch(); first = false) {
     Outcome outcome = Outcome::kReturned;
-    if (!first && drains_between && loop_.ticks().NeedsDrain()) {
+    if (!first && drains_between && loop_.NeedsDrain()) {
       outcome = co_await loop_.ticks().Drain();
     }
     if (outcome == Outcome::kReturned) {

@@ -30,10 +30,10 @@ class Immediates {
 
   // The immediate that Node queues after a handled throw, so that a drain soon follows.
   void AddHidden();
-  // The check phase. Requires live_count() > 0.
-  Task RunAll();
   // One call of Node's processImmediate.
   Task RunBatch();
+  // Node's flag that makes the check phase call that again.
+  bool has_outstanding() const { return has_outstanding_; }
   uint64_t live_count() const { return live_count_; }
   // Node keeps an idle handle while this holds, so poll does not block either.
   bool KeepsLoopAlive() const { return refed_count_ > 0; }
@@ -62,7 +62,6 @@ class Immediates {
   uint64_t batch_end_id_ = 0;
   uint64_t live_count_ = 0;
   uint64_t refed_count_ = 0;
-  // Node's flag that makes the check phase call processImmediate again.
   bool has_outstanding_ = false;
 
   // These only tell when Node's own queue would be corrupt, which we do not model.

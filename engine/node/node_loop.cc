@@ -44,7 +44,10 @@ Task NodeLoop::RunLoop() {
     while (!Poll()) co_await Wait();
     if (PollHasCallbacks()) co_await RunPollCallbacks();
     if (EnterCheckPhase()) co_await EndScope(Outcome::kReturned);
-    if (immediates_.live_count() > 0) co_await immediates_.RunAll();
+    for (bool due = immediates_.live_count() > 0; due; due = immediates_.has_outstanding()) {
+      const Outcome outcome = co_await immediates_.RunBatch();
+      if (NeedsEndScope(outcome)) co_await EndScope(outcome);
+    }
     EnterPhase(Phase::kClose);
     if (io_.HasClosing()) co_await io_.RunClosing();
     if (timers_last && TimersDue()) co_await timers_->RunDue();
@@ -67,7 +70,7 @@ bool NodeLoop::Poll() {
   const bool may_block = (held_open_ || HasActiveHandlesOrRequests()) &&
                          !immediates_.KeepsLoopAlive() && !io_.HasPending() && !io_.HasClosing() &&
                          externals_.empty() && !wake_up_pending_;
-  if (may_block && (immediates_.live_count() > 0 || ticks_.NeedsDrain())) {
+  if (may_block && (immediates_.live_count() > 0 || NeedsDrain())) {
     world().NoteAssumption("a blocking poll does not wake early, which an unref'd immediate shows");
   }
   const std::optional<Time> now = world().Poll({may_block, timers_->NextDeadline()}, ready_);
@@ -91,7 +94,7 @@ Task NodeLoop::RunPollCallbacks() {
   const PortId first_new_port = ports_.next_id();
   if (!ready_.empty()) co_await io_.RunReady(ready_);
   if (woken_ && !ports_.empty()) {
-    if (ticks_.NeedsDrain()) {
+    if (NeedsDrain()) {
       world().NoteGap("V8's own tasks may drain the ticks that a throw left before a message");
     }
     co_await ports_.RunSignalled(first_new_port);
@@ -108,7 +111,7 @@ Task NodeLoop::RunPollCallbacks() {
 bool NodeLoop::EnterCheckPhase() {
   EnterPhase(Phase::kCheck);
   const CheckEntryDrain drain = profile_.check_entry_drain;
-  return drain != CheckEntryDrain::kNever && ticks_.NeedsDrain() &&
+  return drain != CheckEntryDrain::kNever && NeedsDrain() &&
          (drain == CheckEntryDrain::kAlways || world().Choose(2) == 1);
 }
 

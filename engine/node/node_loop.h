@@ -56,9 +56,11 @@ class NodeLoop final : public EventLoop {
   Time cached_clock() const { return cached_clock_; }
   // uv_async_send: the next poll does not block.
   void WakeUp() { wake_up_pending_ = true; }
+  // Whether Ticks::Drain has anything to do.
+  bool NeedsDrain() const { return ticks_.count() > 0 || HasMicrotasks(); }
   // Whether EndScope has anything to do, which saves starting it.
   bool NeedsEndScope(Outcome outcome) const {
-    return outcome != Outcome::kReturned || ticks_.NeedsDrain();
+    return outcome != Outcome::kReturned || NeedsDrain();
   }
   // Back in native code after an outermost callback: drains, or else deals with its throw. Gives
   // kThrew if the callback or the drain threw.

@@ -117,7 +117,7 @@ Task SharedHandleTimers::RunLists(Time now) {
       break;
     }
     Outcome outcome = Outcome::kReturned;
-    if (!first && loop().ticks().NeedsDrain()) outcome = co_await loop().ticks().Drain();
+    if (!first && loop().NeedsDrain()) outcome = co_await loop().ticks().Drain();
     if (outcome == Outcome::kReturned) outcome = co_await RunList(list, now);
     if (outcome != Outcome::kReturned) co_return outcome;
   }
@@ -135,7 +135,7 @@ Task SharedHandleTimers::RunList(ListPtr list, Time now) {
     // The timer is chosen before the drain, so a refresh in it is lost.
     Pin(timer);
     Outcome outcome = Outcome::kReturned;
-    if (!first && loop().ticks().NeedsDrain()) outcome = co_await loop().ticks().Drain();
+    if (!first && loop().NeedsDrain()) outcome = co_await loop().ticks().Drain();
     if (outcome == Outcome::kReturned) {
       timer.Unlink();
       std::optional<Time> start;

@@ -26,8 +26,6 @@ void Ticks::AddImmediatesResumption() {
   if (!loop_.exiting()) queue_.Push({Tick::Kind::kImmediates, {}});
 }
 
-bool Ticks::NeedsDrain() const { return !queue_.empty() || loop_.HasMicrotasks(); }
-
 // Node's processTicksAndRejections.
 Task Ticks::Drain() {
   bool reported = false;

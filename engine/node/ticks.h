@@ -30,7 +30,6 @@ class Ticks {
   void AddTimerListResumption(uint32_t list);
   void AddImmediatesResumption();
 
-  bool NeedsDrain() const;
   // A throw in a tick abandons the drain and is the task's outcome.
   Task Drain();
   Task RunMicrotasks();

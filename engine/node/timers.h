@@ -3,11 +3,12 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
+#include <utility>
 
 #include "engine/loop/event.h"
 #include "engine/loop/task.h"
 #include "engine/node/timer.h"
+#include "engine/node/timer_pool.h"
 #include "engine/world/world.h"
 
 namespace tickwise {
@@ -39,7 +40,7 @@ class Timers {
   virtual void Refresh(TimerId timer, Site site) = 0;
   virtual void SetRef(TimerId timer, bool refed, Site site) = 0;
   // The guest will not use `timer` again. It still fires.
-  void Release(TimerId timer);
+  void Release(TimerId timer) { Unpin(*timer); }
 
   // For the loop.
 
@@ -60,23 +61,25 @@ class Timers {
 
   // Change `destroyed`, with all that follows from it. A timer that nobody holds is gone after
   // Destroy, unless it is pinned.
-  void Revive(Timer& timer);
+  void Revive(Timer& timer) {
+    if (std::exchange(timer.destroyed, false)) ++live_count_;
+  }
   void Destroy(Timer& timer);
   // Keeps a timer in memory while a pass holds it.
   static void Pin(Timer& timer) { ++timer.pins; }
-  void Unpin(Timer& timer);
+  void Unpin(Timer& timer) {
+    if (--timer.pins > 0 || !timer.destroyed) return;
+    timer.Unlink();
+    pool_.GiveBack(timer);
+  }
 
   static void SnapshotMembers(const TimerLink& list, LoopSnapshot& snapshot);
 
   NodeLoop& loop() const { return loop_; }
 
  private:
-  Timer& Allocate();
-
   NodeLoop& loop_;
-  // Blocks never grow, so that timers keep their addresses.
-  std::vector<std::vector<Timer>> blocks_;
-  Timer* free_ = nullptr;
+  TimerPool pool_;
   uint64_t live_count_ = 0;
 };
 

@@ -78,11 +78,13 @@ OpRunner::Handle OpRunner::Find(uint32_t handle) const {
 
 void OpRunner::Unbind(uint32_t handle) { Bind(handle, Handle()); }
 
-void OpRunner::Bind(uint32_t handle, Handle object) {
-  if (handle != Op::kNoHandle) {
-    if (handle >= handles_.size()) handles_.resize(handle + 1);
-    std::swap(handles_[handle], object);
-  }
+void OpRunner::Bind(uint32_t handle, const Handle& object) {
+  if (handle == Op::kNoHandle) return Drop(object);
+  if (handle >= handles_.size()) handles_.resize(handle + 1);
+  Drop(std::exchange(handles_[handle], object));
+}
+
+void OpRunner::Drop(const Handle& object) {
   if (const TimerId* timer = std::get_if<TimerId>(&object)) loop_.timers().Release(*timer);
 }
 

@@ -34,7 +34,8 @@ class OpRunner {
 
  private:
   Outcome RunOnce(const Op& op, Site site);
-  void Bind(uint32_t handle, Handle object);
+  void Bind(uint32_t handle, const Handle& object);
+  void Drop(const Handle& object);
   void Update(Op::Kind kind, Handle object, Site site);
 
   NodeLoop& loop_;

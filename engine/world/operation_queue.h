@@ -17,6 +17,7 @@ class OperationQueue {
  public:
   OperationId Start(const Operation& operation, Micros now);
   void Complete(OperationId id, Micros now);
+  bool empty() const { return entries_.empty(); }
   std::optional<Micros> NextFinish() const;
   // Appends all that have finished by `now`, earliest first, but with the pool jobs together.
   void TakeFinished(Micros now, std::vector<OperationId>& ready);

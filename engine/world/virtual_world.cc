@@ -61,7 +61,7 @@ std::optional<Time> VirtualWorld::Poll(const PollRequest& request,
     AdvanceTo(*next_wake_up_);
   }
   const Time now = ReadClock({.kind = Moment::Kind::kPoll});
-  if (operations_.NextFinish()) operations_.TakeFinished(Elapsed(), ready);
+  if (!operations_.empty()) operations_.TakeFinished(Elapsed(), ready);
   if (record_ != nullptr) {
     record_->readings.back().is_poll = true;
     record_->readings.back().ready = ready;

@@ -1,0 +1,29 @@
+#ifndef TICKWISE_ENGINE_LOOP_HUGE_PAGES_H_
+#define TICKWISE_ENGINE_LOOP_HUGE_PAGES_H_
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+namespace tickwise {
+
+// For a block that is about to be filled: with a million timers, small pages' faults and TLB misses
+// cost more than the timers. Does nothing to a small block.
+void PreferHugePages(void* block, size_t bytes);
+
+template <typename T>
+struct HugePageAllocator : std::allocator<T> {
+  T* allocate(size_t count) {  // NOLINT(readability-identifier-naming)
+    T* block = std::allocator<T>::allocate(count);
+    PreferHugePages(block, count * sizeof(T));
+    return block;
+  }
+};
+
+// A vector that may grow to megabytes.
+template <typename T>
+using BulkVector = std::vector<T, HugePageAllocator<T>>;
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_LOOP_HUGE_PAGES_H_
