@@ -42,13 +42,28 @@ cc_library(
 )
 
 cc_library(
+    name = "heap",
+    srcs = ["heap.cc"],
+    hdrs = ["heap.h"],
+    deps = [
+        "//engine/loop:huge_pages",
+        "@env//:absl",
+        "@env//:quickjs",
+    ],
+)
+
+cc_library(
     name = "bytecode",
     srcs = ["bytecode.cc"],
     hdrs = [
         "bytecode.h",
         "values.h",
     ],
-    deps = ["@env//:quickjs"],
+    deps = [
+        ":heap",
+        "@env//:absl",
+        "@env//:quickjs",
+    ],
 )
 
 cc_binary(
@@ -86,7 +101,6 @@ cc_library(
         "common_bindings.cc",
         "descriptor_uses.cc",
         "es_modules.cc",
-        "heap.cc",
         "job_queue.cc",
         "output_gaps.cc",
         "powers.cc",
@@ -103,7 +117,6 @@ cc_library(
         "common_bindings.h",
         "descriptor_uses.h",
         "es_modules.h",
-        "heap.h",
         "job_queue.h",
         "output_gaps.h",
         "powers.h",
@@ -116,6 +129,7 @@ cc_library(
     ],
     deps = [
         ":bytecode",
+        ":heap",
         ":library",
         ":script",
         ":source_text",

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <memory>
 
+#include "absl/cleanup/cleanup.h"
+#include "engine/js/heap.h"
 #include "engine/js/values.h"
 
 namespace tickwise {
@@ -40,33 +41,46 @@ std::string DescribeError(JSContext* context, std::string_view source, const std
          std::to_string(std::max(column, 1)) + ": " + message;
 }
 
+// A runtime that only compiles. Making one would take longer than a small script does.
+class Compiler {
+ public:
+  Compiler() : runtime_(heap_.NewRuntime()), context_(JS_NewContextRaw(runtime_)) {
+    JS_SetModuleLoaderFunc(runtime_, nullptr, LoadEmptyModule, nullptr);
+    JS_AddIntrinsicBaseObjects(context_);
+    JS_AddIntrinsicEval(context_);
+    JS_AddIntrinsicRegExpCompiler(context_);
+    heap_.Save();
+  }
+
+  Bytecode Compile(std::string_view source, const std::string& file, CodeKind kind) {
+    const absl::Cleanup restore = [this] { heap_.Restore(); };
+    JS_SetStripInfo(runtime_, kind == CodeKind::kLibrary ? JS_STRIP_SOURCE : 0);
+    JS_UpdateStackTop(runtime_);
+    const bool is_module = kind == CodeKind::kModule;
+    const std::string text =
+        std::string(PrefixOf(kind)).append(source).append(PrefixOf(kind).empty() ? "" : "\n})");
+    const int flags =
+        JS_EVAL_FLAG_COMPILE_ONLY | (is_module ? JS_EVAL_TYPE_MODULE : JS_EVAL_TYPE_GLOBAL);
+    const Local code(context_, JS_Eval(context_, text.c_str(), text.size(), file.c_str(), flags));
+    size_t size = 0;
+    uint8_t* bytes =
+        code.threw() ? nullptr : JS_WriteObject(context_, &size, code.get(), JS_WRITE_OBJ_BYTECODE);
+    if (bytes == nullptr)
+      return {.bytes = "", .error = DescribeError(context_, source, file, kind)};
+    return {.bytes = std::string(bytes, bytes + size), .error = std::nullopt};
+  }
+
+ private:
+  Heap heap_;
+  JSRuntime* const runtime_;
+  JSContext* const context_;
+};
+
 }  // namespace
 
 Bytecode Compile(std::string_view source, const std::string& file, CodeKind kind) {
-  const std::unique_ptr<JSRuntime, decltype(&JS_FreeRuntime)> runtime(JS_NewRuntime(),
-                                                                      JS_FreeRuntime);
-  JS_SetModuleLoaderFunc(runtime.get(), nullptr, LoadEmptyModule, nullptr);
-  if (kind == CodeKind::kLibrary) JS_SetStripInfo(runtime.get(), JS_STRIP_SOURCE);
-  const std::unique_ptr<JSContext, decltype(&JS_FreeContext)> owner(JS_NewContextRaw(runtime.get()),
-                                                                    JS_FreeContext);
-  JSContext* context = owner.get();
-  JS_AddIntrinsicBaseObjects(context);
-  JS_AddIntrinsicEval(context);
-  JS_AddIntrinsicRegExpCompiler(context);
-
-  const bool is_module = kind == CodeKind::kModule;
-  const std::string text =
-      std::string(PrefixOf(kind)).append(source).append(PrefixOf(kind).empty() ? "" : "\n})");
-  const int flags =
-      JS_EVAL_FLAG_COMPILE_ONLY | (is_module ? JS_EVAL_TYPE_MODULE : JS_EVAL_TYPE_GLOBAL);
-  const Local code(context, JS_Eval(context, text.c_str(), text.size(), file.c_str(), flags));
-  size_t size = 0;
-  uint8_t* bytes =
-      code.threw() ? nullptr : JS_WriteObject(context, &size, code.get(), JS_WRITE_OBJ_BYTECODE);
-  if (bytes == nullptr) return {.bytes = "", .error = DescribeError(context, source, file, kind)};
-  Bytecode result{.bytes = std::string(bytes, bytes + size), .error = std::nullopt};
-  js_free(context, bytes);
-  return result;
+  thread_local Compiler compiler;
+  return compiler.Compile(source, file, kind);
 }
 
 JSValue ReadBytecode(JSContext* context, std::string_view bytes) {

@@ -6,8 +6,42 @@
 #include <cstring>
 
 #include "absl/log/check.h"
+#include "engine/loop/huge_pages.h"
 
 namespace tickwise {
+namespace {
+
+Heap& HeapOf(JSMallocState* state) { return *static_cast<Heap*>(state->opaque); }
+
+void* HeapAllocate(JSMallocState* state, size_t size) {
+  void* block = HeapOf(state).Allocate(size);
+  if (block != nullptr) state->malloc_size += Heap::SizeOf(block);
+  return block;
+}
+
+void HeapFree(JSMallocState* state, void* block) {
+  if (block == nullptr) return;
+  state->malloc_size -= Heap::SizeOf(block);
+  HeapOf(state).Free(block);
+}
+
+void* HeapResize(JSMallocState* state, void* block, size_t size) {
+  if (size == 0) {
+    HeapFree(state, block);
+    return nullptr;
+  }
+  if (block == nullptr) return HeapAllocate(state, size);
+  const size_t old_size = Heap::SizeOf(block);
+  void* moved = HeapOf(state).Resize(block, size);
+  if (moved != nullptr) state->malloc_size += Heap::SizeOf(moved) - old_size;
+  return moved;
+}
+
+constexpr JSMallocFunctions kHeapFunctions = {
+    HeapAllocate, HeapFree, HeapResize,
+    [](const void* block) { return block == nullptr ? size_t{0} : Heap::SizeOf(block); }};
+
+}  // namespace
 
 Heap::Heap() {
   chunks_.push_back(std::make_unique_for_overwrite<std::byte[]>(kChunkSize));
@@ -16,6 +50,8 @@ Heap::Heap() {
 }
 
 Heap::~Heap() { Restore(); }
+
+JSRuntime* Heap::NewRuntime() { return JS_NewRuntime2(&kHeapFunctions, this); }
 
 void* Heap::Allocate(size_t size) {
   if (size > kLargestSmall && !recording_) return AllocateLarge(size);
@@ -79,6 +115,7 @@ void* Heap::Carve(size_t size) {
     CHECK(!recording_);
     if (!Reserve(kChunkSize)) return nullptr;
     chunks_.push_back(std::make_unique_for_overwrite<std::byte[]>(kChunkSize));
+    PreferHugePages(chunks_.back().get(), kChunkSize);
     cursor_.next = chunks_.back().get();
     cursor_.end = cursor_.next + kChunkSize;
   }

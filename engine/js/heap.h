@@ -1,6 +1,8 @@
 #ifndef TICKWISE_ENGINE_JS_HEAP_H_
 #define TICKWISE_ENGINE_JS_HEAP_H_
 
+#include <quickjs/quickjs.h>
+
 #include <array>
 #include <cstddef>
 #include <memory>
@@ -19,6 +21,9 @@ class Heap {
   ~Heap();
   Heap(const Heap&) = delete;
   Heap& operator=(const Heap&) = delete;
+
+  // Call once. The runtime goes with the heap, and is not freed.
+  JSRuntime* NewRuntime();
 
   // Null past the limit.
   void* Allocate(size_t size);

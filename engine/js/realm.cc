@@ -21,36 +21,6 @@ namespace {
 constexpr size_t kFirstCollectionAt = size_t{32} << 20;
 constexpr size_t kMostIdleRealms = 32;
 
-Heap& HeapOf(JSMallocState* state) { return *static_cast<Heap*>(state->opaque); }
-
-void* HeapAllocate(JSMallocState* state, size_t size) {
-  void* block = HeapOf(state).Allocate(size);
-  if (block != nullptr) state->malloc_size += Heap::SizeOf(block);
-  return block;
-}
-
-void HeapFree(JSMallocState* state, void* block) {
-  if (block == nullptr) return;
-  state->malloc_size -= Heap::SizeOf(block);
-  HeapOf(state).Free(block);
-}
-
-void* HeapResize(JSMallocState* state, void* block, size_t size) {
-  if (size == 0) {
-    HeapFree(state, block);
-    return nullptr;
-  }
-  if (block == nullptr) return HeapAllocate(state, size);
-  const size_t old_size = Heap::SizeOf(block);
-  void* moved = HeapOf(state).Resize(block, size);
-  if (moved != nullptr) state->malloc_size += Heap::SizeOf(moved) - old_size;
-  return moved;
-}
-
-constexpr JSMallocFunctions kHeapFunctions = {
-    HeapAllocate, HeapFree, HeapResize,
-    [](const void* block) { return block == nullptr ? size_t{0} : Heap::SizeOf(block); }};
-
 // Empty if there is no such module. compile_library.cc writes the bundle.
 std::string_view FindLibraryModule(std::string_view name) {
   static const absl::NoDestructor modules([] {
@@ -107,7 +77,7 @@ void Realm::GiveBack::operator()(Realm* realm) const {
 
 Realm::Realm(const Platform& platform, std::string_view profile)
     : profile_(profile),
-      runtime_(JS_NewRuntime2(&kHeapFunctions, &heap_)),
+      runtime_(heap_.NewRuntime()),
       context_(JS_NewContext(runtime_)),
       jobs_(context_, heap_) {
   JS_SetRuntimeOpaque(runtime_, this);

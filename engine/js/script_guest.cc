@@ -76,9 +76,10 @@ Outcome ScriptGuest::Run(const Event& event) {
 }
 
 JSValue ScriptGuest::Dispatch(const Event& event) {
-  const Slot slot = slots_[event.callback.id];
-  const JSValue result = Apply(slot.target, JS_UNDEFINED, slot.arguments);
-  Release(event.callback.id);
+  const CallbackId id = event.callback.id;
+  const JSValue arguments = id < held_arguments_.size() ? held_arguments_[id] : JS_UNDEFINED;
+  const JSValue result = Apply(held_[id], JS_UNDEFINED, arguments);
+  Release(id);
   return result;
 }
 
@@ -192,22 +193,28 @@ JSValue ScriptGuest::Unwind() {
 }
 
 CallbackId ScriptGuest::Hold(JSValue target, std::span<const JSValue> arguments) {
-  const Slot slot{JS_DupValue(context(), target), Pack(arguments)};
-  if (free_slots_.empty()) {
-    slots_.push_back(slot);
-    return slots_.size() - 1;
+  CallbackId id = held_.size();
+  if (free_ids_.empty()) {
+    held_.push_back(JS_DupValue(context(), target));
+  } else {
+    id = free_ids_.back();
+    free_ids_.pop_back();
+    held_[id] = JS_DupValue(context(), target);
   }
-  const CallbackId id = free_slots_.back();
-  free_slots_.pop_back();
-  slots_[id] = slot;
+  if (!arguments.empty()) {
+    const JSValue packed = Pack(arguments);
+    if (id >= held_arguments_.size()) held_arguments_.resize(id + 1, JS_UNDEFINED);
+    held_arguments_[id] = packed;
+  }
   return id;
 }
 
 void ScriptGuest::Release(CallbackId id) {
-  const Slot slot = std::exchange(slots_[id], {});
-  free_slots_.push_back(id);
-  JS_FreeValue(context(), slot.target);
-  JS_FreeValue(context(), slot.arguments);
+  JS_FreeValue(context(), std::exchange(held_[id], JS_UNDEFINED));
+  if (id < held_arguments_.size()) {
+    JS_FreeValue(context(), std::exchange(held_arguments_[id], JS_UNDEFINED));
+  }
+  free_ids_.push_back(id);
 }
 
 JSValue ScriptGuest::Pack(std::span<const JSValue> arguments) const {

@@ -11,12 +11,12 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "engine/js/realm.h"
 #include "engine/js/sources.h"
 #include "engine/js/values.h"
 #include "engine/loop/event_loop.h"
+#include "engine/loop/huge_pages.h"
 
 namespace tickwise {
 
@@ -59,7 +59,7 @@ class ScriptGuest : public Guest {
 
   // Keeps a value, and any arguments for it, until the id is released.
   CallbackId Hold(JSValue target, std::span<const JSValue> arguments = {});
-  JSValue Held(CallbackId id) const { return slots_[id].target; }
+  JSValue Held(CallbackId id) const { return held_[id]; }
   void Release(CallbackId id);
   // Calls `function` with the members of `arguments`, an array or undefined.
   JSValue Apply(JSValue function, JSValue receiver, JSValue arguments) const;
@@ -79,10 +79,6 @@ class ScriptGuest : public Guest {
   virtual void TrackRejection(JSValue promise, JSValue reason, bool handled) = 0;
 
  private:
-  struct Slot {
-    JSValue target = JS_UNDEFINED;
-    JSValue arguments = JS_UNDEFINED;
-  };
   struct TracedJob {
     const JobQueue::Job* job;
     Callback callback;
@@ -95,8 +91,10 @@ class ScriptGuest : public Guest {
   Realm& realm_;
   Sources& sources_;
   EventLoop& loop_;
-  std::vector<Slot> slots_{1};
-  std::vector<CallbackId> free_slots_;
+  // By id. The second reaches only as far as it is needed, since timers keep their own arguments.
+  BulkVector<JSValue> held_{JS_UNDEFINED};
+  BulkVector<JSValue> held_arguments_;
+  BulkVector<CallbackId> free_ids_;
   std::map<std::string, JSModuleDef*> modules_;
   // Mirrors QuickJS's queue while events are wanted.
   const bool traces_jobs_;
