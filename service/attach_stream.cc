@@ -58,7 +58,7 @@ absl::Status AttachStream::CheckAttached() {
 
 absl::Status AttachStream::BeginAdvance(const v1::Goal& goal) {
   // A wall-clock loop can end at any moment, and the stream is about to say so.
-  if (session().on_wall_clock() && session().result()) return absl::OkStatus();
+  if (session().on_wall_clock() && session().result() != nullptr) return absl::OkStatus();
   TICKWISE_RETURN_IF_ERROR(session().CheckAlive());
   auto begun = session().BeginAdvance(goal, /*in_attach=*/true, listener());
   if (!begun.ok()) return begun.status();
@@ -108,7 +108,7 @@ absl::StatusOr<Flow> AttachStream::Next(v1::AttachResponse& response) {
 
 void AttachStream::WriteStep(v1::AttachResponse& response) {
   const bool on_wall_clock = session().on_wall_clock();
-  if (on_wall_clock && session().result()) {
+  if (on_wall_clock && session().result() != nullptr) {
     *response.mutable_stop() = DescribeEnd();
   } else if (advance_ != nullptr && advance_->stop) {
     *response.mutable_stop() = *std::exchange(advance_, nullptr)->stop;

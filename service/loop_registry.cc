@@ -53,9 +53,9 @@ LoopRegistry::LoopRegistry(const Limits& limits, Executor& executor)
 
 absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::FindCreated(
     const Caller& caller, const RequestKey& key) const {
-  const auto created = created_.find({caller.identity, key.id});
+  const auto created = created_.find(Owned(caller.identity, key.id));
   if (created == created_.end()) return nullptr;
-  const Entry& entry = loops_.at({caller.identity, created->second});
+  const Entry& entry = *created->second;
   if (entry.created_by.digest != key.digest) return ReusedRequestId(key.id);
   return entry.session;
 }
@@ -81,8 +81,10 @@ absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::Create(
   }
   TICKWISE_RETURN_IF_ERROR(AdmitBatch(*first, 0, host_));
   auto session = std::make_shared<LoopSession>(*id, **profile, request, *std::move(first), host_);
-  loops_.emplace(Owned(caller.identity, *id), Entry{session, *key});
-  if (!key->id.empty()) created_.emplace(Owned(caller.identity, key->id), *id);
+  auto entry = std::make_unique<const Entry>(caller.identity, session, *key);
+  if (!key->id.empty()) created_.emplace(Owned(entry->identity, entry->created_by.id), entry.get());
+  const Owned owned(entry->identity, session->id());
+  loops_.emplace(owned, std::move(entry));
   lock.unlock();
 
   const std::lock_guard session_lock(session->mutex());
@@ -104,8 +106,8 @@ absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::Find(const Caller& ca
   const std::lock_guard lock(mutex_);
   const auto found = loops_.find(key);
   if (found == loops_.end()) return UnknownLoop(id);
-  found->second.session->Touch();
-  return found->second.session;
+  found->second->session->Touch();
+  return found->second->session;
 }
 
 v1::ListLoopsResponse LoopRegistry::List(const Caller& caller,
@@ -122,7 +124,7 @@ v1::ListLoopsResponse LoopRegistry::List(const Caller& caller,
         response.set_next_page_token(page.back()->id());
         break;
       }
-      page.push_back(loop->second.session);
+      page.push_back(loop->second->session);
     }
   }
   for (const std::shared_ptr<LoopSession>& session : page) {
@@ -133,8 +135,8 @@ v1::ListLoopsResponse LoopRegistry::List(const Caller& caller,
 }
 
 std::shared_ptr<LoopSession> LoopRegistry::Remove(Loops::iterator loop) {
-  created_.erase({loop->first.first, loop->second.created_by.id});
-  return std::move(loops_.extract(loop).mapped().session);
+  created_.erase(Owned(loop->second->identity, loop->second->created_by.id));
+  return loops_.extract(loop).mapped()->session;
 }
 
 absl::Status LoopRegistry::Delete(const Caller& caller, const v1::DeleteLoopRequest& request) {
@@ -169,7 +171,7 @@ void LoopRegistry::ExpireIdleLoops() {
     const std::lock_guard lock(mutex_);
     for (auto loop = loops_.begin(); loop != loops_.end();) {
       const auto current = loop++;
-      if (current->second.session->IsUnusedSince(now - idle)) expired.push_back(Remove(current));
+      if (current->second->session->IsUnusedSince(now - idle)) expired.push_back(Remove(current));
     }
   }
   for (const std::shared_ptr<LoopSession>& session : expired) DiscardSession(*session);

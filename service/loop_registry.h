@@ -37,13 +37,14 @@ class LoopRegistry {
   uint64_t bytes() const { return host_.memory.used(); }
 
  private:
-  // An identity with a loop's id or a request's.
-  using Owned = std::pair<std::string, std::string>;
+  // An identity with a loop's id or a request's. A key's text belongs to its entry.
+  using Owned = std::pair<std::string_view, std::string_view>;
   struct Entry {
+    std::string identity;
     std::shared_ptr<LoopSession> session;
     RequestKey created_by;
   };
-  using Loops = std::map<Owned, Entry>;
+  using Loops = std::map<Owned, std::unique_ptr<const Entry>>;
 
   absl::Status UnknownLoop(std::string_view id) const;
   // These two require the mutex. Null if the request is new.
@@ -56,7 +57,7 @@ class LoopRegistry {
   // Never held while a loop's mutex is taken, so that one busy loop delays no other.
   mutable std::mutex mutex_;
   Loops loops_;
-  absl::flat_hash_map<Owned, std::string> created_;
+  absl::flat_hash_map<Owned, const Entry*> created_;
   RecentRequests<std::monostate> deletions_;
 };
 

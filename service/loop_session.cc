@@ -243,7 +243,7 @@ Micros LoopSession::WallTime() const {
 }
 
 void LoopSession::End() {
-  result_ = ToMessage(hosted_->loop().result());
+  result_ = std::make_unique<v1::RunResult>(ToMessage(hosted_->loop().result()));
   hosted_.reset();
 }
 

@@ -90,7 +90,8 @@ class LoopSession : public std::enable_shared_from_this<LoopSession> {
   absl::Status CheckExists() const;
   absl::Status CheckAlive() const;
   void Discard();
-  const std::optional<v1::RunResult>& result() const { return result_; }
+  // Null until the loop has ended.
+  const v1::RunResult* result() const { return result_.get(); }
 
   // These four require CheckAlive.
   HostedLoop& hosted() { return *hosted_; }
@@ -146,7 +147,7 @@ class LoopSession : public std::enable_shared_from_this<LoopSession> {
   EventRecorder recorder_;
   // Null once the loop has ended or is discarded.
   std::unique_ptr<HostedLoop> hosted_;
-  std::optional<v1::RunResult> result_;
+  std::unique_ptr<v1::RunResult> result_;
   bool discarded_ = false;
   RecentRequests<Answer> requests_;
   uint64_t handle_names_ = 0;

@@ -61,7 +61,7 @@ absl::StatusOr<Flow> WatchStream::Next(v1::WatchEventsResponse& response) {
   const std::lock_guard lock(session().mutex());
   TICKWISE_RETURN_IF_ERROR(session().CheckExists());
   TICKWISE_RETURN_IF_ERROR(ReadEvents(nullptr, *response.mutable_events()).status());
-  if (session().result() && HasReadAll(nullptr)) {
+  if (session().result() != nullptr && HasReadAll(nullptr)) {
     *response.mutable_result() = *session().result();
     return Flow::kLastMessage;
   }
@@ -106,7 +106,7 @@ absl::StatusOr<Flow> AdvanceStream::Next(v1::AdvanceResponse& response) {
       *response.mutable_stop() = *advance_->stop;
       return Flow::kLastMessage;
     }
-    if (session().on_wall_clock() && session().result()) {
+    if (session().on_wall_clock() && session().result() != nullptr) {
       *response.mutable_stop() = DescribeEnd();
       return Flow::kLastMessage;
     }

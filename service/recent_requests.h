@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "absl/container/flat_hash_map.h"
+#include "absl/container/node_hash_map.h"
 #include "absl/hash/hash.h"
 #include "absl/status/statusor.h"
 #include "engine/loop/fifo.h"
@@ -52,17 +52,18 @@ class RecentRequests {
 
   void Remember(const RequestKey& key, Answer answer) {
     if (key.id.empty()) return;
-    if (!answers_.try_emplace(key.id, key.digest, std::move(answer)).second) return;
-    order_.Push(key.id);
-    if (order_.size() > capacity_) answers_.erase(order_.Pop());
+    const auto [place, is_new] = answers_.try_emplace(key.id, key.digest, std::move(answer));
+    if (!is_new) return;
+    order_.Push(&place->first);
+    if (order_.size() > capacity_) answers_.erase(answers_.find(*order_.Pop()));
   }
 
   size_t size() const { return order_.size(); }
 
  private:
   size_t capacity_;
-  absl::flat_hash_map<std::string, std::pair<size_t, Answer>> answers_;
-  Fifo<std::string> order_;
+  absl::node_hash_map<std::string, std::pair<size_t, Answer>> answers_;
+  Fifo<const std::string*> order_;
 };
 
 }  // namespace tickwise

@@ -21,13 +21,14 @@ CallbackStore::UnitPtr CallbackStore::Load(Batch batch) {
   const std::vector<ProgramCallback>& callbacks = unit->batch.program.callbacks;
   unit->runs.resize(callbacks.size());
   Retain(*unit);
-  if (shared_ == nullptr) {
+  if (std::exchange(loaded_first_, true)) return unit;
+  for (CallbackId index = 0; index < callbacks.size(); ++index) {
+    if (unit->batch.origins[index] != Batch::Origin::kNamed) continue;
+    shared_labels_.emplace(callbacks[index].label, index);
+  }
+  if (!shared_labels_.empty()) {
     shared_ = unit;
     Retain(*unit);
-    for (CallbackId index = 0; index < callbacks.size(); ++index) {
-      if (unit->batch.origins[index] != Batch::Origin::kNamed) continue;
-      shared_labels_.emplace(callbacks[index].label, index);
-    }
   }
   return unit;
 }

@@ -79,6 +79,7 @@ class CallbackStore {
   absl::flat_hash_map<std::string_view, CallbackId> shared_labels_;
   absl::flat_hash_map<CallbackId, Scheduled> scheduled_;
   CallbackId last_id_ = 0;
+  bool loaded_first_ = false;
 };
 
 }  // namespace tickwise
