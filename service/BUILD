@@ -6,6 +6,13 @@ cc_library(
     visibility = ["//visibility:public"],
 )
 
+cc_library(
+    name = "process_memory",
+    srcs = ["process_memory.cc"],
+    hdrs = ["process_memory.h"],
+    deps = ["@env//:absl"],
+)
+
 # Between the API's messages and the engine's structs.
 cc_library(
     name = "conversion",
@@ -115,6 +122,7 @@ cc_library(
     deps = [
         ":conversion",
         ":limits",
+        ":process_memory",
         "@env//:absl",
         "@env//:prometheus",
     ],

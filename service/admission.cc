@@ -1,11 +1,10 @@
 #include "service/admission.h"
 
 #include <malloc.h>
-#include <unistd.h>
 
-#include <fstream>
-
+#include "absl/base/no_destructor.h"
 #include "service/errors.h"
+#include "service/process_memory.h"
 
 namespace tickwise {
 
@@ -62,10 +61,8 @@ absl::Status Admission::CheckMemory() const {
 }
 
 uint64_t ResidentBytes() {
-  uint64_t size = 0;
-  uint64_t resident_pages = 0;
-  std::ifstream("/proc/self/statm") >> size >> resident_pages;
-  return resident_pages * getpagesize();
+  static const absl::NoDestructor<ProcessMemory> memory("self");
+  return memory->ResidentBytes();
 }
 
 }  // namespace tickwise

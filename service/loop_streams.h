@@ -35,9 +35,12 @@ class LoopStream {
   // `wake` may be called from any thread, and must not wait for the stream.
   LoopStream(LoopRegistry& loops, Caller caller, std::function<void()> wake)
       : loops_(loops), caller_(std::move(caller)), listener_{std::move(wake)} {}
-  ~LoopStream();
+  virtual ~LoopStream();
   LoopStream(const LoopStream&) = delete;
   LoopStream& operator=(const LoopStream&) = delete;
+
+  // Whether Next would return without running the loop.
+  virtual bool AwaitsClient() const { return false; }
 
  protected:
   static constexpr uint64_t kNoLastSequence = std::numeric_limits<uint64_t>::max();
@@ -92,6 +95,7 @@ class AttachStream : public LoopStream {
   absl::Status Receive(const v1::AttachRequest& request);
   // The client will send no more. The stream ends when it would have to.
   void EndInput() { input_ended_ = true; }
+  bool AwaitsClient() const override { return awaits_result_; }
   absl::StatusOr<Flow> Next(v1::AttachResponse& response);
 
  private:

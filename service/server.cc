@@ -28,6 +28,7 @@ constexpr int kKeepaliveMs = 60'000;
 constexpr int kKeepaliveTimeoutMs = 20'000;
 constexpr int kMinClientPingIntervalMs = 10'000;
 constexpr uint64_t kThreadsForShortCalls = 1024;
+constexpr int kIdleThreads = 16;
 // gRPC's own refusal does not name our flag, so it is left for requests far over the limit.
 constexpr uint64_t kRequestSlackBytes = 16 << 20;
 // For the last messages of calls that have finished.
@@ -101,6 +102,8 @@ void Configure(const Limits& limits, grpc::ServerBuilder& builder) {
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
                              kMinClientPingIntervalMs);
   builder.SetMaxReceiveMessageSize(ToInt(limits.max_request_bytes + kRequestSlackBytes));
+  // With gRPC's default of 2, a thread ends after most calls and another is made for the next.
+  builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, kIdleThreads);
   grpc::ResourceQuota quota;
   quota.SetMaxThreads(ToInt(limits.max_runs + limits.max_searches + kThreadsForShortCalls));
   quota.Resize(std::max(limits.max_memory_bytes / 4, 4 * limits.max_request_bytes));
@@ -199,11 +202,13 @@ class GrpcServer final : public Server {
   }
 
   const ServerOptions options_;
+  // Before any thread starts.
+  const std::unique_ptr<OrderRunner> runner_ =
+      options_.fork_first_worker ? MakeRunnerWithForkedWorker(options_.limits) : MakeWorkerRunner();
   // More than there are cores, so that one long callback leaves threads for other loops.
   Executor executor_{static_cast<int>(std::thread::hardware_concurrency()) + 2};
   Admission admission_{options_.limits};
   LoopRegistry loops_{options_.limits, executor_};
-  const std::unique_ptr<OrderRunner> runner_ = MakeWorkerRunner();
   std::unique_ptr<Metrics> metrics_;
   CallGate gate_{.limits = options_.limits, .tokens = std::nullopt};
   const Backend backend_{gate_, admission_, executor_, loops_, *runner_};

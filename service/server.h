@@ -32,6 +32,10 @@ struct ServerOptions {
 
   // "host:port" for Prometheus's /metrics, which is plain HTTP; empty for none.
   std::string metrics_listen;
+
+  // Makes the first script start sooner. Only for a process that has one thread so far, and whose
+  // own user sends the scripts: that worker is a copy of the process, environment included.
+  bool fork_first_worker = false;
 };
 
 // LoopService and OrderService, with health checks and reflection. Thread-safe.

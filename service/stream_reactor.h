@@ -27,7 +27,7 @@ class StreamReactor : public Base {
     const std::lock_guard lock(mutex_);
     writing_ = false;
     if (!ok) Fail(absl::CancelledError("the client has gone"));
-    Pump(/*on_executor=*/false);
+    Pump(/*on_executor=*/stream_ && stream_->AwaitsClient());
   }
 
   void OnCancel() override {

@@ -23,11 +23,12 @@ void ConnectionFlags::AddParameters(std::vector<Parameter>& parameters) {
   }
 }
 
-absl::StatusOr<Connection> ConnectionFlags::Connect() const {
+absl::StatusOr<Connection> ConnectionFlags::Connect(bool expects_script) const {
   if (options_.address.empty()) {
     // Nobody shares this server, so --jobs and a pager need no guard against them.
     absl::StatusOr<std::unique_ptr<Server>> server = Server::Start(
-        {.limits = {.max_searches = 4096, .max_runs = 4096, .max_write_stall_ms = 86'400'000}});
+        {.limits = {.max_searches = 4096, .max_runs = 4096, .max_write_stall_ms = 86'400'000},
+         .fork_first_worker = expects_script});
     if (!server.ok()) return server.status();
     Client client((*server)->InProcessChannel());
     return Connection{*std::move(server), std::move(client)};

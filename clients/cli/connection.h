@@ -23,8 +23,9 @@ class ConnectionFlags {
  public:
   void AddParameters(std::vector<Parameter>& parameters);
 
-  // Without --server, starts the service in this process.
-  absl::StatusOr<Connection> Connect() const;
+  // Without --server, starts the service in this process. `expects_script` saves time on the
+  // first script, and requires that no thread has started.
+  absl::StatusOr<Connection> Connect(bool expects_script = false) const;
 
   const std::string& address() const { return options_.address; }
 

@@ -118,7 +118,8 @@ absl::StatusOr<int> SubjectCommand::Run() {
   }
   const absl::StatusOr<SubjectMessage> subject = ReadSubject();
   if (!subject.ok()) return subject.status();
-  const absl::StatusOr<Connection> connection = connection_.Connect();
+  const absl::StatusOr<Connection> connection =
+      connection_.Connect(std::holds_alternative<v1::Script>(*subject));
   if (!connection.ok()) return connection.status();
 
   absl::StatusOr<int> exit_code = RunOn(*subject, connection->client);

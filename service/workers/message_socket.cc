@@ -42,14 +42,17 @@ MessageSocket::Outcome MessageSocket::Receive(google::protobuf::MessageLite& mes
 
 bool MessageSocket::IsQuiet() const { return unread_.empty() && !Await(POLLIN, 0); }
 
+bool MessageSocket::Queue(const google::protobuf::MessageLite& message) {
+  const auto length = static_cast<Length>(message.ByteSizeLong());
+  unsent_.append(reinterpret_cast<const char*>(&length), sizeof(length));
+  return message.AppendToString(&unsent_);
+}
+
 MessageSocket::Outcome MessageSocket::Send(const google::protobuf::MessageLite& message,
                                            Patience patience, int wait_ms) {
-  std::string frame(sizeof(Length), '\0');
-  if (!message.AppendToString(&frame)) return Outcome::kMalformed;
-  const auto length = static_cast<Length>(frame.size() - sizeof(Length));
-  std::memcpy(frame.data(), &length, sizeof(length));
-
-  for (std::string_view rest = frame; !rest.empty();) {
+  if (!Queue(message)) return Outcome::kMalformed;
+  const std::string frames = std::exchange(unsent_, {});
+  for (std::string_view rest = frames; !rest.empty();) {
     if (!patience()) return Outcome::kGaveUp;
     const ssize_t sent = send(socket_.get(), rest.data(), rest.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
     if (sent >= 0) {

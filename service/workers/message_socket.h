@@ -32,6 +32,10 @@ class MessageSocket {
   Outcome Send(const google::protobuf::MessageLite& message);
   Outcome Receive(google::protobuf::MessageLite& message);
 
+  // Keeps a message, to go out before the next one that is sent. After false, for a message that
+  // is too large, nothing more can be sent.
+  bool Queue(const google::protobuf::MessageLite& message);
+
   // Whether the peer is there and has sent nothing that is unread.
   bool IsQuiet() const;
 
@@ -43,6 +47,7 @@ class MessageSocket {
   Descriptor socket_;
   size_t max_received_bytes_;
   std::string unread_;
+  std::string unsent_;
 };
 
 }  // namespace tickwise

@@ -13,7 +13,6 @@
 #include <csignal>
 #include <cstdlib>
 #include <ctime>
-#include <fstream>
 #include <string>
 #include <utility>
 #include <vector>
@@ -21,6 +20,7 @@
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
 #include "service/workers/protocol.h"
+#include "service/workers/worker_main.h"
 
 namespace tickwise {
 namespace {
@@ -73,9 +73,27 @@ absl::StatusOr<pid_t> Spawn(int socket, int lifeline, uint64_t memory_bytes) {
   return pid;
 }
 
+// The child sets up for itself what Spawn has the kernel do.
+absl::StatusOr<pid_t> Fork(int socket, int lifeline, uint64_t memory_bytes) {
+  const pid_t pid = fork();
+  if (pid < 0) return absl::ErrnoToStatus(errno, "fork");
+  if (pid > 0) return pid;
+  dup2(socket, kWorkerSocket);
+  dup2(lifeline, kWorkerLifeline);
+  setsid();
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+  std::vector<std::string> environment = WorkerEnvironment();
+  std::vector<char*> pointers = NullTerminated(environment);
+  environ = pointers.data();
+  tzset();
+  WorkerMain(memory_bytes);
+}
+
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(uint64_t memory_bytes,
+absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(Origin origin, uint64_t memory_bytes,
                                                       MessageSocket::Patience patience) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
@@ -87,7 +105,8 @@ absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(uint64_t memory_bytes,
   const Descriptor their_lifeline(ends[0]);
   Descriptor lifeline(ends[1]);
 
-  const absl::StatusOr<pid_t> pid = Spawn(their_socket->get(), their_lifeline.get(), memory_bytes);
+  const auto begin = origin == Origin::kForked ? Fork : Spawn;
+  const absl::StatusOr<pid_t> pid = begin(their_socket->get(), their_lifeline.get(), memory_bytes);
   if (!pid.ok()) return CannotStart(pid.status());
   // Otherwise we would not see the socket close if the worker died.
   their_socket.reset();
@@ -110,14 +129,8 @@ Worker::Worker(pid_t pid, Descriptor socket, Descriptor lifeline, uint64_t memor
     : pid_(pid),
       socket_(std::move(socket), kMaxReplyBytes),
       lifeline_(std::move(lifeline)),
-      memory_bytes_(memory_bytes) {}
-
-uint64_t Worker::ResidentBytes() const {
-  uint64_t mapped_pages = 0;
-  uint64_t resident_pages = 0;
-  std::ifstream(absl::StrCat("/proc/", pid_, "/statm")) >> mapped_pages >> resident_pages;
-  return resident_pages * getpagesize();
-}
+      memory_bytes_(memory_bytes),
+      memory_(absl::StrCat(pid)) {}
 
 // Each of these fails only if the process is dead, which its socket tells.
 void Worker::AllowCpu(absl::Duration time) const {

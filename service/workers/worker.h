@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "service/process_memory.h"
 #include "service/workers/descriptor.h"
 #include "service/workers/message_socket.h"
 
@@ -17,15 +18,23 @@ namespace tickwise {
 // The server's hold on one worker process, which ends with this object or with the server.
 class Worker {
  public:
+  enum class Origin : uint8_t {
+    // This binary, started anew.
+    kSpawned,
+    // A copy of this process, which saves loading the libraries again. The copy holds all that the
+    // process has read. Requires that the process has one thread.
+    kForked,
+  };
+
   // Returns once the process is confined. Fails with CANCELLED if `patience` ends first.
-  static absl::StatusOr<std::unique_ptr<Worker>> Start(uint64_t memory_bytes,
+  static absl::StatusOr<std::unique_ptr<Worker>> Start(Origin origin, uint64_t memory_bytes,
                                                        MessageSocket::Patience patience);
 
   ~Worker() { Kill(); }
 
   MessageSocket& socket() { return socket_; }
   uint64_t memory_bytes() const { return memory_bytes_; }
-  uint64_t ResidentBytes() const;
+  uint64_t ResidentBytes() const { return memory_.ResidentBytes(); }
 
   // Has the kernel end the process after about this much more CPU time. That holds even while the
   // thread that should watch it waits for a slow client.
@@ -42,6 +51,7 @@ class Worker {
   MessageSocket socket_;
   const Descriptor lifeline_;
   const uint64_t memory_bytes_;
+  const ProcessMemory memory_;
   std::optional<int> wait_status_;
 };
 

@@ -1,6 +1,8 @@
 // The worker's side. Linking this in wraps the binary's main(), so that any binary that can start
 // workers, a test included, can also be one.
 
+#include "service/workers/worker_main.h"
+
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -91,10 +93,15 @@ absl::Status Perform(const workers::Call& message, std::function<void()>& flush,
   static_assert(std::is_trivially_copyable_v<Limits>);
   CHECK_EQ(message.limits().size(), sizeof(Limits));
   std::memcpy(static_cast<void*>(&call.limits), message.limits().data(), sizeof(Limits));
-  const auto sink = [&socket](const google::protobuf::MessageLite& response) {
+  const auto reply_with = [](const google::protobuf::MessageLite& response) {
     workers::Reply reply;
     reply.set_response(response.SerializeAsString());
-    return SendReply(socket, reply);
+    return reply;
+  };
+  // The last response goes out with the end, so that the server wakes once.
+  const auto sink = [&](const auto& response) {
+    const workers::Reply reply = reply_with(response);
+    return response.has_result() ? socket.Queue(reply) : SendReply(socket, reply);
   };
 
   LocalOrderRunner runner;
@@ -103,11 +110,13 @@ absl::Status Perform(const workers::Call& message, std::function<void()>& flush,
     return runner.Explore(Parsed<v1::ExploreRequest>(message.explore()), call, sink);
   }
   const auto judgement = runner.Check(Parsed<v1::CheckRequest>(message.check()), call);
-  if (judgement.ok()) sink(*judgement);
+  if (judgement.ok()) socket.Queue(reply_with(*judgement));
   return judgement.status();
 }
 
-[[noreturn]] void WorkerMain(uint64_t memory_bytes) {
+}  // namespace
+
+void WorkerMain(uint64_t memory_bytes) {
   MessageSocket socket(Descriptor(kWorkerSocket), std::numeric_limits<int32_t>::max());
   const absl::Status confined = BecomeWorker(memory_bytes);
   if (!SendEnd(socket, confined) || !confined.ok()) _exit(1);
@@ -121,7 +130,6 @@ absl::Status Perform(const workers::Call& message, std::function<void()>& flush,
   _exit(0);
 }
 
-}  // namespace
 }  // namespace tickwise
 
 // The linker's --wrap dictates these names.

@@ -16,7 +16,7 @@ absl::StatusOr<std::unique_ptr<Worker>> WorkerPool::Take(uint64_t memory_bytes,
   while (std::unique_ptr<Worker> worker = TakeIdle()) {
     if (worker->memory_bytes() == memory_bytes && worker->socket().IsQuiet()) return worker;
   }
-  return Worker::Start(memory_bytes, patience);
+  return Worker::Start(Worker::Origin::kSpawned, memory_bytes, patience);
 }
 
 void WorkerPool::Return(std::unique_ptr<Worker> worker) {

@@ -186,6 +186,13 @@ class WorkerRunner final : public OrderRunner {
     return judgement;
   }
 
+  void ForkWorker(const Limits& limits) {
+    absl::StatusOr<std::unique_ptr<Worker>> worker =
+        Worker::Start(Worker::Origin::kForked, limits.max_worker_memory_bytes, [] { return true; });
+    // Otherwise the first call starts one, or says why it cannot.
+    if (worker.ok()) pool_.Return(*std::move(worker));
+  }
+
  private:
   static TimeLimit LimitOf(const v1::SearchLimits& limits) {
     return {"limits.time_limit_ms", limits.time_limit_ms()};
@@ -219,5 +226,11 @@ class WorkerRunner final : public OrderRunner {
 }  // namespace
 
 std::unique_ptr<OrderRunner> MakeWorkerRunner() { return std::make_unique<WorkerRunner>(); }
+
+std::unique_ptr<OrderRunner> MakeRunnerWithForkedWorker(const Limits& limits) {
+  auto runner = std::make_unique<WorkerRunner>();
+  runner->ForkWorker(limits);
+  return runner;
+}
 
 }  // namespace tickwise

@@ -14,6 +14,10 @@ namespace tickwise {
 // crashes the call fails with INTERNAL, and if something else kills it, with UNAVAILABLE.
 std::unique_ptr<OrderRunner> MakeWorkerRunner();
 
+// The same, with a first worker that is forked now, for calls with these limits. Requires that the
+// process has one thread, and holds nothing that a script's author must not see.
+std::unique_ptr<OrderRunner> MakeRunnerWithForkedWorker(const Limits& limits);
+
 }  // namespace tickwise
 
 #endif  // TICKWISE_SERVICE_WORKERS_WORKER_RUNNER_H_

@@ -1,4 +1,6 @@
+import os
 import subprocess
+from unittest import mock
 
 from command_test_case import EXAMPLES, CommandTestCase, main, real_node
 
@@ -79,6 +81,11 @@ class RunTest(CommandTestCase):
         script = "process.nextTick(console.log, 1); Promise.resolve(2).then(console.log)"
         self.assertEqual(self.lines("run", "-", stdin=script), ["1", "2"])
         self.assertEqual(self.lines("run", "-", "--format", "mjs", stdin=script), ["2", "1"])
+
+    def test_the_time_zone_is_utc_whatever_the_callers_is(self):
+        with mock.patch.dict(os.environ, TZ="JST-9"):
+            lines = self.lines("run", "-", stdin="console.log(new Date(0).getHours())")
+        self.assertEqual(lines, ["0"])
 
     def test_io_latency(self):
         lines = self.lines("run", EXAMPLES / "slow-read.js", "--io-latency", 95)

@@ -1,0 +1,13 @@
+#ifndef TICKWISE_SERVICE_WORKERS_WORKER_MAIN_H_
+#define TICKWISE_SERVICE_WORKERS_WORKER_MAIN_H_
+
+#include <cstdint>
+
+namespace tickwise {
+
+// Confines this process and serves calls. Requires the descriptors that protocol.h names.
+[[noreturn]] void WorkerMain(uint64_t memory_bytes);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_WORKERS_WORKER_MAIN_H_
