@@ -54,6 +54,8 @@ std::string StartEmptyService(int callbacks_per_attach) {
   int port = 0;
   grpc::ServerBuilder builder;
   builder.AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port);
+  // As the real server has it.
+  builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 16);
   builder.RegisterService(new EmptyService(callbacks_per_attach));
   CHECK(builder.BuildAndStart().release() != nullptr);
   return absl::StrCat("127.0.0.1:", port);

@@ -51,7 +51,7 @@ void ChainedImmediates(benchmark::State& state) {
   program.callbacks[1].ops[0].callback = 1;
   Measure(state, program);
 }
-BENCHMARK(ChainedImmediates)->Arg(100'000)->Arg(1'000'000);
+BENCHMARK(ChainedImmediates)->Arg(1'000'000);
 
 }  // namespace
 }  // namespace tickwise::build
