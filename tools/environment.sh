@@ -50,3 +50,13 @@ install_environment() {
 install_build_environment() {
   install_environment "$root/environment.yml" "Bazel, GCC and the libraries (0.5 GB, once)"
 }
+
+# prepare_sanitizers_if_asked BAZEL_ARGUMENT...: --config=asan needs Clang, and options at run time.
+prepare_sanitizers_if_asked() {
+  [[ " $* " == *\ --config[=\ ]asan\ * ]] || return 0
+  install_environment "$root/tools/lint-environment.yml" "Clang and the linters"
+  # The exit code is none that a test expects. The prebuilt libraries do not mark a container's
+  # spare room, which would give false reports.
+  export ASAN_OPTIONS=exitcode=99:allow_addr2line=1:detect_container_overflow=0
+  export UBSAN_OPTIONS=exitcode=99:allow_addr2line=1:print_stacktrace=1
+}
