@@ -38,7 +38,7 @@ int ToInt(uint64_t value) { return std::min<uint64_t>(value, std::numeric_limits
 
 absl::Status ReadWholeFile(const std::string& path, std::string& text) {
   std::ifstream file(path, std::ios::binary);
-  std::getline(file, text, {});
+  for (char byte = 0; file.get(byte);) text += byte;
   if (file.is_open() && !file.bad()) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat("cannot read ", path));
 }
@@ -205,7 +205,7 @@ class GrpcServer final : public Server {
   // Before any thread starts.
   const std::unique_ptr<OrderRunner> runner_ =
       options_.fork_first_worker ? MakeRunnerWithForkedWorker(options_.limits) : MakeWorkerRunner();
-  // More than there are cores, so that one long callback leaves threads for other loops.
+  // More than there are cores, so that a long callback or two delay no other loop at all.
   Executor executor_{static_cast<int>(std::thread::hardware_concurrency()) + 2};
   Admission admission_{options_.limits};
   LoopRegistry loops_{options_.limits, executor_};

@@ -3,14 +3,18 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "absl/log/log.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 
 namespace tickwise {
 namespace {
+
+constexpr size_t kSafeTokenLength = 16;
 
 // Takes as long wherever the first difference is.
 bool EqualsInConstantTime(std::string_view secret, std::string_view guess) {
@@ -26,8 +30,9 @@ bool EqualsInConstantTime(std::string_view secret, std::string_view guess) {
 absl::StatusOr<Tokens> Tokens::Parse(std::string_view text, std::string_view file_name) {
   Tokens tokens;
   int number = 0;
-  for (const std::string_view line :
-       absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"), '\n')) {
+  const std::string lines =
+      absl::StrReplaceAll(absl::StripPrefix(text, "\xEF\xBB\xBF"), {{"\r\n", "\n"}, {"\r", "\n"}});
+  for (const std::string_view line : absl::StrSplit(lines, '\n')) {
     ++number;
     const auto refuse = [&](std::string_view problem) {
       return absl::InvalidArgumentError(absl::StrCat(file_name, ":", number, ": ", problem));
@@ -45,6 +50,10 @@ absl::StatusOr<Tokens> Tokens::Parse(std::string_view text, std::string_view fil
     if (std::ranges::find(tokens.entries_, token, &Entry::token) != tokens.entries_.end()) {
       return refuse("this token is listed twice");
     }
+    // Such as a name whose token is missing, or a row of headings.
+    LOG_IF(WARNING, token.size() < kSafeTokenLength)
+        << file_name << ":" << number << ": the last word is taken as a token, and is short enough "
+        << "to be guessed";
     tokens.entries_.push_back(
         {words.size() == 2 ? words[0] : absl::StrCat("line ", number), token});
   }

@@ -69,6 +69,14 @@ TEST_F(AccessTest, AMissingOrWrongTokenIsRefused) {
   EXPECT_THAT(With({.token = "red-secret"}).Run(Text{"program {}"}), Succeeds());
 }
 
+TEST_F(AccessTest, ATokenFileInUtf16IsRefusedRatherThanCutAtItsFirstZeroByte) {
+  const std::string path = testing::TempDir() + "/utf16";
+  std::ofstream(path) << std::string("c\0i\0 \0s\0", 8);
+
+  EXPECT_THAT(Server::Start({.listen = {"127.0.0.1:0"}, .token_file = path}),
+              FailsWith(kInvalidArgument, "saved as UTF-8"));
+}
+
 TEST_F(AccessTest, ALoopBelongsToTheNameOfItsToken) {
   Restart({.token_file = TokenFile()});
 
@@ -124,7 +132,7 @@ TEST_F(AccessTest, ALoopIsNotFoundAfterARestart) {
 
 TEST(TokensTest, ReadsAFileAsPeopleSaveIt) {
   const Tokens tokens =
-      Tokens::Parse("\xEF\xBB\xBF# CI\r\n\r\n  équipe\tone \r\ntwo", "tokens").value();
+      Tokens::Parse("\xEF\xBB\xBF# CI\r\n\r  équipe\tone \r\ntwo", "tokens").value();
 
   EXPECT_EQ(tokens.Identify("Bearer one"), "équipe");
   EXPECT_EQ(tokens.Identify("bearer two"), "line 4");
