@@ -1,5 +1,4 @@
 #include <memory>
-#include <mutex>
 #include <string_view>
 #include <type_traits>
 
@@ -24,12 +23,13 @@ class AttachReactor final
   }
 
   void OnReadDone(bool ok) override {
-    const std::lock_guard lock(mutex());
-    if (stream() == nullptr) return;
-    ok ? Fail(Receive(request_)) : stream()->EndInput();
-    if (ok) ReadNext();
-    // One slice is run here, which saves each round trip a change of thread.
-    Pump(/*on_executor=*/true);
+    React([this, ok] {
+      if (stream() == nullptr) return;
+      ok ? Fail(Receive(request_)) : stream()->EndInput();
+      if (ok) ReadNext();
+      // One slice is run here, which saves each round trip a change of thread.
+      Pump(/*on_executor=*/true);
+    });
   }
 
  private:
@@ -83,10 +83,10 @@ class LoopService final
   grpc::ServerBidiReactor<v1::AttachRequest, v1::AttachResponse>* Attach(
       grpc::CallbackServerContext* context) override {
     const auto reactor = std::make_shared<AttachReactor>(backend_, "Attach");
-    const std::lock_guard lock(reactor->mutex());
-    reactor->Fail(reactor->Open(reactor, *context, Admission::Kind::kOpenEnded));
-    reactor->ReadNext();
-    reactor->Pump(/*on_executor=*/false);
+    reactor->Start(reactor, *context, Admission::Kind::kOpenEnded, [reactor] {
+      reactor->ReadNext();
+      return absl::OkStatus();
+    });
     return reactor.get();
   }
 
@@ -109,10 +109,8 @@ class LoopService final
                                              const Request& request) {
     using Reactor = StreamReactor<grpc::ServerWriteReactor<Response>, Logic, Response>;
     const auto reactor = std::make_shared<Reactor>(backend_, method);
-    const std::lock_guard lock(reactor->mutex());
-    const absl::Status opened = reactor->Open(reactor, context, kind);
-    reactor->Fail(opened.ok() ? reactor->Receive(request) : opened);
-    reactor->Pump(/*on_executor=*/false);
+    reactor->Start(reactor, context, kind,
+                   [reactor, &request] { return reactor->Receive(request); });
     return reactor.get();
   }
 

@@ -40,6 +40,7 @@ absl::StatusOr<std::string> NewLoopId(const std::string& key) {
 }
 
 void DiscardSession(LoopSession& session) {
+  session.Doom();
   const std::lock_guard lock(session.mutex());
   session.Discard();
 }

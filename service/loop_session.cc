@@ -249,7 +249,9 @@ void LoopSession::End() {
 
 bool LoopSession::MustInterrupt() {
   Account(0);
-  if (host_.memory.exhausted() && hosted_->bytes() > bytes_before_work_) {
+  if (doomed_) {
+    hosted_->loop().Stop(EndReason::kInterrupted, "the loop was deleted");
+  } else if (host_.memory.exhausted() && hosted_->bytes() > bytes_before_work_) {
     hosted_->loop().Stop(EndReason::kResourceLimit, std::string(host_.memory.Refusal().message()));
   } else if (SteadyClock::now() - work_began_ > kMaxCallbackTime) {
     hosted_->loop().Stop(EndReason::kInterrupted, "one callback ran for more than 10 seconds");

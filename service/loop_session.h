@@ -83,6 +83,8 @@ class LoopSession : public std::enable_shared_from_this<LoopSession> {
   bool on_wall_clock() const { return on_wall_clock_; }
   std::mutex& mutex() { return mutex_; }
   void Touch() { last_used_ = SteadyClock::now(); }
+  // Cuts short a long callback, for a caller that is about to Discard and needs the lock.
+  void Doom() { doomed_ = true; }
   bool IsUnusedSince(SteadyClock::time_point time) const;
 
   v1::Loop Describe() const;
@@ -141,6 +143,7 @@ class LoopSession : public std::enable_shared_from_this<LoopSession> {
   LoopHost& host_;
   std::atomic<SteadyClock::time_point> last_used_ = created_;
   std::atomic<size_t> listener_count_ = 0;
+  std::atomic<bool> doomed_ = false;
 
   std::mutex mutex_;
   EventLog log_;

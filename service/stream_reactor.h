@@ -24,16 +24,18 @@ class StreamReactor : public Base {
       : backend_(backend), method_(method) {}
 
   void OnWriteDone(bool ok) override {
-    const std::lock_guard lock(mutex_);
-    writing_ = false;
-    if (!ok) Fail(absl::CancelledError("the client has gone"));
-    Pump(/*on_executor=*/stream_ && stream_->AwaitsClient());
+    React([this, ok] {
+      writing_ = false;
+      if (!ok) Fail(absl::CancelledError("the client has gone"));
+      Pump(/*on_executor=*/stream_ && stream_->AwaitsClient());
+    });
   }
 
   void OnCancel() override {
-    const std::lock_guard lock(mutex_);
-    Fail(absl::CancelledError("the call was cancelled"));
-    Pump(/*on_executor=*/false);
+    React([this] {
+      Fail(absl::CancelledError("the call was cancelled"));
+      Pump(/*on_executor=*/false);
+    });
   }
 
   void OnDone() override {
@@ -43,20 +45,21 @@ class StreamReactor : public Base {
     lock.unlock();
   }
 
-  // Requires mutex(), as do the three below.
-  absl::Status Open(std::shared_ptr<StreamReactor> self, const grpc::ServerContextBase& context,
-                    Admission::Kind kind) {
-    self_ = std::move(self);
-    absl::StatusOr<Caller> caller = backend_.gate.Identify(context);
-    if (!caller.ok()) return caller.status();
-    absl::StatusOr<Admission::Place> place = backend_.admission.Enter(kind);
-    if (!place.ok()) return place.status();
-    place_ = *std::move(place);
-    weak_self_ = self_;
-    stream_.emplace(backend_.loops, *std::move(caller), [this] { Wake(); });
-    return absl::OkStatus();
+  // Admits the call, and then calls `begin`, which gives a status.
+  template <typename Begin>
+  void Start(std::shared_ptr<StreamReactor> self, const grpc::ServerContextBase& context,
+             Admission::Kind kind, Begin begin) {
+    weak_self_ = self_ = std::move(self);
+    React([this, &context, kind, begin] {
+      // A cancellation came first, and the context may be gone.
+      if (outcome_) return;
+      const absl::Status opened = Open(context, kind);
+      Fail(opened.ok() ? begin() : opened);
+      Pump(/*on_executor=*/false);
+    });
   }
 
+  // This and the two below may only be called from `begin` and within React.
   template <typename Request>
   absl::Status Receive(const Request& request) {
     TICKWISE_RETURN_IF_ERROR(backend_.gate.CheckSize(request));
@@ -92,13 +95,31 @@ class StreamReactor : public Base {
     }
   }
 
-  std::mutex& mutex() { return mutex_; }
-
  protected:
+  // Any step may have to wait for a loop that is in a long callback. If gRPC's few threads all did,
+  // the server would answer nothing, not even a health check.
+  template <typename Step>
+  void React(Step step) {
+    backend_.executor.RunOrPost([self = weak_self_.lock(), step] {
+      const std::lock_guard lock(self->mutex_);
+      step();
+    });
+  }
+
   // Null once the call is ending.
   Stream* stream() { return stream_ ? &*stream_ : nullptr; }
 
  private:
+  absl::Status Open(const grpc::ServerContextBase& context, Admission::Kind kind) {
+    absl::StatusOr<Caller> caller = backend_.gate.Identify(context);
+    if (!caller.ok()) return caller.status();
+    absl::StatusOr<Admission::Place> place = backend_.admission.Enter(kind);
+    if (!place.ok()) return place.status();
+    place_ = *std::move(place);
+    stream_.emplace(backend_.loops, *std::move(caller), [this] { Wake(); });
+    return absl::OkStatus();
+  }
+
   void Wake() {
     if (wake_posted_.exchange(true)) return;
     backend_.executor.Post([weak = weak_self_] {

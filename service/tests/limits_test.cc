@@ -1,4 +1,7 @@
+#include <atomic>
+#include <latch>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -157,6 +160,37 @@ TEST_F(LimitsTest, ALongSearchLeavesRoomForShortCallsAndEndsWithItsCall) {
 
   EXPECT_THAT(status, FailsWith(kCancelled, ""));
   EXPECT_TRUE(Eventually([this] { return client().Check(Text{"program {}"}).ok(); }));
+}
+
+TEST_F(LimitsTest, LongCallbacksLeaveRoomForOtherLoopsAndEndWithTheirLoop) {
+  const Text endless{"ref: 'h' repeat: 4000000000"};
+  // Of each kind, more than the threads that the server starts with.
+  const int count = 2 * (static_cast<int>(std::thread::hardware_concurrency()) + 6);
+  std::latch began(count);
+  std::atomic<int> ended = 0;
+  std::vector<std::string> ids;
+  std::vector<std::jthread> callers;
+  for (int i = 0; i < count; ++i) {
+    Create("main { set_immediate { handle: 'h' client_callback: 'f' } }");
+    ids.push_back(loop_id());
+    callers.emplace_back([&, id = loop_id(), in_result = i % 2 == 0] {
+      const auto answer = [&](const v1::Invocation&, v1::CallbackResult& result) {
+        if (in_result) *result.add_operations() = endless;
+        result.add_operations()->mutable_next_tick()->set_callback("long");
+        *result.add_callbacks() = Text{"label: 'long' operations {" + endless.text + "}"};
+        began.count_down();
+      };
+      client().Attach(id, {}, answer).IgnoreError();
+      ++ended;
+    });
+  }
+  began.wait();
+
+  Create("main { set_timeout { log: 'short' } }");
+  EXPECT_THAT(LinesOf(Advance()), testing::ElementsAre("short"));
+  EXPECT_EQ(ended, 0);
+
+  for (const std::string& id : ids) EXPECT_THAT(client().DeleteLoop(id), Succeeds());
 }
 
 TEST_F(LimitsTest, AStalledWatcherHoldsBackOnlyItself) {
