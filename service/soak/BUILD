@@ -24,6 +24,25 @@ cc_test(
     ],
 )
 
+cc_library(
+    name = "event_order",
+    srcs = ["event_order.cc"],
+    hdrs = ["event_order.h"],
+    deps = [
+        "//proto:event",
+        "@env//:absl",
+    ],
+)
+
+cc_test(
+    name = "event_order_test",
+    srcs = ["event_order_test.cc"],
+    deps = [
+        ":event_order",
+        "@env//:gtest_main",
+    ],
+)
+
 cc_binary(
     name = "soak",
     srcs = [
@@ -34,6 +53,7 @@ cc_binary(
     data = ["//clients/cli:tickwise"],
     deps = [
         ":child_process",
+        ":event_order",
         "//clients/cpp:client",
         "//service:conversion",
         "@env//:absl",

@@ -102,10 +102,10 @@ std::vector<pid_t> ChildProcess::Children() const {
   return children;
 }
 
-uint64_t ChildProcess::ResidentBytes() const {
+uint64_t ResidentBytesOf(pid_t pid) {
   uint64_t size = 0;
   uint64_t pages = 0;
-  std::ifstream(absl::StrCat("/proc/", pid_, "/statm")) >> size >> pages;
+  std::ifstream(absl::StrCat("/proc/", pid, "/statm")) >> size >> pages;
   return pages * getpagesize();
 }
 

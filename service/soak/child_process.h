@@ -30,7 +30,7 @@ class ChildProcess {
   int Wait();
 
   std::vector<pid_t> Children() const;
-  uint64_t ResidentBytes() const;
+  pid_t pid() const { return pid_; }
 
  private:
   pid_t pid_ = 0;
@@ -40,6 +40,8 @@ class ChildProcess {
 
 // False also for a process that has ended and only waits to be reaped.
 bool IsRunning(pid_t pid);
+// Zero for a process that has ended.
+uint64_t ResidentBytesOf(pid_t pid);
 
 }  // namespace tickwise
 

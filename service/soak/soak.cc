@@ -51,20 +51,41 @@ constexpr std::array kHostileScripts = {
 };
 
 struct Tally {
-  std::atomic<uint64_t> advances, cancellations, killed_clients, killed_workers, scripts, hostile;
+  std::atomic<uint64_t> events, advances, cut_advances, cut_watches, killed_clients;
+  std::atomic<uint64_t> scripts, hostile, killed_workers, lost_scripts;
 };
 
-// A worker that is killed takes its call with it.
-bool MayFailForWorker(const absl::Status& status) { return absl::IsUnavailable(status); }
+// The most that was resident in each part of the run.
+struct MemoryPeaks {
+  std::array<uint64_t, kMemorySamples> server_mib{};
+  std::array<uint64_t, kMemorySamples> workers_mib{};
 
-void RunScript(const Client& client, bool hostile, uint32_t choice) {
+  void Sample(size_t part, const ChildProcess& server) {
+    uint64_t workers = 0;
+    for (const pid_t worker : server.Children()) workers += ResidentBytesOf(worker);
+    workers_mib.at(part) = std::max(workers_mib.at(part), workers >> 20);
+    server_mib.at(part) = std::max(server_mib.at(part), ResidentBytesOf(server.pid()) >> 20);
+  }
+
+  bool LevelOff() const {
+    return static_cast<double>(server_mib.back()) <=
+           static_cast<double>(server_mib[kMemorySamples / 2 - 1]) * kAllowedGrowth;
+  }
+};
+
+void RunScript(const Client& client, bool hostile, Tally& tally) {
+  const uint64_t choice = hostile ? tally.hostile++ : tally.scripts++;
   v1::RunRequest request;
   request.mutable_script()->set_source(hostile ? kHostileScripts.at(choice % kHostileScripts.size())
                                                : "setImmediate(console.log, 2); console.log(1)");
   if (hostile) request.set_time_limit_ms(200);
   request.set_max_output_bytes(1 << 20);
   const absl::StatusOr<v1::RunResponse> run = client.Run(request);
-  if (MayFailForWorker(run.status())) return;
+  // A worker that is killed takes its call with it.
+  if (absl::IsUnavailable(run.status())) {
+    CHECK_LE(++tally.lost_scripts, tally.killed_workers.load()) << run.status();
+    return;
+  }
   CHECK_OK(run);
   CHECK_EQ(run->result().reason() != v1::END_REASON_FINISHED, hostile) << request.script().source();
   if (!hostile) CHECK(OutputLines(*run) == (std::vector<std::string>{"1", "2"}));
@@ -83,11 +104,22 @@ void HangInCallback(const Client& client, const std::string& loop_id) {
   }));
 }
 
+void Audit(const Client& client, const TrackedLoop& loop, Tally& tally) {
+  if (loop.events() == 0) return;
+  CHECK_OK(loop.Rewatch(client));
+  ++tally.cut_watches;
+  tally.events += loop.events();
+}
+
+int LoopsPerClient() {
+  const int clients = absl::GetFlag(FLAGS_clients);
+  return (absl::GetFlag(FLAGS_loops) + clients - 1) / clients;
+}
+
 void RunClient(int seed, const std::string& address, std::latch& ready, const std::stop_token& stop,
                Tally& tally) {
   const Client client = Client::Connect({.address = address}).value();
-  const int clients = absl::GetFlag(FLAGS_clients);
-  std::vector<TrackedLoop> loops((absl::GetFlag(FLAGS_loops) + clients - 1) / clients);
+  std::vector<TrackedLoop> loops(LoopsPerClient());
   for (TrackedLoop& loop : loops) CHECK_OK(loop.Renew(client));
   ready.arrive_and_wait();
   std::mt19937 random(seed);
@@ -99,26 +131,49 @@ void RunClient(int seed, const std::string& address, std::latch& ready, const st
       CHECK_OK(loop.AttachAfterDeath(client, [&](const auto& id) { KillAClient(address, id); }));
       ++tally.killed_clients;
     } else if (action == 1) {
-      RunScript(client, /*hostile=*/true, tally.hostile++);
+      RunScript(client, /*hostile=*/true, tally);
     } else if (action < 20) {
       CHECK_OK(loop.AdvanceWithRetries(client));
-      ++tally.cancellations;
+      ++tally.cut_advances;
     } else if (action < 70) {
-      RunScript(client, /*hostile=*/false, 0);
-      ++tally.scripts;
-    } else if (action < 370) {
+      RunScript(client, /*hostile=*/false, tally);
+    } else if (action < 170) {
+      Audit(client, loop, tally);
       CHECK_OK(loop.Renew(client));
     } else {
       CHECK_OK(loop.Advance(client));
       ++tally.advances;
     }
   }
+  for (const TrackedLoop& loop : loops) Audit(client, loop, tally);
+}
+
+uint64_t CountLoops(const std::string& address) {
+  const Client client = Client::Connect({.address = address}).value();
+  uint64_t count = 0;
+  v1::ListLoopsRequest request;
+  do {
+    const v1::ListLoopsResponse page = client.ListLoops(request).value();
+    count += page.loops_size();
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return count;
 }
 
 void KillAWorker(const ChildProcess& server, Tally& tally) {
   const std::vector<pid_t> workers = server.Children();
   if (workers.empty()) return;
   kill(workers[tally.killed_workers++ % workers.size()], SIGKILL);
+}
+
+void Report(const Tally& tally, uint64_t loops) {
+  absl::PrintF("None of %d events was lost, repeated or reordered, on %d live loops.\n",
+               tally.events.load(), loops);
+  absl::PrintF("Advances: %d, and %d more cancelled and retried. Cancelled watches: %d.\n",
+               tally.advances.load(), tally.cut_advances.load(), tally.cut_watches.load());
+  absl::PrintF("Scripts: %d, and %d hostile ones.\n", tally.scripts.load(), tally.hostile.load());
+  absl::PrintF("Killed: %d clients, and %d workers, %d of them during a call.\n",
+               tally.killed_clients.load(), tally.killed_workers.load(), tally.lost_scripts.load());
 }
 
 int Soak() {
@@ -138,28 +193,24 @@ int Soak() {
     });
   }
   ready.arrive_and_wait();
-  std::vector<uint64_t> megabytes(kMemorySamples);
+  MemoryPeaks memory;
   for (int step = 0; step < seconds * 2; ++step) {
     absl::SleepFor(absl::Milliseconds(500));
+    memory.Sample(step * kMemorySamples / (seconds * 2), server);
     KillAWorker(server, tally);
-    uint64_t& peak = megabytes[step * kMemorySamples / (seconds * 2)];
-    peak = std::max(peak, server.ResidentBytes() >> 20);
   }
   for (std::jthread& client : clients) client.request_stop();
   clients.clear();
+  const uint64_t loops = CountLoops(*address);
+  CHECK_EQ(loops, static_cast<uint64_t>(client_count) * LoopsPerClient());
   server.Signal(SIGTERM);
   CHECK_EQ(server.Wait(), 0) << server.output();
 
-  absl::PrintF(
-      "No event was lost, repeated or reordered in %d advances, %d cancelled and retried ones, and "
-      "%d killed clients, beside %d scripts, %d hostile ones and %d killed workers.\n",
-      tally.advances.load(), tally.cancellations.load(), tally.killed_clients.load(),
-      tally.scripts.load(), tally.hostile.load(), tally.killed_workers.load());
+  Report(tally, loops);
   if (seconds < kSecondsToJudgeMemory) return 0;
-  absl::PrintF("Peak MiB in each tenth of the run: %s\n", absl::StrJoin(megabytes, " "));
-  const uint64_t halfway = megabytes[kMemorySamples / 2];
-  if (static_cast<double>(megabytes.back()) <= static_cast<double>(halfway) * kAllowedGrowth)
-    return 0;
+  absl::PrintF("Peak MiB in each tenth of the run\n  server:  %s\n  workers: %s\n",
+               absl::StrJoin(memory.server_mib, " "), absl::StrJoin(memory.workers_mib, " "));
+  if (memory.LevelOff()) return 0;
   std::cerr << "The server's memory did not level off.\n";
   return 1;
 }

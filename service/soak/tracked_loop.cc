@@ -30,19 +30,30 @@ v1::ScheduleRequest TrackedLoop::NextBatch(bool for_client) {
   aim(request.add_operations()->mutable_queue_microtask(), 2);
   aim(request.add_operations()->mutable_next_tick(), 1);
   scheduled_ += request.operations_size();
+  v1::Timer& cancelled = *request.add_operations()->mutable_set_timeout();
+  cancelled.set_handle("cancelled");
+  cancelled.set_log("a cancelled timer ran");
+  request.add_operations()->set_cancel("cancelled");
   return request;
 }
 
 absl::Status TrackedLoop::Verify(const absl::StatusOr<v1::AdvanceResponse>& advanced) {
   if (!advanced.ok()) return advanced.status();
-  bool in_order = true;
-  for (const v1::Event& event : advanced->events()) {
-    in_order &= event.sequence() == ++sequence_;
-    for (const std::string& line : event.lines()) in_order &= line == absl::StrCat(++printed_);
-  }
-  if (in_order && printed_ == scheduled_) return absl::OkStatus();
-  return absl::DataLossError(absl::StrCat("expected the numbers up to ", scheduled_, " but got ",
-                                          advanced->ShortDebugString()));
+  TICKWISE_RETURN_IF_ERROR(order_.Take(advanced->events()));
+  return order_.CheckComplete(scheduled_, advanced->stop().loop().last_sequence());
+}
+
+absl::Status TrackedLoop::Rewatch(const Client& client) const {
+  v1::WatchEventsRequest request;
+  request.set_loop_id(id_);
+  EventOrder again;
+  absl::Status in_order;
+  const absl::Status cut = client.WatchEvents(request, [&](const v1::WatchEventsResponse& message) {
+    in_order = again.Take(message.events());
+    return in_order.ok() && again.events() < events();
+  });
+  if (!absl::IsCancelled(cut)) return absl::InternalError("not cancelled: " + cut.ToString());
+  return in_order.ok() ? again.CheckComplete(scheduled_, events()) : in_order;
 }
 
 absl::Status TrackedLoop::Advance(const Client& client) {
@@ -75,7 +86,7 @@ absl::Status TrackedLoop::AttachAfterDeath(
   TICKWISE_RETURN_IF_ERROR(client.Schedule(NextBatch(/*for_client=*/true)));
   kill_a_client(id_);
   // The dead client got the event that scheduled the callbacks.
-  ++sequence_;
+  order_.SkipOne();
   bool repeats_are_marked = true;
   TICKWISE_RETURN_IF_ERROR(
       Verify(client.Attach(id_, {}, [&](const v1::Invocation& call, v1::CallbackResult& result) {

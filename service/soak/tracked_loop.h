@@ -7,6 +7,7 @@
 
 #include "absl/status/status.h"
 #include "clients/cpp/client.h"
+#include "service/soak/event_order.h"
 
 namespace tickwise {
 
@@ -23,6 +24,11 @@ class TrackedLoop {
   // `kill_a_client` attaches a client that dies inside the first callback.
   absl::Status AttachAfterDeath(const Client& client,
                                 const std::function<void(const std::string&)>& kill_a_client);
+  // Watches all of the loop's events again, as a second reader, and cancels the watch. Requires
+  // that there are some.
+  absl::Status Rewatch(const Client& client) const;
+
+  uint64_t events() const { return order_.events(); }
 
  private:
   v1::ScheduleRequest NextBatch(bool for_client);
@@ -30,8 +36,7 @@ class TrackedLoop {
 
   std::string id_;
   uint64_t scheduled_ = 0;
-  uint64_t printed_ = 0;
-  uint64_t sequence_ = 0;
+  EventOrder order_;
 };
 
 }  // namespace tickwise
