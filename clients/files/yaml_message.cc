@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <set>
+#include <sstream>
 #include <utility>
 #include <vector>
 
@@ -17,6 +18,7 @@
 #include "clients/files/file.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/util/json_util.h"
+#include "yaml-cpp/eventhandler.h"
 
 namespace tickwise {
 namespace {
@@ -242,12 +244,48 @@ class YamlReader {
   size_t bytes_ = 0;
 };
 
+// At a stray `,` or `?`, yaml-cpp takes no input and gives empty documents until memory runs out.
+// This makes a dry run throw there instead.
+class StallDetector final : public YAML::EventHandler {
+ public:
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (mark.pos == std::exchange(last_start_, mark.pos)) {
+      throw YAML::ParserException(mark, "unexpected punctuation");
+    }
+  }
+
+  // NOLINTBEGIN(readability-named-parameter)
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                const std::string&) override {}
+  void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                       YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                  YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+  // NOLINTEND(readability-named-parameter)
+
+ private:
+  int last_start_ = -1;
+};
+
+std::vector<YAML::Node> LoadDocuments(const std::string& text) {
+  std::istringstream stream(text);
+  YAML::Parser parser(stream);
+  StallDetector detector;
+  while (parser.HandleNextDocument(detector)) continue;
+  return YAML::LoadAll(text);
+}
+
 }  // namespace
 
 absl::StatusOr<YAML::Node> ParseYaml(const std::string& text, std::string_view file) {
   std::vector<YAML::Node> documents;
   try {
-    documents = YAML::LoadAll(text);
+    documents = LoadDocuments(text);
   } catch (const YAML::Exception& error) {
     return ErrorAt(file, std::max(error.mark.line, 0) + 1, "this is not valid YAML: " + error.msg);
   }
