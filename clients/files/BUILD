@@ -1,6 +1,7 @@
 package(default_visibility = [
     "//clients:__subpackages__",
     "//conformance:__subpackages__",
+    "//service/fuzz:__pkg__",
 ])
 
 cc_library(
