@@ -1,6 +1,7 @@
 #include "clients/cli/subject_command.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <limits>
 #include <system_error>
@@ -10,6 +11,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "clients/cli/presentation.h"
 #include "clients/files/file.h"
 
 namespace tickwise {
@@ -81,6 +83,10 @@ absl::StatusOr<SubjectMessage> SubjectCommand::ReadSubject() const {
   if (!subject.ok()) return subject;
   auto* script = std::get_if<v1::Script>(&*subject);
   if (script == nullptr) {
+    // As a failed export leaves it.
+    if (std::get<v1::Program>(*subject).main().empty()) {
+      PrintWarnings(std::array{DisplayName(path_) + " has nothing in `main`, so nothing runs"});
+    }
     if (arguments_.empty() && env_.empty() && data_files_.empty() && clicks_.empty() &&
         io_latency_ms_ == 0) {
       return subject;

@@ -63,6 +63,11 @@ class ProgramFileTest(CommandTestCase):
             with self.subTest(text):
                 self.assert_refused(["run", self.write(name, text)], message)
 
+    def test_an_empty_program_runs_with_a_warning(self):
+        for name in ["a.yaml", "a.txtpb"]:
+            done = self.tickwise("run", self.write(name, ""))
+            self.assertIn(f"{name} has nothing in `main`", done.stderr)
+
     def test_aliases_cannot_make_a_huge_program(self):
         operations = "&all [&one {log: " + "x" * 100_000 + "}" + ", *one" * 100 + "]"
         text = f"main: {operations}\ncallbacks:\n" + "- {operations: *all}\n" * 1000
