@@ -11,6 +11,7 @@ cc_library(
     ],
     visibility = ["//visibility:public"],
     deps = [
+        "//posix:spawn",
         "//proto:loop_service",
         "//proto:loop_service_grpc",
         "//proto:order_service",

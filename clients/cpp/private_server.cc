@@ -1,6 +1,5 @@
 #include "clients/cpp/private_server.h"
 
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,10 +9,10 @@
 #include <cstdlib>
 #include <filesystem>
 #include <system_error>
-#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/match.h"
+#include "posix/spawn.h"
 
 namespace tickwise {
 
@@ -35,20 +34,14 @@ absl::Status PrivateServer::Spawn() {
     return absl::ErrnoToStatus(errno, "cannot start a server");
   }
   line_ = ends[0];
-  std::vector<std::string> words = {
-      "tickwise", "serve", "--listen", address(), "--grace-ms", "0", "--until-stdin-closes"};
-  std::vector<char*> argv(words.size() + 1);
-  for (size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-  const int error = posix_spawnp(&pid_, argv[0], &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
+  const absl::StatusOr<pid_t> pid =
+      tickwise::Spawn({.arguments = {"tickwise", "serve", "--listen", address(), "--grace-ms", "0",
+                                     "--until-stdin-closes"},
+                       .redirections = {{STDIN_FILENO, ends[1]}, {STDERR_FILENO, ends[1]}}},
+                      "give an address, or put tickwise on PATH");
   close(ends[1]);
-  if (error == 0) return absl::OkStatus();
-  pid_ = 0;
-  return absl::ErrnoToStatus(error, "give an address, or put tickwise on PATH");
+  pid_ = pid.value_or(0);
+  return pid.status();
 }
 
 absl::Status PrivateServer::AwaitListening() const {

@@ -9,7 +9,10 @@ cc_library(
     name = "subprocess",
     srcs = ["subprocess.cc"],
     hdrs = ["subprocess.h"],
-    deps = ["@env//:absl"],
+    deps = [
+        "//posix:spawn",
+        "@env//:absl",
+    ],
 )
 
 cc_library(

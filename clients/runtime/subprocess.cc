@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,13 +12,13 @@
 #include <cstring>
 #include <optional>
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
+#include "posix/spawn.h"
 
 namespace tickwise {
 namespace {
@@ -76,41 +75,14 @@ std::vector<std::string> Environment(const std::map<std::string, std::string>& o
   return entries;
 }
 
-std::vector<char*> Pointers(std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-absl::StatusOr<pid_t> Spawn(const SubprocessOptions& options, const Pipe& out, const Pipe& err) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  const absl::Cleanup destroy = [&] {
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-  };
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, out.write_end(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, err.write_end(), STDERR_FILENO);
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigfillset(&signals);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes,
-                           POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-
-  std::vector<std::string> argv = options.argv;
-  std::vector<std::string> env = Environment(options.env);
-  pid_t pid = 0;
-  const int error = posix_spawnp(&pid, argv[0].c_str(), &actions, &attributes,
-                                 Pointers(argv).data(), Pointers(env).data());
-  if (error != 0) return absl::ErrnoToStatus(error, absl::StrCat("cannot run ", argv[0]));
-  return pid;
+absl::StatusOr<pid_t> Start(const SubprocessOptions& options, const Pipe& out, const Pipe& err) {
+  return Spawn({.arguments = options.argv,
+                .environment = Environment(options.env),
+                .redirections = {{STDIN_FILENO, SpawnRequest::kNullDevice},
+                                 {STDOUT_FILENO, out.write_end()},
+                                 {STDERR_FILENO, err.write_end()}},
+                .leads = SpawnRequest::Leads::kProcessGroup},
+               absl::StrCat("cannot run ", options.argv[0]));
 }
 
 // Leaves the child unreaped, so that its id still names its group and nobody else's.
@@ -163,7 +135,7 @@ absl::StatusOr<SubprocessResult> RunSubprocess(const SubprocessOptions& options)
   Pipe out;
   Pipe err;
   if (!out.ok() || !err.ok()) return absl::ErrnoToStatus(errno, "cannot make a pipe");
-  const absl::StatusOr<pid_t> pid = Spawn(options, out, err);
+  const absl::StatusOr<pid_t> pid = Start(options, out, err);
   if (!pid.ok()) return pid.status();
   out.CloseWriteEnd();
   err.CloseWriteEnd();

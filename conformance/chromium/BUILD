@@ -30,6 +30,7 @@ cc_library(
         ":page_server",
         ":watcher",
         "//clients/runtime:scratch_folder",
+        "//posix:spawn",
         "//proto:program",
         "@env//:absl",
         "@env//:protobuf",

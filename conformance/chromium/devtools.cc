@@ -1,9 +1,7 @@
 #include "conformance/chromium/devtools.h"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,11 +10,11 @@
 #include <cerrno>
 #include <cstddef>
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "google/protobuf/util/json_util.h"
+#include "posix/spawn.h"
 
 namespace tickwise::conformance {
 namespace {
@@ -73,31 +71,22 @@ absl::Status DevTools::Spawn(const std::string& command) {
     return absl::ErrnoToStatus(errno, "cannot make a pipe to the browser");
   }
   socket_ = ends[0];
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  const absl::Cleanup destroy = [&] {
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    close(ends[1]);
-  };
-  for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    posix_spawn_file_actions_addopen(&actions, standard, "/dev/null", O_RDWR, 0);
-  }
-  posix_spawn_file_actions_adddup2(&actions, ends[1], kCommandDescriptor);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], kReplyDescriptor);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-
   // Chromium refuses to start as root with its sandbox.
-  std::string line = absl::StrCat("exec ", command, kChromiumFlags,
-                                  geteuid() == 0 ? " --no-sandbox" : "", " about:blank");
-  std::string shell = "/bin/sh";
-  std::string flag = "-c";
-  std::string folder = profile_.path().string();
-  std::array<char*, 6> argv = {shell.data(), flag.data(), line.data(), shell.data(), folder.data()};
-  const int error = posix_spawn(&process_, argv[0], &actions, &attributes, argv.data(), environ);
-  return error == 0 ? absl::OkStatus() : absl::ErrnoToStatus(error, "cannot start the browser");
+  const std::string line = absl::StrCat("exec ", command, kChromiumFlags,
+                                        geteuid() == 0 ? " --no-sandbox" : "", " about:blank");
+  constexpr int kNull = SpawnRequest::kNullDevice;
+  const absl::StatusOr<pid_t> process =
+      tickwise::Spawn({.arguments = {"/bin/sh", "-c", line, "/bin/sh", profile_.path().string()},
+                       .redirections = {{STDIN_FILENO, kNull},
+                                        {STDOUT_FILENO, kNull},
+                                        {STDERR_FILENO, kNull},
+                                        {kCommandDescriptor, ends[1]},
+                                        {kReplyDescriptor, ends[1]}},
+                       .leads = SpawnRequest::Leads::kProcessGroup},
+                      "cannot start the browser");
+  close(ends[1]);
+  process_ = process.value_or(0);
+  return process.status();
 }
 
 DevTools::~DevTools() {

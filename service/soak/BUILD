@@ -5,7 +5,11 @@ cc_library(
     name = "child_process",
     srcs = ["child_process.cc"],
     hdrs = ["child_process.h"],
-    deps = ["@env//:absl"],
+    deps = [
+        "//posix:spawn",
+        "//service:process_memory",
+        "@env//:absl",
+    ],
 )
 
 cc_test(

@@ -17,6 +17,8 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "posix/spawn.h"
+#include "service/process_memory.h"
 
 namespace tickwise {
 namespace {
@@ -41,10 +43,7 @@ ProcessState StateOf(pid_t pid) {
 }  // namespace
 
 ChildProcess::ChildProcess(std::vector<std::string> argv) {
-  std::vector<char*> words;
-  words.reserve(argv.size() + 1);
-  for (std::string& word : argv) words.push_back(word.data());
-  words.push_back(nullptr);
+  const std::vector<char*> words = NullTerminated(argv);
   std::array<int, 2> ends{};
   PCHECK(pipe2(ends.data(), O_CLOEXEC) == 0);
   // Not fork(), whose handlers would make gRPC stop its threads.
@@ -102,12 +101,7 @@ std::vector<pid_t> ChildProcess::Children() const {
   return children;
 }
 
-uint64_t ResidentBytesOf(pid_t pid) {
-  uint64_t size = 0;
-  uint64_t pages = 0;
-  std::ifstream(absl::StrCat("/proc/", pid, "/statm")) >> size >> pages;
-  return pages * getpagesize();
-}
+uint64_t ResidentBytesOf(pid_t pid) { return ProcessMemory(absl::StrCat(pid)).ResidentBytes(); }
 
 bool IsRunning(pid_t pid) {
   const char state = StateOf(pid).state;

@@ -39,6 +39,7 @@ cc_library(
     visibility = ["//service:__pkg__"],
     deps = [
         ":confinement",
+        "//posix:spawn",
         "//proto:order_service",
         "//service:conversion",
         "//service:order_runner",

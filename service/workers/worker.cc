@@ -1,7 +1,6 @@
 #include "service/workers/worker.h"
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -19,6 +18,7 @@
 
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
+#include "posix/spawn.h"
 #include "service/workers/protocol.h"
 #include "service/workers/worker_main.h"
 
@@ -42,38 +42,17 @@ std::vector<std::string> WorkerEnvironment() {
   return environment;
 }
 
-std::vector<char*> NullTerminated(std::vector<std::string>& strings) {
-  std::vector<char*> pointers(strings.size() + 1);
-  std::ranges::transform(strings, pointers.begin(), [](std::string& text) { return text.data(); });
-  return pointers;
-}
-
-absl::StatusOr<pid_t> Spawn(int socket, int lifeline, uint64_t memory_bytes) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, socket, kWorkerSocket);
-  posix_spawn_file_actions_adddup2(&actions, lifeline, kWorkerLifeline);
+absl::StatusOr<pid_t> SpawnSelf(int socket, int lifeline, uint64_t memory_bytes) {
   // In a session of its own, Ctrl-C reaches only the server, which may want to finish its calls.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
-  sigset_t none;
-  sigemptyset(&none);
-  posix_spawnattr_setsigmask(&attributes, &none);
-
-  std::vector<std::string> arguments = {std::string(kWorkerName), absl::StrCat(memory_bytes)};
-  std::vector<std::string> environment = WorkerEnvironment();
-  pid_t pid = 0;
-  const int error =
-      posix_spawn(&pid, "/proc/self/exe", &actions, &attributes, NullTerminated(arguments).data(),
-                  NullTerminated(environment).data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) return absl::ErrnoToStatus(error, "posix_spawn");
-  return pid;
+  return Spawn({.program = "/proc/self/exe",
+                .arguments = {std::string(kWorkerName), absl::StrCat(memory_bytes)},
+                .environment = WorkerEnvironment(),
+                .redirections = {{kWorkerSocket, socket}, {kWorkerLifeline, lifeline}},
+                .leads = SpawnRequest::Leads::kSession},
+               "posix_spawn");
 }
 
-// The child sets up for itself what Spawn has the kernel do.
+// The child sets up for itself what SpawnSelf has the kernel do.
 absl::StatusOr<pid_t> Fork(int socket, int lifeline, uint64_t memory_bytes) {
   const pid_t pid = fork();
   if (pid < 0) return absl::ErrnoToStatus(errno, "fork");
@@ -105,7 +84,7 @@ absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(Origin origin, uint64_t me
   const Descriptor their_lifeline(ends[0]);
   Descriptor lifeline(ends[1]);
 
-  const auto begin = origin == Origin::kForked ? Fork : Spawn;
+  const auto begin = origin == Origin::kForked ? Fork : SpawnSelf;
   const absl::StatusOr<pid_t> pid = begin(their_socket->get(), their_lifeline.get(), memory_bytes);
   if (!pid.ok()) return CannotStart(pid.status());
   // Otherwise we would not see the socket close if the worker died.
