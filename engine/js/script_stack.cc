@@ -9,6 +9,10 @@
 
 #include "absl/log/check.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/common_interface_defs.h>
+#endif
+
 namespace tickwise {
 namespace {
 
@@ -37,6 +41,36 @@ Stack MapStack() {
   return Stack(static_cast<char*>(memory));
 }
 
+#ifdef __SANITIZE_ADDRESS__
+// ASan must be told of each change of stack. It frees this stack's frames before the return.
+[[gnu::no_sanitize_address]] void Enter() {
+  const void* callers_stack = nullptr;
+  size_t size = 0;
+  __sanitizer_finish_switch_fiber(nullptr, &callers_stack, &size);
+  (*starting)();
+  __sanitizer_start_switch_fiber(nullptr, callers_stack, size);
+}
+
+// Not swapcontext, of which ASan warns on standard error even when it is told.
+void Switch(ucontext_t& caller, const ucontext_t& callee) {
+  void* frames = nullptr;
+  volatile bool is_back = false;
+  PCHECK(getcontext(&caller) == 0);
+  if (!is_back) {
+    is_back = true;
+    __sanitizer_start_switch_fiber(&frames, callee.uc_stack.ss_sp, callee.uc_stack.ss_size);
+    PCHECK(setcontext(&callee) == 0);
+  }
+  __sanitizer_finish_switch_fiber(frames, nullptr, nullptr);
+}
+#else
+void Enter() { (*starting)(); }
+
+void Switch(ucontext_t& caller, const ucontext_t& callee) {
+  PCHECK(swapcontext(&caller, &callee) == 0);
+}
+#endif
+
 void RunOn(char* stack, absl::FunctionRef<void()> run) {
   ucontext_t caller{};
   ucontext_t callee{};
@@ -45,8 +79,8 @@ void RunOn(char* stack, absl::FunctionRef<void()> run) {
   callee.uc_stack.ss_size = kMappedSize;
   callee.uc_link = &caller;
   starting = &run;
-  makecontext(&callee, +[] { (*starting)(); }, 0);
-  PCHECK(swapcontext(&caller, &callee) == 0);
+  makecontext(&callee, Enter, 0);
+  Switch(caller, callee);
   starting = nullptr;
 }
 

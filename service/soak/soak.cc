@@ -17,6 +17,7 @@
 #include <thread>
 #include <vector>
 
+#include "absl/base/config.h"
 #include "absl/flags/flag.h"
 #include "absl/flags/parse.h"
 #include "absl/log/check.h"
@@ -41,6 +42,13 @@ namespace {
 constexpr int kSecondsToJudgeMemory = 120;
 constexpr double kAllowedGrowth = 1.15;
 constexpr int kMemorySamples = 10;
+
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
+// ASan's allocator aborts at this limit, so the one on a script's heap must come first.
+constexpr const char* kWorkerMemory = "4294967296";
+#else
+constexpr const char* kWorkerMemory = "268435456";
+#endif
 
 constexpr std::array kHostileScripts = {
     "for (;;);",
@@ -180,7 +188,8 @@ int Soak() {
   const int seconds = absl::GetFlag(FLAGS_seconds);
   const int client_count = absl::GetFlag(FLAGS_clients);
   ChildProcess server({"clients/cli/tickwise", "serve", "--listen", "127.0.0.1:0", "--max-runs",
-                       std::to_string(2 * client_count), "--max-worker-memory-bytes", "268435456"});
+                       std::to_string(2 * client_count), "--max-worker-memory-bytes",
+                       kWorkerMemory});
   const std::optional<std::string> address = server.AwaitLine("Listening on ");
   CHECK(address) << server.output();
 

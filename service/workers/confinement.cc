@@ -18,6 +18,8 @@
 #include <fstream>
 #include <vector>
 
+#include "absl/base/config.h"
+
 namespace tickwise {
 namespace {
 
@@ -82,6 +84,10 @@ absl::Status RestrictSyscalls(int socket) {
         SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_restart_syscall, SYS_exit, SYS_exit_group}) {
     filter.Allow(call);
   }
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
+  // ASan asks for it before each call that does not return.
+  filter.Allow(SYS_sigaltstack);
+#endif
   return filter.Install();
 }
 

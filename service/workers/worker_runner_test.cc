@@ -13,6 +13,7 @@
 #include <thread>
 #include <vector>
 
+#include "absl/base/config.h"
 #include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
 #include "gmock/gmock.h"
@@ -171,6 +172,9 @@ TEST_F(WorkerRunnerTest, DeepRecursionIsAnErrorOfTheScript) {
 }
 
 TEST_F(WorkerRunnerTest, AMemoryBombEndsAtTheLimit) {
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
+  GTEST_SKIP() << "ASan's allocator aborts at a limit on address space";
+#endif
   call_.limits.max_worker_memory_bytes = 64 << 20;
   for (const char* source :
        {"for (const all = []; ; ) all.push(new Uint8Array(1 << 20));",
