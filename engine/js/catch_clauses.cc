@@ -16,10 +16,10 @@ void WatchCatchClauses(const Tokens& tokens, std::vector<SourceEdit>& edits) {
       edits.push_back({tokens.OffsetOf(close + 1), 1,
                        absl::StrCat("{ __tickwise.watchError(", tokens[binding].text, ");")});
     } else {
-      // A pattern reads the error before the block begins, so it moves into the block.
+      // A pattern reads the error before the block begins, so it moves into a new block around it.
       edits.push_back({tokens.OffsetOf(binding), 0, "__tickwiseError) { let "});
       edits.push_back({tokens.OffsetOf(close), 1, " = __tickwise.watchError(__tickwiseError);"});
-      edits.push_back({tokens.OffsetOf(close + 1), 1, ""});
+      edits.push_back({tokens.OffsetOf(tokens[close + 1].partner), 0, "}"});
     }
   }
 }

@@ -62,6 +62,10 @@ JSValue NoteAssumption(ScriptGuest& guest, const NativeCall& call) {
   return JS_UNDEFINED;
 }
 
+JSValue Searching(ScriptGuest& guest, const NativeCall& call) {
+  return JS_NewBool(call.context, guest.loop().searching() ? 1 : 0);
+}
+
 JSValue Warn(ScriptGuest& guest, const NativeCall& call) {
   // A script can cause one for each path that it makes up.
   constexpr size_t kMostWarnings = 20;
@@ -182,6 +186,7 @@ void BindCommon(JSContext* context, JSValue binding) {
   DefineNative<ScriptGuest, InvalidSource>(context, binding, "invalidSource");
   DefineNative<ScriptGuest, NoteGap>(context, binding, "noteGap");
   DefineNative<ScriptGuest, NoteAssumption>(context, binding, "noteAssumption");
+  DefineNative<ScriptGuest, Searching>(context, binding, "searching");
   DefineNative<ScriptGuest, Warn>(context, binding, "warn");
   DefineNative<ScriptGuest, QueueMicrotask>(context, binding, "queueMicrotask", 1);
   DefineNative<ScriptGuest, ReadClock>(context, binding, "readClock");

@@ -26,6 +26,8 @@ TEST(GapsTest, WarnsWhereAProfileCannotBeMatched) {
               ElementsAre(HasSubstr("node12")));
   EXPECT_THAT(Transcribe(OneFile("typeof Array.prototype.toSpliced"), "node18").warnings,
               ElementsAre(HasSubstr("toSpliced")));
+  EXPECT_THAT(Transcribe(OneFile("typeof ''.trimStart, typeof [].flat"), "node8").warnings,
+              ElementsAre(HasSubstr("trimStart"), HasSubstr("flat")));
 }
 
 TEST(GapsTest, ASearchIsIncompleteWhereRealNodeCouldDoMore) {
@@ -77,6 +79,17 @@ TEST(GapsTest, AValueThatMayDifferFromNodesIsAGap) {
       {"const seen = []; [2, 1].sort((a, b) => { seen.push(a); return a - b; })", "effects"},
       {"let n = 0; [2, 1].toSorted((a, b) => (n++, a - b))", "effects"},
       {"let last; new Int8Array([2, 1]).sort((a, b) => (last = a) - b)", "effects"},
+      {"let n = 0; const by = { get(k) { n++; return k; } }; [2, 1].sort((a, b) => by.get(a) - "
+       "by.get(b))",
+       "effects"},
+      {"let n = 0; class A { get rank() { return n++; } }; [new A, new A].sort((a, b) => a.rank - "
+       "b.rank)",
+       "effects"},
+      {"let n = 0; [{ valueOf: () => n++ }, {}].sort((a, b) => a - b)", "effects"},
+      {"let n = 0; [2, 1].sort((a, b) => ('http://', n++, a - b))", "effects"},
+      {"function f() { try {} catch (e) {} } console.log(String(f).length)", "own code"},
+      {"console.log(`${(x) => x ** 2}`.length)", "own code"},
+      {"try { null.x } catch (e) { Object.getOwnPropertyDescriptor(e, 'message') }", "words"},
       {"[3, 1, 2].sort((a, b) => a > b)", "several orders"},
       {"[3, 1, 2].sort(() => -1)", "several orders"},
       {"try { [2, 1].sort((a, b) => a.x.y) } catch {}", "throws while sorting"},
@@ -111,7 +124,14 @@ TEST(GapsTest, ItsHarmlessUsesAreNoGap) {
         "const n = 2, end = Date.now() + 2 ** n; while (Date.now() < end);",
         "[{ n: 1 }, { n: 1 }, { n: 0 }].sort(function (a, b) { const d = a.n - b.n; return d; })",
         "['b', 'a', 'b'].sort((a, b) => (a.toLowerCase() >= b.toLowerCase() ? 1 : -1))",
-        "Promise.any([])", "require('path').resolve('a')",
+        "[{ t: 2 }, { t: 1 }].sort((a, b) => new Date(a.t) - new Date(b.t))",
+        "[2, 1].sort((a, b) => { // ascending (numeric)\n return a - b; })",
+        "[{ t: 2 }, { t: 1 }].sort((a, b) => { const { t } = a; return t - b.t; })",
+        "const by = new Map([[1, 2], [2, 1]]); [1, 2].sort((a, b) => by.get(a) - by.get(b))",
+        "class A { get n() { return 1; } }; [2, 1].sort((a, b) => a - b)",
+        "console.log(function f() { try {} catch (e) {} }, String(() => 1))",
+        "Promise.any([])",
+        "require('path').resolve('a')",
         "Promise.any([]).catch((e) => console.log(e.message))"}) {
     EXPECT_THAT(Search(source).causes, IsEmpty()) << source;
   }

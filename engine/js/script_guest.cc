@@ -38,6 +38,7 @@ ScriptGuest::ScriptGuest(Realm& realm, Sources& sources, EventLoop& loop)
       sources_(sources),
       loop_(loop),
       traces_jobs_(loop.wants_sites() && !loop.searching()) {
+  sources.set_watching(loop.searching());
   JS_SetContextOpaque(context(), this);
   JS_SetInterruptHandler(
       realm.runtime(),

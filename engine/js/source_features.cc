@@ -35,10 +35,23 @@ std::string_view FeatureOfMember(const Tokens& tokens, int at) {
                           "setHours", "setDate", "setMonth", "setFullYear"})) {
     return "timeZone";
   }
-  // It is called, or tested for as in `Array.prototype.at`.
+  // It is called, or tested for as in `Array.prototype.at` and `[].at`.
   const bool is_built_in =
-      tokens.Is(at + 1, "(") || tokens.IsAnyOf(at - 2, {"prototype", "Object"});
+      tokens.Is(at + 1, "(") || tokens.IsAnyOf(at - 2, {"prototype", "Object"}) ||
+      tokens.Spell(at - 3, "[ ]") || (at >= 2 && tokens[at - 2].kind == Token::Kind::kString);
   return is_built_in ? ListedWord(kNewerMembers, tokens[at].text) : "";
+}
+
+// Whether the script defines something that a harmless-looking expression may call.
+bool DefinesHiddenCall(const Tokens& tokens, int at) {
+  if (tokens.IsAnyOf(
+          at, {"Proxy", "toPrimitive", "defineProperty", "defineProperties", "__defineGetter__"})) {
+    return true;
+  }
+  // Getters and conversions, and the methods that lib/sorting.js trusts.
+  return tokens.IsAnyOf(at, {"get", "toString", "valueOf", "charCodeAt", "getTime", "indexOf",
+                             "localeCompare", "toLowerCase", "toUpperCase"}) &&
+         (!tokens.IsMember(at) || tokens.Is(at + 1, "="));
 }
 
 std::string_view FeatureAt(const Tokens& tokens, int at) {
@@ -50,6 +63,9 @@ std::string_view FeatureAt(const Tokens& tokens, int at) {
   }
   if (token.kind != Token::Kind::kWord) return "";
   if (token.text.starts_with('#')) return "privateField";
+  if (tokens.IsAnyOf(at, {"getOwnPropertyDescriptor", "getOwnPropertyDescriptors"}))
+    return "propertyDescriptor";
+  if (DefinesHiddenCall(tokens, at)) return "hiddenCall";
   if (tokens.IsMember(at)) return FeatureOfMember(tokens, at);
   if (tokens.Spell(at, "for await") || tokens.Spell(at, "async *") ||
       tokens.Spell(at, "async function *")) {

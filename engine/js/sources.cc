@@ -75,7 +75,7 @@ const std::string* Sources::Content(std::string_view path) const {
 
 const Sources::Code& Sources::Compiled(const std::string& name, std::string_view source,
                                        CodeKind kind) {
-  const auto [place, is_new] = compiled_.try_emplace({name, kind});
+  const auto [place, is_new] = compiled_.try_emplace({name, kind, watching_});
   Code& code = place->second;
   if (!is_new) return code;
 
@@ -86,8 +86,10 @@ const Sources::Code& Sources::Compiled(const std::string& name, std::string_view
   const Tokens tokens(text);
   std::vector<SourceEdit> edits = RewriteBusyWaits(tokens);
   RewriteAsyncSyntax(tokens, name, edits);
-  WatchPowers(tokens, edits);
-  WatchCatchClauses(tokens, edits);
+  if (watching_) {
+    WatchPowers(tokens, edits);
+    WatchCatchClauses(tokens, edits);
+  }
   static_cast<Bytecode&>(code) = Compile(Edited(text, std::move(edits)), name, kind);
   if (code.error) {
     // Again, for the user's own columns and name of the file.

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -31,6 +32,9 @@ class Sources {
   // Compiles `source` the first time that `name` is asked for.
   const Code& Compiled(const std::string& name, std::string_view source, CodeKind kind);
 
+  // Whether code from now on also watches for what V8 does otherwise, which only a search needs.
+  void set_watching(bool watching) { watching_ = watching; }
+
   // kNoSite if `path` is not one of the files.
   Site SiteOf(std::string_view path, int line) const;
   SourceLocation Locate(Site site) const;
@@ -43,7 +47,8 @@ class Sources {
   Script script_;
   // Absolute and as given, in order.
   std::vector<std::pair<std::string, std::string>> paths_;
-  std::map<std::pair<std::string, CodeKind>, Code> compiled_;
+  bool watching_ = false;
+  std::map<std::tuple<std::string, CodeKind, bool>, Code> compiled_;
 };
 
 }  // namespace tickwise

@@ -18,6 +18,8 @@ export function invalidSource(message: string): never;
 /** World::NoteGap and World::NoteAssumption. */
 export function noteGap(clause: string): void;
 export function noteAssumption(clause: string): void;
+/** Only a search hears of gaps and assumptions. */
+export function searching(): boolean;
 /** A gap that a plain run reports too. */
 export function warn(clause: string): void;
 export function queueMicrotask(callback: () => void): void;

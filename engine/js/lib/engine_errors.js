@@ -3,15 +3,52 @@
 'use strict';
 
 const { noteGap } = require('binding');
-const { define, defineComputed } = require('properties');
+const { define } = require('properties');
 
 const { isError } = /** @type {any} */ (Error);
-const { getOwnPropertyDescriptor, hasOwn } = Object;
+const { defineProperty, getOwnPropertyDescriptor, hasOwn } = Object;
 /** stack_traces.js gives every other error a first line with its message. */
 const ENGINE_STACK = /^( {4}at |$)/;
 
 /** @type {WeakSet<object>} */
 const watched = new WeakSet();
+let watchesAny = false;
+let readsDescriptors = false;
+
+function doubtDescriptors() {
+  if (watchesAny && readsDescriptors)
+    noteGap('the script may look into an error that V8 words differently');
+}
+
+/** A property's descriptor would show the script our accessors. */
+function noteDescriptorReads() {
+  readsDescriptors = true;
+  doubtDescriptors();
+}
+
+/**
+ * Puts an accessor in the place of a plain property, until the script assigns to it.
+ * @param {object} error
+ * @param {string} name
+ * @param {unknown} text
+ */
+function watchProperty(error, name, text) {
+  const doubt = () => noteGap('the script reads an error message that V8 words differently');
+  defineProperty(error, name, {
+    get() {
+      doubt();
+      return text;
+    },
+    set(value) {
+      const isHeir = this !== error;
+      if (isHeir || getOwnPropertyDescriptor(error, name)?.configurable)
+        return define(this, name, value, isHeir);
+      // With an accessor, a sealed error cannot be told from a frozen one.
+      doubt();
+      text = value;
+    },
+  });
+}
 
 /**
  * Such an error may come from something that the real runtime has and we lack.
@@ -38,14 +75,11 @@ function watchError(value) {
   watched.add(value);
   for (const name of ['message', 'stack']) {
     const property = getOwnPropertyDescriptor(value, name);
-    if (!property?.configurable) continue;
-    defineComputed(value, name, () => {
-      noteGap('the script reads an error message that V8 words differently');
-      define(value, name, property.value);
-      return property.value;
-    });
+    if (property?.configurable) watchProperty(value, name, property.value);
   }
+  watchesAny = true;
+  doubtDescriptors();
   return value;
 }
 
-module.exports = { isEngineError, watchError };
+module.exports = { isEngineError, noteDescriptorReads, watchError };

@@ -1,7 +1,8 @@
 // Notes a gap when a script uses a built-in whose result in V8 may differ from QuickJS's.
 'use strict';
 
-const { noteGap, unsupported } = require('binding');
+const { noteGap, searching, unsupported } = require('binding');
+const { sourceOf } = require('host');
 const { define, defineComputed } = require('properties');
 
 const { apply } = Reflect;
@@ -67,6 +68,12 @@ intercept(Date.prototype, 'toString', (method, receiver, args) => {
   return apply(method, receiver, args);
 });
 
+intercept(Function.prototype, 'toString', (_method, receiver) => {
+  const source = sourceOf(receiver);
+  if (source.includes('__tickwise')) noteGap('the script reads its own code, which was rewritten');
+  return source;
+});
+
 // QuickJS keeps no last match, so these would silently be undefined.
 for (const name of `$1 $2 $3 $4 $5 $6 $7 $8 $9 $_ $& $+ $\` $' input lastMatch lastParen leftContext
   rightContext`.split(/\s+/)) {
@@ -80,7 +87,7 @@ for (const owner of [Array.prototype, Object.getPrototypeOf(Uint8Array.prototype
       openSorts++;
       try {
         const sorted = apply(method, receiver, args);
-        if (args[0] !== undefined) require('sorting').doubtSort(sorted, args[0]);
+        if (args[0] !== undefined && searching()) require('sorting').doubtSort(sorted, args[0]);
         return sorted;
       } catch (error) {
         noteGap('the script throws while sorting, and V8 compares in another order');

@@ -5,24 +5,41 @@
 const { noteGap } = require('binding');
 const host = require('host');
 
-const { apply } = Reflect;
-const { toString } = Function.prototype;
-
-const DECLARATION = /\b(?:const|let|var)\s+[\w$]+\s*=/g;
+const TEXT_OR_COMMENT = /(['"`])(?:\\.|(?!\1)[^])*\1|\/\*[^]*?\*\/|\/\/.*/g;
+const DECLARATION = /\b(?:const|let|var)(?:\s+[\w$]+|\s*[[{][\s\w$,:]*[\]}])\s*=/g;
 const HARMLESS_CALL =
-  /\b(?:function\s*[\w$]*|if|return|Number|String|parseInt|parseFloat|Math\.\w+|__tickwise\.power)\s*\(|\.(?:charCodeAt|get|getTime|indexOf|localeCompare|toLowerCase|toUpperCase)\(/g;
+  /\b(?:function\s*[\w$]*|if|return|new\s+Date|Number|String|parseInt|parseFloat|Math\.\w+|__tickwise\.power)\s*\(|\.(?:charCodeAt|get|getTime|indexOf|localeCompare|toLowerCase|toUpperCase)\(/g;
 const EFFECT =
   /[\w$)\].]\s*[(`]|\+\+|--|(?:<<|>>|[^=!<>])=(?![=>])|\b(?:delete|new|throw)\b|\[native code]/;
 
 /** Before Node 11, a longer array is sorted unstably. */
 const LONGEST_STABLE = 10;
-/** Each element is compared again with this many of those after it. */
+/** Up to this length, an element is compared again with several after it; beyond, with one. */
+const LONGEST_SHORT = 100;
 const NEIGHBOURS = 8;
 
-/** @param {Function} compare */
-function mayHaveEffects(compare) {
-  const source = apply(toString, compare, []);
-  return EFFECT.test(source.replace(DECLARATION, ';').replace(HARMLESS_CALL, ';('));
+let hasHiddenCalls = false;
+let isNoted = false;
+
+/** The script defines a getter, a conversion, or a method with a harmless one's name. */
+function noteHiddenCalls() {
+  hasHiddenCalls = true;
+}
+
+/**
+ * @param {ArrayLike<unknown>} elements
+ * @param {Function} compare
+ */
+function mayHaveEffects(elements, compare) {
+  // A template can hold code.
+  const code = host
+    .sourceOf(compare)
+    .replace(TEXT_OR_COMMENT, (text, quote) => (quote === '`' ? text : ' '));
+  if (EFFECT.test(code.replace(DECLARATION, ';').replace(HARMLESS_CALL, ';('))) return true;
+  return (
+    hasHiddenCalls &&
+    (/[.[]/.test(code) || Array.from(elements).some((each) => Object(each) === each))
+  );
 }
 
 /**
@@ -33,8 +50,9 @@ function mayHaveEffects(compare) {
 function isOnlyOrder(sorted, compare) {
   const { length } = sorted;
   const isStable = host.nodeMajor >= 11 || length <= LONGEST_STABLE;
+  const neighbours = length <= LONGEST_SHORT ? NEIGHBOURS : 1;
   for (let left = 0; left < length; left++) {
-    for (let right = left + 1; right < length && right <= left + NEIGHBOURS; right++) {
+    for (let right = left + 1; right < length && right <= left + neighbours; right++) {
       const [a, b] = [sorted[left], sorted[right]];
       if (b === undefined || Object.is(a, b)) continue;
       const [forth, back] = [Number(compare(a, b)), Number(compare(b, a))];
@@ -49,12 +67,14 @@ function isOnlyOrder(sorted, compare) {
  * @param {Function} compare
  */
 function doubtSort(sorted, compare) {
-  if (!(sorted.length > 1)) return;
-  if (mayHaveEffects(compare)) {
+  if (isNoted || !(sorted.length > 1)) return;
+  if (mayHaveEffects(sorted, compare)) {
+    isNoted = true;
     noteGap('a comparator may have effects, and V8 calls it in another order when sorting');
   } else if (!isOnlyOrder(sorted, compare)) {
+    isNoted = true;
     noteGap('a comparator allows several orders, and V8 may pick another when sorting');
   }
 }
 
-module.exports = { doubtSort };
+module.exports = { doubtSort, noteHiddenCalls };

@@ -24,6 +24,8 @@ function noteFeatures(features) {
   for (const feature of features) {
     if (feature in ALWAYS_GAPS) noteGap(ALWAYS_GAPS[feature]);
     if (feature === 'descriptorNumber') require('descriptors').noteNumberUse();
+    if (feature === 'hiddenCall') require('sorting').noteHiddenCalls();
+    if (feature === 'propertyDescriptor') require('engine_errors').noteDescriptorReads();
     if (feature in warnings) warn(warnings[feature]);
   }
 }

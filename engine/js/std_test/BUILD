@@ -3,6 +3,7 @@ cc_test(
     srcs = ["samples_test.cc"],
     data = glob(["samples/*"]),
     deps = [
+        "//engine/explore",
         "//engine/js:script_subject",
         "//engine/loop",
         "//engine/node",

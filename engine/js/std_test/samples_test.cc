@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "engine/explore/explore.h"
 #include "engine/js/script_subject.h"
 #include "engine/loop/run.h"
 #include "engine/node/profile.h"
@@ -57,6 +59,18 @@ TEST_P(SampleTest, PrintsWhatRealNodePrinted) {
     EXPECT_EQ(printed.output, recorded) << profile.name << "\n" << printed.errors << result.message;
   }
   EXPECT_NE(recorded, "");
+}
+
+TEST(SearchedSampleTest, TheRewritesOfASearchChangeNoOutput) {
+  const Script script{.files = {{"a.js", Read(kSamples / "rewritten.js")}}, .entry = "a.js"};
+  std::string printed;
+
+  const auto search =
+      Explore(*MakeScriptSubject(script, *FindNodeProfile("node12")).value(), {},
+              [&](const Order& order) { printed += absl::StrJoin(order.lines, "\n"); });
+
+  ASSERT_TRUE(search.ok());
+  EXPECT_EQ(printed + "\n", Read(kSamples / "rewritten.node12.txt"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Std, SampleTest, testing::ValuesIn(SampleNames()));

@@ -5,9 +5,9 @@ const binding = require('binding');
 const { guarded } = require('browser/events');
 const { labelled } = require('browser/steps');
 const { readMicros } = require('clocks');
+const { sourceOf } = require('host');
 
 const { apply } = Reflect;
-const { toString } = Function.prototype;
 
 /** @type {Map<number, number>} From a script's handle to the loop's. */
 const timers = new Map();
@@ -50,7 +50,7 @@ let stamp = { frame: -1, time: 0 };
 function frameTimeFor(callback) {
   if (
     callback.length === 0 &&
-    !/arguments|\.\.\.|^[^)]*=(?!>)|\[native code]/.test(apply(toString, callback, []))
+    !/arguments|\.\.\.|^[^)]*=(?!>)|\[native code]/.test(sourceOf(callback))
   )
     return 0;
   const frame = binding.frameNumber();

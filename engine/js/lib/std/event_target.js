@@ -1,9 +1,10 @@
 // Event, CustomEvent and EventTarget, without a tree: every event is at its target.
 'use strict';
 
+const host = require('host');
 const { codes, defineError } = require('std/errors');
 const { PHASES, atRest, makeEventClass, stateOf } = require('std/event');
-const { addListener, listOf, removeListener } = require('std/listeners');
+const { addListener, after, listOf, removeListener } = require('std/listeners');
 const { validateObject } = require('std/validators');
 
 /** @typedef {InstanceType<typeof Event>} Event */
@@ -94,10 +95,10 @@ class EventTarget {
     const list = listOf(this, state.type);
     // Node picks the next listener before it calls one. So a listener that is added
     // during the dispatch runs too, unless the last one added it.
-    const visited = new Set();
-    for (let current = list.at(0); current && !state.stoppedAtOnce;) {
-      visited.add(current);
-      const next = list.find((each) => !visited.has(each));
+    for (let current = list.at(0); current;) {
+      // Before Node 20, stopImmediatePropagation lets the passive listeners right after it run.
+      if (state.stoppedAtOnce && !(current.passive && host.nodeMajor < 20)) break;
+      const next = after(list, current);
       if (!current.removed) {
         if (current.once) this.removeEventListener(state.type, current.callback, current.capture);
         state.passive = current.passive;

@@ -1,6 +1,7 @@
 // util.format, which is also what console.log prints.
 'use strict';
 
+const { sourceOf } = require('host');
 const profile = require('std/profile');
 
 /**
@@ -25,7 +26,7 @@ function hasCustomToString(value) {
   for (let owner = value; owner !== null; owner = Object.getPrototypeOf(owner)) {
     if (!Object.hasOwn(owner, 'toString') && !Object.hasOwn(owner, Symbol.toPrimitive)) continue;
     if (owner === value || !Object.hasOwn(owner, 'constructor')) return true;
-    return !Function.prototype.toString.call(owner.constructor).includes('[native code]');
+    return !sourceOf(owner.constructor).includes('[native code]');
   }
   return false;
 }

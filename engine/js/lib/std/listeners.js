@@ -1,7 +1,7 @@
 // The listeners of each EventTarget, in Node and in a page.
 'use strict';
 
-/** @typedef {{callback: any, capture: boolean, once: boolean, passive: boolean, removed: boolean}} Registration */
+/** @typedef {{callback: any, capture: boolean, once: boolean, passive: boolean, removed: boolean, next?: Registration}} Registration */
 
 /** @type {WeakMap<object, Map<string, Registration[]>>} */
 const registrations = new WeakMap();
@@ -43,7 +43,17 @@ function removeListener(target, type, callback, options) {
   const capture = capturesOf(options);
   const list = listOf(target, type);
   const index = list.findIndex((each) => each.callback === callback && each.capture === capture);
-  if (index >= 0) list.splice(index, 1)[0].removed = true;
+  if (index < 0) return;
+  const [gone] = list.splice(index, 1);
+  Object.assign(gone, { removed: true, next: list[index] });
 }
 
-module.exports = { addListener, listOf, removeListener };
+/**
+ * As in a linked list, where a removed listener still points at the one that was after it.
+ * @param {Registration[]} list
+ * @param {Registration} listener
+ */
+const after = (list, listener) =>
+  listener.removed ? listener.next : list[list.indexOf(listener) + 1];
+
+module.exports = { addListener, after, listOf, removeListener };

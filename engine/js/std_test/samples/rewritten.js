@@ -19,3 +19,13 @@ try { null.x; } catch (error) {
 }
 class Thenable { then() {} catch(handler) { return handler; } }
 console.log(new Thenable().catch(5));
+
+const outer = 5;
+try { throw {}; } catch ({ inner = outer }) { const outer = 1; console.log(inner, outer**2)}
+try { null.x; } catch (error) { Object.freeze(error); console.log(typeof error.message); }
+try { null.x; } catch (error) { Object.seal(error).message = 'sealed'; console.log(error.message); }
+try { null.x; } catch (error) {
+  const heir = Object.create(error);
+  heir.message = 'own';
+  console.log(Object.keys(heir), heir.message, error.message === 'own');
+}

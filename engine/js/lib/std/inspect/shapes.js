@@ -1,7 +1,7 @@
 // What each kind of object looks like: its name, its braces and which entries it has.
 'use strict';
 
-const { noteGap } = require('host');
+const { noteGap, sourceOf } = require('host');
 const { className } = require('std/class_name');
 const entries = require('std/inspect/entries');
 const { formatPrimitive } = require('std/inspect/text');
@@ -67,7 +67,7 @@ function constructorNameOf(value) {
  */
 function functionLabel(value, { name: constructorName }) {
   const name = typeof value.name === 'string' ? value.name : '';
-  if (profile.printsClasses && /^class\b(?!\s*\()/.test(Function.prototype.toString.call(value))) {
+  if (profile.printsClasses && /^class\b(?!\s*\()/.test(sourceOf(value))) {
     const parent = Object.getPrototypeOf(value)?.name;
     return `[class ${(Object.hasOwn(value, 'name') && name) || '(anonymous)'}${parent ? ` extends ${parent}` : ''}]`;
   }
