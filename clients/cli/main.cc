@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <array>
 
 #include "absl/base/log_severity.h"
@@ -6,7 +9,20 @@
 #include "clients/cli/command_line.h"
 #include "clients/cli/commands.h"
 
+namespace {
+
+// Otherwise the next socket would take a closed stream's number, and get its text. Each is opened
+// the wrong way round, so that using it still fails.
+void OccupyClosedStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
+  OccupyClosedStreams();
   // The libraries log errors that they also return, and those are reported in our own words.
   absl::InitializeLog();
   absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);

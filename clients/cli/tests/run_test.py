@@ -2,7 +2,7 @@ import os
 import subprocess
 from unittest import mock
 
-from command_test_case import EXAMPLES, CommandTestCase, main, real_node
+from command_test_case import EXAMPLES, TICKWISE, CommandTestCase, main, real_node
 
 
 class RunTest(CommandTestCase):
@@ -86,6 +86,24 @@ class RunTest(CommandTestCase):
         with mock.patch.dict(os.environ, TZ="JST-9"):
             lines = self.lines("run", "-", stdin="console.log(new Date(0).getHours())")
         self.assertEqual(lines, ["0"])
+
+    def test_a_closed_stream_stays_closed(self):
+        script = self.write("a.js", "console.error('aside'); console.log('line')")
+        for words, code, printed in [
+            (f"run {script} 2>&-", 0, "line"),
+            (f"run {script} >&-", 2, "cannot write to standard output"),
+            (f"check {script} --observed - <&-", 2, "cannot read standard input"),
+        ]:
+            done = subprocess.run(
+                ["sh", "-c", f'"$0" {words}', TICKWISE],
+                cwd=self.folder,
+                capture_output=True,
+                text=True,
+                timeout=60,
+                check=False,
+            )
+            self.assertEqual(done.returncode, code, words)
+            self.assertIn(printed, done.stdout + done.stderr)
 
     def test_io_latency(self):
         lines = self.lines("run", EXAMPLES / "slow-read.js", "--io-latency", 95)
