@@ -21,6 +21,8 @@ constexpr size_t kMaxRoutingKeyBytes = 64;
 constexpr size_t kDeletionsRemembered = 16'384;
 constexpr uint32_t kUsualPageSize = 100;
 constexpr uint32_t kMaxPageSize = 1000;
+// For all the loops of a page together. One loop's long callback must not hold up the list.
+constexpr Millis kMaxListWait{200};
 constexpr Millis kMaxSweepInterval{10'000};
 
 // From the kernel, because an id is all that guards a loop on a server without authentication.
@@ -128,9 +130,14 @@ v1::ListLoopsResponse LoopRegistry::List(const Caller& caller,
       page.push_back(loop->second->session);
     }
   }
+  const SteadyClock::time_point deadline = SteadyClock::now() + kMaxListWait;
   for (const std::shared_ptr<LoopSession>& session : page) {
-    const std::lock_guard lock(session->mutex());
-    if (session->CheckExists().ok()) *response.add_loops() = session->Describe();
+    const std::unique_lock lock(session->mutex(), deadline);
+    if (!lock.owns_lock()) {
+      *response.add_loops() = session->DescribeBusy();
+    } else if (session->CheckExists().ok()) {
+      *response.add_loops() = session->Describe();
+    }
   }
   return response;
 }
@@ -157,6 +164,11 @@ absl::Status LoopRegistry::Delete(const Caller& caller, const v1::DeleteLoopRequ
   lock.unlock();
   DiscardSession(*session);
   return absl::OkStatus();
+}
+
+void LoopRegistry::DoomAll() {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [key, entry] : loops_) entry->session->Doom();
 }
 
 size_t LoopRegistry::size() const {

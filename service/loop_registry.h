@@ -32,6 +32,8 @@ class LoopRegistry {
                                                     const std::string& id) const;
   v1::ListLoopsResponse List(const Caller& caller, const v1::ListLoopsRequest& request) const;
   absl::Status Delete(const Caller& caller, const v1::DeleteLoopRequest& request);
+  // Cuts every long callback short, for a server that stops.
+  void DoomAll();
 
   size_t size() const;
   uint64_t bytes() const { return host_.memory.used(); }

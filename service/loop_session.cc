@@ -52,11 +52,17 @@ bool LoopSession::IsUnusedSince(SteadyClock::time_point time) const {
   return listener_count_ == 0 && last_used_.load() < time;
 }
 
-v1::Loop LoopSession::Describe() const {
+v1::Loop LoopSession::DescribeBusy() const {
   v1::Loop loop;
   loop.set_id(id_);
   loop.set_profile(profile_.name);
   loop.set_clock(on_wall_clock_ ? v1::CLOCK_WALL : v1::CLOCK_VIRTUAL);
+  loop.set_state(v1::LOOP_STATE_STARTED);
+  return loop;
+}
+
+v1::Loop LoopSession::Describe() const {
+  v1::Loop loop = DescribeBusy();
   loop.set_last_sequence(log_.last_sequence());
   loop.set_first_retained_sequence(log_.first_sequence());
   if (result_) {
@@ -250,7 +256,7 @@ void LoopSession::End() {
 bool LoopSession::MustInterrupt() {
   Account(0);
   if (doomed_) {
-    hosted_->loop().Stop(EndReason::kInterrupted, "the loop was deleted");
+    hosted_->loop().Stop(EndReason::kInterrupted, "the loop was deleted, or its server stops");
   } else if (host_.memory.exhausted() && hosted_->bytes() > bytes_before_work_) {
     hosted_->loop().Stop(EndReason::kResourceLimit, std::string(host_.memory.Refusal().message()));
   } else if (SteadyClock::now() - work_began_ > kMaxCallbackTime) {

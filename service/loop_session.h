@@ -81,11 +81,13 @@ class LoopSession : public std::enable_shared_from_this<LoopSession> {
   // These need no lock.
   const std::string& id() const { return id_; }
   bool on_wall_clock() const { return on_wall_clock_; }
-  std::mutex& mutex() { return mutex_; }
+  std::timed_mutex& mutex() { return mutex_; }
   void Touch() { last_used_ = SteadyClock::now(); }
-  // Cuts short a long callback, for a caller that is about to Discard and needs the lock.
+  // Cuts short a long callback, since the loop is about to be discarded or its server to stop.
   void Doom() { doomed_ = true; }
   bool IsUnusedSince(SteadyClock::time_point time) const;
+  // What is known of a loop that is in the middle of a callback.
+  v1::Loop DescribeBusy() const;
 
   v1::Loop Describe() const;
   // NOT_FOUND once the loop is discarded; also FAILED_PRECONDITION once it has ended.
@@ -145,7 +147,7 @@ class LoopSession : public std::enable_shared_from_this<LoopSession> {
   std::atomic<size_t> listener_count_ = 0;
   std::atomic<bool> doomed_ = false;
 
-  std::mutex mutex_;
+  std::timed_mutex mutex_;
   EventLog log_;
   EventRecorder recorder_;
   // Null once the loop has ended or is discarded.

@@ -33,6 +33,8 @@ constexpr int kIdleThreads = 16;
 constexpr uint64_t kRequestSlackBytes = 16 << 20;
 // For the last messages of calls that have finished.
 constexpr absl::Duration kFlushTime = absl::Milliseconds(500);
+// For the others to be cancelled, so that no client hears of its loop being cut short instead.
+constexpr absl::Duration kCancelTime = absl::Milliseconds(100);
 
 int ToInt(uint64_t value) { return std::min<uint64_t>(value, std::numeric_limits<int>::max()); }
 
@@ -143,8 +145,13 @@ class GrpcServer final : public Server {
         server_->GetHealthCheckService()->Shutdown();
         // The port stays open meanwhile, so that a balancer's health check hears why.
         admission_.Drain(grace);
-        server_->Shutdown(absl::ToChronoTime(absl::Now() + std::min(grace, kFlushTime)));
+        const absl::Duration flush = std::min(grace, kFlushTime);
+        // A cancelled call still waits for its loop's callback.
+        executor_.PostAt(SteadyClock::now() + absl::ToChronoMilliseconds(flush + kCancelTime),
+                         [this] { loops_.DoomAll(); });
+        server_->Shutdown(absl::ToChronoTime(absl::Now() + flush));
       }
+      loops_.DoomAll();
       executor_.Stop();
     });
   }

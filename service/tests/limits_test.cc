@@ -188,6 +188,7 @@ TEST_F(LimitsTest, LongCallbacksLeaveRoomForOtherLoopsAndEndWithTheirLoop) {
 
   Create("main { set_timeout { log: 'short' } }");
   EXPECT_THAT(LinesOf(Advance()), testing::ElementsAre("short"));
+  EXPECT_EQ(client().ListLoops({}).value().loops_size(), count + 1);
   EXPECT_EQ(ended, 0);
 
   for (const std::string& id : ids) EXPECT_THAT(client().DeleteLoop(id), Succeeds());
