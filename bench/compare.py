@@ -43,11 +43,17 @@ def memory_row(work: str, size: float, target: int) -> None:
     row(f"Memory per {work}", f"{size:.0f} bytes", "", f"{target} bytes", size <= target)
 
 
-def growth_row(work: str, small: Usage, large: Usage) -> None:
+def growth_row(work: str, small: Usage, large: Usage, most_memory: float = 11) -> None:
     time, memory = large.cpu_seconds / small.cpu_seconds, large.peak_bytes / small.peak_bytes
     measured = f"{duration(large.cpu_seconds)}, {large.peak_bytes / 1e6:.0f} MB"
     ratio = f"{time:.1f}x the time, {memory:.1f}x the memory"
-    row(f"Ten times the {work}", measured, ratio, "12x, 11x", time <= 12 and memory <= 11)
+    row(
+        f"Ten times the {work}",
+        measured,
+        ratio,
+        f"12x, {most_memory}x",
+        time <= 12 and memory <= most_memory,
+    )
 
 
 def usage_of(result: dict[str, float]) -> Usage:
@@ -102,9 +108,10 @@ def report_memory_and_growth(engine: Results, service: Results) -> None:
     events = [usage_beyond_start(tracing, count, runs=3) for count in (MILLION // 10, MILLION)]
     memory_row("pending timer, program", timers[1].peak_bytes / MILLION, 64)
     memory_row("idle hosted loop", loops[1].peak_bytes / 10_000, 4096)
-    growth_row("timers (1M)", *timers)
-    growth_row("events (1M, `run --trace`)", *events)
-    growth_row("loops (10,000)", *loops)
+    growth_row("timers (1M)", timers[0], timers[1])
+    # Events stream, so they may take next to no memory.
+    growth_row("events (1M, `run --trace`)", events[0], events[1], most_memory=1.1)
+    growth_row("loops (10,000)", loops[0], loops[1])
 
 
 def main(node: str) -> None:

@@ -22,4 +22,6 @@ const workloads = {
 };
 
 const [name, count] = process.argv.slice(2);
-workloads[name](Number(count), () => console.log('done'));
+// A run that ends early fails.
+process.exitCode = 1;
+workloads[name](Number(count), () => (process.exitCode = 0));
