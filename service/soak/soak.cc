@@ -145,7 +145,8 @@ void RunClient(int seed, const std::string& address, std::latch& ready, const st
       ++tally.cut_advances;
     } else if (action < 70) {
       RunScript(client, /*hostile=*/false, tally);
-    } else if (action < 170) {
+    } else if (action < 370) {
+      // Any rarer, and the loops would pass half of --max-loop-memory-bytes and drop old events.
       Audit(client, loop, tally);
       CHECK_OK(loop.Renew(client));
     } else {
