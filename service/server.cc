@@ -1,6 +1,9 @@
 #include "service/server.h"
 
+#include <malloc.h>
+
 #include <algorithm>
+#include <chrono>
 #include <fstream>
 #include <limits>
 #include <mutex>
@@ -31,6 +34,7 @@ constexpr uint64_t kThreadsForShortCalls = 1024;
 constexpr int kIdleThreads = 16;
 // gRPC's own refusal does not name our flag, so it is left for requests far over the limit.
 constexpr uint64_t kRequestSlackBytes = 16 << 20;
+constexpr std::chrono::seconds kTrimInterval{5};
 // For the last messages of calls that have finished.
 constexpr absl::Duration kFlushTime = absl::Milliseconds(500);
 // For the others to be cancelled, so that no client hears of its loop being cut short instead.
@@ -112,6 +116,14 @@ void Configure(const Limits& limits, grpc::ServerBuilder& builder) {
   builder.SetResourceQuota(quota);
 }
 
+// malloc keeps each arena at its own highest mark, so memory would creep up as threads trade work.
+void KeepReturningFreeMemory(Executor& executor) {
+  executor.PostAt(SteadyClock::now() + kTrimInterval, [&executor] {
+    malloc_trim(0);
+    KeepReturningFreeMemory(executor);
+  });
+}
+
 class GrpcServer final : public Server {
  public:
   explicit GrpcServer(ServerOptions options) : options_(std::move(options)) {}
@@ -127,6 +139,7 @@ class GrpcServer final : public Server {
     }
     gate_.mutual_tls = !options_.tls_client_ca_file.empty();
     if (!options_.metrics_listen.empty()) TICKWISE_RETURN_IF_ERROR(ServeMetrics());
+    KeepReturningFreeMemory(executor_);
     return ServeCalls();
   }
 
