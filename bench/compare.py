@@ -8,10 +8,10 @@ import sys
 from measure import (
     Results,
     Usage,
-    median_usage,
+    median_usages,
     run_benchmarks,
     runs_per_second,
-    usage_beyond_start,
+    usages_beyond_start,
 )
 
 TICKWISE = "bazel-bin/clients/cli/tickwise"
@@ -62,20 +62,22 @@ def usage_of(result: dict[str, float]) -> Usage:
 
 def compare_workloads(node: str, engine: Results) -> None:
     for workload, benchmark in (("timers", "Timers"), ("immediates", "ChainedImmediates")):
-        on_node = usage_beyond_start((node, WORKLOAD, workload), MILLION).cpu_seconds
-        faking = (node, "bench/fake_timers.js", workload)
-        faked = usage_beyond_start(faking, MILLION, runs=1).cpu_seconds
+        script = (WORKLOAD, workload, str(MILLION))
+        on_node, javascript = (
+            usage.cpu_seconds for usage in usages_beyond_start([(node, *script), (*RUN, *script)])
+        )
+        faking = (node, "bench/fake_timers.js", *script[1:])
+        faked = usages_beyond_start([faking], runs=1)[0].cpu_seconds
         program = engine[f"{benchmark}/{MILLION}"]["cpu_time"]
         speed_row(f"1M {workload}, program", program, "Node", on_node, 20)
         speed_row(f"1M {workload}, program", program, "fake-timers", faked, 100)
-        javascript = usage_beyond_start((*RUN, WORKLOAD, workload), MILLION).cpu_seconds
         speed_row(f"1M {workload}, JavaScript", javascript, "Node", on_node, 2)
         speed_row(f"1M {workload}, JavaScript", javascript, "fake-timers", faked, 10)
 
 
 def compare_with_starts(node: str, service: Results) -> None:
-    start = median_usage((node, TWO_LINES), STARTS).cpu_seconds
-    ours = median_usage((TICKWISE, "run", TWO_LINES), STARTS).cpu_seconds
+    two_lines = [(node, TWO_LINES), (TICKWISE, "run", TWO_LINES)]
+    start, ours = (usage.cpu_seconds for usage in median_usages(two_lines, STARTS))
     speed_row("`tickwise run` of two lines, whole process", ours, "Node", start, 2)
     explore = service["ExploreTableCases"]["median_seconds"]
     speed_row("`Explore` of a table case, median wall time", explore, "a Node start", start, 10)
@@ -86,7 +88,8 @@ def compare_with_starts(node: str, service: Results) -> None:
     ratio = rate / node_rate
     row("`Run` of small scripts, two clients", measured, f"{ratio:.0f}x", "200x", ratio >= 200)
 
-    table = median_usage((TICKWISE, "conform")).cpu_seconds
+    pair = [(node, TWO_LINES), (TICKWISE, "conform")]
+    start, table = (usage.cpu_seconds for usage in median_usages(pair, runs=9))
     starts = table / start
     row("The whole table", duration(table), f"{starts:.1f} Node starts", "20", starts <= 20)
 
@@ -105,7 +108,7 @@ def report_memory_and_growth(engine: Results, service: Results) -> None:
     timers = [usage_of(engine[f"Timers/{count}"]) for count in (MILLION // 10, MILLION)]
     loops = [usage_of(service[f"IdleLoops/{count}"]) for count in (1000, 10_000)]
     tracing = (*RUN, "--trace", WORKLOAD, "immediates")
-    events = [usage_beyond_start(tracing, count, runs=3) for count in (MILLION // 10, MILLION)]
+    events = usages_beyond_start([(*tracing, str(n)) for n in (MILLION // 10, MILLION)], runs=3)
     memory_row("pending timer, program", timers[1].peak_bytes / MILLION, 64)
     memory_row("idle hosted loop", loops[1].peak_bytes / 10_000, 4096)
     growth_row("timers (1M)", timers[0], timers[1])
@@ -116,9 +119,9 @@ def report_memory_and_growth(engine: Results, service: Results) -> None:
 
 def main(node: str) -> None:
     engine = run_benchmarks("bazel-bin/bench/engine_benchmark")
-    service = run_benchmarks("bazel-bin/bench/service_benchmark")
     print("| Work | Measured | Ratio | Target | Met |\n|---|---|---|---|---|")
     compare_workloads(node, engine)
+    service = run_benchmarks("bazel-bin/bench/service_benchmark")
     compare_with_starts(node, service)
     compare_with_empty_handlers(service)
     report_memory_and_growth(engine, service)

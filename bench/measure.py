@@ -34,19 +34,26 @@ def run(command: Command) -> Usage:
     return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
 
 
-def median_usage(command: Command, runs: int = REPETITIONS) -> Usage:
-    usages = [run(command) for _ in range(runs)]
-    return Usage(
-        statistics.median(usage.cpu_seconds for usage in usages),
-        statistics.median(usage.peak_bytes for usage in usages),
-    )
+def median_usages(commands: Sequence[Command], runs: int = REPETITIONS) -> list[Usage]:
+    """The commands take turns, so that a change in the machine's pace affects them alike."""
+    rounds = [[run(command) for command in commands] for _ in range(runs)]
+    return [
+        Usage(
+            statistics.median(usage.cpu_seconds for usage in usages),
+            statistics.median(usage.peak_bytes for usage in usages),
+        )
+        for usages in zip(*rounds, strict=True)
+    ]
 
 
-def usage_beyond_start(command: Command, count: int, runs: int = REPETITIONS) -> Usage:
-    """For a command whose last argument is a count: its time less that with a count of 1."""
-    usage = median_usage([*command, str(count)], runs)
-    usage.cpu_seconds -= median_usage([*command, "1"]).cpu_seconds
-    return usage
+def usages_beyond_start(commands: Sequence[Command], runs: int = REPETITIONS) -> list[Usage]:
+    """For commands whose last argument is a count: each one's time less that with a count of 1."""
+    usages = median_usages(commands, runs)
+    starts = median_usages([[*command[:-1], "1"] for command in commands])
+    return [
+        Usage(usage.cpu_seconds - start.cpu_seconds, usage.peak_bytes)
+        for usage, start in zip(usages, starts, strict=True)
+    ]
 
 
 def runs_per_second(command: Command, at_once: int, runs: int) -> float:
