@@ -40,7 +40,7 @@ namespace {
 
 // Shorter runs end before the loops have all been used, so their memory says nothing.
 constexpr int kSecondsToJudgeMemory = 120;
-constexpr double kAllowedGrowth = 1.15;
+constexpr double kAllowedGrowth = 1.10;
 constexpr int kMemorySamples = 10;
 
 #ifdef ABSL_HAVE_ADDRESS_SANITIZER
