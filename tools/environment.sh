@@ -49,6 +49,19 @@ install_environment() {
 
 install_build_environment() {
   install_environment "$root/environment.yml" "Bazel, GCC and the libraries (0.5 GB, once)"
+  install_grammars
+}
+
+# Tree-sitter's makers publish its grammars as C sources on npm, and conda-forge has none.
+install_grammars() {
+  local folder
+  folder=$(environment_path "$root/tools/grammars/package-lock.json")
+  [[ -e $folder/.done ]] && return
+  PATH=$("$root/tools/runtimes" node24)/node24/bin:$PATH flock "$folder.lock" bash -ec '
+    [[ -e $2/.done ]] && exit
+    mkdir -p "$2" && cp "$1"/package{,-lock}.json "$2"
+    npm ci --silent --ignore-scripts --no-audit --prefix "$2" >&2 && touch "$2/.done"
+  ' - "$root/tools/grammars" "$folder"
 }
 
 # prepare_sanitizers_if_asked BAZEL_ARGUMENT...: --config=asan needs Clang, and options at run time.
