@@ -11,7 +11,7 @@ export default [
   },
   { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' } },
   {
-    files: ['clients/web/**/*.js', 'examples/page.js'],
+    files: ['cli/view/**/*.js', 'examples/page.js'],
     languageOptions: { sourceType: 'module', globals: globals.browser },
   },
   ...typescript.configs.strict.map((config) => ({ ...config, files: ['**/*.{ts,mts}'] })),

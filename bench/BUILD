@@ -25,7 +25,7 @@ cc_binary(
     deps = [
         ":memory",
         "//clients/cpp:client",
-        "//conformance/table:table_reader",
+        "//conformance/table",
         "//proto:loop_service_grpc",
         "//service:server",
         "@env//:absl",

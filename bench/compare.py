@@ -14,7 +14,7 @@ from measure import (
     usages_beyond_start,
 )
 
-TICKWISE = "bazel-bin/clients/cli/tickwise"
+TICKWISE = "bazel-bin/cli/tickwise"
 RUN = (TICKWISE, "run", "--timeout", "60")
 WORKLOAD = "bench/workload.js"
 TWO_LINES = "bench/two_lines.js"

@@ -1,14 +1,7 @@
 load(":codegen.bzl", "cc_proto")
 
 # C++ includes the messages as "tickwise/v1/program.pb.h".
-package(default_visibility = [
-    "//:__pkg__",
-    "//bench:__subpackages__",
-    "//clients:__subpackages__",
-    "//conformance:__subpackages__",
-    "//service:__subpackages__",
-    "//tools:__subpackages__",
-])
+package(default_visibility = ["//:proto_users"])
 
 filegroup(
     name = "sources",

@@ -1,22 +1,8 @@
-cc_library(
+load("//base:folder.bzl", "cc_folder")
+
+package(default_visibility = ["//:client_users"])
+
+cc_folder(
     name = "client",
-    srcs = [
-        "client.cc",
-        "private_server.cc",
-        "private_server.h",
-    ],
-    hdrs = [
-        "client.h",
-        "output.h",
-    ],
-    visibility = ["//visibility:public"],
-    deps = [
-        "//posix:spawn",
-        "//proto:loop_service",
-        "//proto:loop_service_grpc",
-        "//proto:order_service",
-        "//proto:order_service_grpc",
-        "@env//:absl",
-        "@env//:grpc",
-    ],
+    deps = ["//base", "//proto:event", "//proto:loop_service", "//proto:loop_service_grpc", "//proto:order_service", "//proto:order_service_grpc", "@env//:absl", "@env//:grpc"],
 )

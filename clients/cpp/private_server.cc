@@ -12,7 +12,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/match.h"
-#include "posix/spawn.h"
+#include "base/spawn.h"
 
 namespace tickwise {
 

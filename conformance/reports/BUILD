@@ -1,29 +1,10 @@
 # The report formats.
 
-package(default_visibility = [
-    "//bench:__subpackages__",
-    "//clients:__subpackages__",
-    "//conformance:__subpackages__",
-])
+load("//base:folder.bzl", "cc_folder")
 
-cc_library(
+package(default_visibility = ["//:conformance_users"])
+
+cc_folder(
     name = "reports",
-    srcs = [
-        "json.cc",
-        "junit.cc",
-        "markdown.cc",
-        "summary.cc",
-        "summary.h",
-        "tap.cc",
-        "text.cc",
-    ],
-    hdrs = ["reports.h"],
-    deps = [
-        "//clients/cli:presentation",
-        "//clients/files:file",
-        "//clients/files:json",
-        "//conformance/runner:report",
-        "@env//:absl",
-        "@env//:utf8",
-    ],
+    deps = ["//base", "//conformance/runner", "@env//:absl", "@env//:utf8"],
 )

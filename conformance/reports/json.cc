@@ -1,4 +1,4 @@
-#include "clients/files/json.h"
+#include "base/json.h"
 
 #include <string>
 #include <vector>

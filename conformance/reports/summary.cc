@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "clients/cli/presentation.h"
-#include "clients/files/file.h"
+#include "base/file.h"
+#include "base/text.h"
 
 namespace tickwise::conformance {
 

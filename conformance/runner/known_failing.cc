@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "clients/files/file.h"
+#include "base/file.h"
 
 namespace tickwise::conformance {
 namespace {

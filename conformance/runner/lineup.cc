@@ -8,8 +8,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "clients/runtime/runtime_info.h"
-#include "conformance/chromium/chromium.h"
+#include "runtimes/runtime_info.h"
+#include "runtimes/chromium/chromium.h"
 
 namespace tickwise::conformance {
 

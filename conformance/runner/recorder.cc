@@ -11,8 +11,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "clients/files/file.h"
-#include "clients/files/subject_file.h"
+#include "base/file.h"
+#include "clients/cpp/files/subject_file.h"
 #include "conformance/table/table_reader.h"
 #include "conformance/testees/evidence.h"
 

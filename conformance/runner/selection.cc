@@ -13,7 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "clients/files/file.h"
+#include "base/file.h"
 
 namespace tickwise::conformance {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "clients/files/subject_file.h"
+#include "clients/cpp/files/subject_file.h"
 
 namespace tickwise::conformance {
 

@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "clients/cli/presentation.h"
+#include "base/text.h"
 
 namespace tickwise::conformance {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "clients/files/subject_file.h"
+#include "clients/cpp/files/subject_file.h"
 
 namespace tickwise::conformance {
 namespace {

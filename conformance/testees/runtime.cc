@@ -11,9 +11,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "clients/replay/controlled_node.h"
-#include "clients/runtime/subprocess.h"
-#include "conformance/chromium/chromium.h"
+#include "runtimes/controlled_node.h"
+#include "base/subprocess.h"
+#include "runtimes/chromium/chromium.h"
 
 namespace tickwise::conformance {
 namespace {

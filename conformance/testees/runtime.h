@@ -9,8 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "clients/runtime/runtime_info.h"
-#include "clients/runtime/scratch_folder.h"
+#include "runtimes/runtime_info.h"
+#include "base/scratch_folder.h"
 #include "conformance/programs/program_printer.h"
 #include "conformance/table/table.h"
 

@@ -1,29 +1,9 @@
-package(default_visibility = ["//engine:users"])
+load("//base:folder.bzl", "cc_folder")
 
-cc_library(
+package(default_visibility = ["//:engine_users"])
+
+cc_folder(
     name = "browser",
-    srcs = glob(
-        ["*.cc"],
-        exclude = ["*_test.cc"],
-    ),
-    hdrs = glob(["*.h"]),
-    deps = [
-        "//engine/loop",
-        "//engine/program",
-        "//engine/world",
-        "@env//:absl",
-    ],
-)
-
-cc_test(
-    name = "browser_test",
-    srcs = glob(["*_test.cc"]),
-    deps = [
-        ":browser",
-        "//engine/explore",
-        "//engine/testing:program_builder",
-        "//engine/world",
-        "@env//:absl",
-        "@env//:gtest_main",
-    ],
+    test_deps = ["//engine/explore", "//engine/testing:program_builder"],
+    deps = ["//engine/loop", "//engine/program", "//engine/world", "@env//:absl"],
 )

@@ -1,28 +1,9 @@
-package(default_visibility = ["//engine:users"])
+load("//base:folder.bzl", "cc_folder")
 
-cc_library(
+package(default_visibility = ["//:engine_users"])
+
+cc_folder(
     name = "explore",
-    srcs = glob(
-        ["*.cc"],
-        exclude = ["*_test.cc"],
-    ),
-    hdrs = glob(["*.h"]),
-    deps = [
-        "//engine/loop",
-        "//engine/world",
-        "@env//:absl",
-    ],
-)
-
-cc_test(
-    name = "explore_test",
-    srcs = glob(["*_test.cc"]),
-    deps = [
-        ":explore",
-        "//engine/program",
-        "//engine/testing:program_builder",
-        "//engine/world",
-        "@env//:absl",
-        "@env//:gtest_main",
-    ],
+    test_deps = ["//engine/program", "//engine/testing:program_builder"],
+    deps = ["//base", "//engine/loop", "//engine/world", "@env//:absl"],
 )

@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "engine/explore/search.h"
+#include "base/text.h"
 
 namespace tickwise {
 namespace {
@@ -18,7 +19,7 @@ constexpr size_t kLongestQuote = 200;
 
 // Whoever saved the observed output may have added or removed these, so they never decide.
 std::string_view Bare(std::string_view line) {
-  line = absl::StripPrefix(line, "\xEF\xBB\xBF");
+  line = WithoutByteOrderMark(line);
   return line.substr(0, line.find_last_not_of('\r') + 1);
 }
 
@@ -27,7 +28,7 @@ std::string Quote(std::string_view line) {
   return absl::StrCat("a line of ", line.size(), " bytes");
 }
 
-class ObservedOrder final : public Goal {
+class ObservedOrder final : public SearchGoal {
  public:
   explicit ObservedOrder(const Observation& observed) : observed_(observed) {}
 

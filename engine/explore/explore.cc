@@ -5,7 +5,7 @@
 namespace tickwise {
 namespace {
 
-class EveryOrder final : public Goal {
+class EveryOrder final : public SearchGoal {
  public:
   explicit EveryOrder(const std::function<void(const Order&)>& on_order) : on_order_(on_order) {}
 

@@ -15,7 +15,7 @@ namespace tickwise {
 // Cuts a run's standard output into lines, for as long as the goal accepts them.
 class LineCollector final : public Observer {
  public:
-  LineCollector(Goal& goal, std::function<void()> on_refusal)
+  LineCollector(SearchGoal& goal, std::function<void()> on_refusal)
       : goal_(goal), on_refusal_(std::move(on_refusal)) {}
 
   void OnOutput(Stream stream, std::string_view text) override {
@@ -43,7 +43,7 @@ class LineCollector final : public Observer {
     order_.lines.push_back(std::exchange(partial_, {}));
   }
 
-  Goal& goal_;
+  SearchGoal& goal_;
   std::function<void()> on_refusal_;
   Order order_;
   std::string partial_;

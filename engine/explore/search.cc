@@ -35,7 +35,7 @@ void AddOnce(std::vector<std::string>& notes, const std::string& note) {
 
 class Searcher {
  public:
-  Searcher(Subject& subject, const SearchOptions& options, Goal& goal)
+  Searcher(Subject& subject, const SearchOptions& options, SearchGoal& goal)
       : subject_(subject),
         options_(options),
         goal_(goal),
@@ -193,7 +193,7 @@ class Searcher {
 
   Subject& subject_;
   const SearchOptions& options_;
-  Goal& goal_;
+  SearchGoal& goal_;
   const uint32_t fingerprint_;
   RunLimits limits_;
   uint64_t max_paths_;
@@ -210,7 +210,7 @@ class Searcher {
 
 }  // namespace
 
-absl::StatusOr<Exploration> Search(Subject& subject, const SearchOptions& options, Goal& goal) {
+absl::StatusOr<Exploration> Search(Subject& subject, const SearchOptions& options, SearchGoal& goal) {
   return Searcher(subject, options, goal).Run();
 }
 

@@ -10,9 +10,9 @@
 namespace tickwise {
 
 // Which orders a search is after.
-class Goal {
+class SearchGoal {
  public:
-  virtual ~Goal() = default;
+  virtual ~SearchGoal() = default;
 
   // Whether a run is still of interest if it prints this next, or ends here.
   virtual bool AcceptsLine(size_t index, std::string_view line) = 0;
@@ -22,7 +22,7 @@ class Goal {
 };
 
 // The search behind Explore and Check. The result is of no use if the goal ended it.
-absl::StatusOr<Exploration> Search(Subject& subject, const SearchOptions& options, Goal& goal);
+absl::StatusOr<Exploration> Search(Subject& subject, const SearchOptions& options, SearchGoal& goal);
 
 }  // namespace tickwise
 

@@ -1,32 +1,8 @@
-package(default_visibility = ["//engine:users"])
+load("//base:folder.bzl", "cc_folder")
 
-cc_library(
-    name = "batch",
-    srcs = ["batch.cc"],
-    hdrs = ["batch.h"],
-    deps = ["//engine/program"],
-)
+package(default_visibility = ["//:engine_users"])
 
-cc_library(
+cc_folder(
     name = "hosted",
-    srcs = [
-        "advance.cc",
-        "callback_store.cc",
-        "handle_table.cc",
-        "hosted_loop.cc",
-    ],
-    hdrs = [
-        "advance.h",
-        "callback_store.h",
-        "handle_table.h",
-        "hosted_loop.h",
-    ],
-    deps = [
-        ":batch",
-        "//engine/loop",
-        "//engine/node",
-        "//engine/program",
-        "//engine/world",
-        "@env//:absl",
-    ],
+    deps = ["//engine/loop", "//engine/node", "//engine/program", "//engine/world", "@env//:absl"],
 )

@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
-#include "engine/js/output_gaps.h"
-#include "engine/js/paths.h"
+#include "engine/js/source/output_gaps.h"
+#include "base/paths.h"
 #include "engine/js/script_guest.h"
 
 namespace tickwise {

@@ -12,9 +12,9 @@
 #include <string>
 #include <string_view>
 
-#include "engine/js/realm.h"
-#include "engine/js/sources.h"
-#include "engine/js/values.h"
+#include "engine/js/quickjs/realm.h"
+#include "engine/js/source/sources.h"
+#include "engine/js/quickjs/values.h"
 #include "engine/loop/event_loop.h"
 #include "engine/loop/huge_pages.h"
 

@@ -1,24 +1,15 @@
-package(default_visibility = ["//engine:users"])
+load("//base:folder.bzl", "cc_folder")
 
-cc_library(
-    name = "huge_pages",
-    srcs = ["huge_pages.cc"],
-    hdrs = ["huge_pages.h"],
+package(default_visibility = ["//:engine_users"])
+
+cc_folder(
+    name = "loop",
+    exclude = ["huge_pages.cc", "huge_pages.h"],
+    deps = ["//engine/world", "@env//:absl"],
 )
 
 cc_library(
-    name = "loop",
-    srcs = [
-        "event_loop.cc",
-        "run.cc",
-    ],
-    hdrs = glob(
-        ["*.h"],
-        exclude = ["huge_pages.h"],
-    ),
-    deps = [
-        ":huge_pages",
-        "//engine/world",
-        "@env//:absl",
-    ],
+ name = "huge_pages",
+ srcs = ["huge_pages.cc"],
+ hdrs = ["huge_pages.h"],
 )

@@ -1,26 +1,9 @@
-package(default_visibility = ["//engine:users"])
+load("//base:folder.bzl", "cc_folder")
 
-cc_library(
+package(default_visibility = ["//:engine_users"])
+
+cc_folder(
     name = "node",
-    srcs = glob(
-        ["*.cc"],
-        exclude = ["*_test.cc"],
-    ),
-    hdrs = glob(["*.h"]),
-    deps = [
-        "//engine/loop",
-        "//engine/world",
-        "@env//:absl",
-    ],
-)
-
-cc_test(
-    name = "node_test",
-    srcs = glob(["*_test.cc"]),
-    deps = [
-        ":node",
-        "//engine/testing:program_builder",
-        "@env//:absl",
-        "@env//:gtest_main",
-    ],
+    test_deps = ["//engine/testing:program_builder"],
+    deps = ["//engine/loop", "//engine/loop:huge_pages", "//engine/world", "@env//:absl"],
 )

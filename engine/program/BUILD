@@ -1,16 +1,8 @@
-package(default_visibility = ["//engine:users"])
+load("//base:folder.bzl", "cc_folder")
 
-cc_library(
+package(default_visibility = ["//:engine_users"])
+
+cc_folder(
     name = "program",
-    srcs = glob(
-        ["*.cc"],
-        exclude = ["*_test.cc"],
-    ),
-    hdrs = glob(["*.h"]),
-    deps = [
-        "//engine/loop",
-        "//engine/node",
-        "//engine/world",
-        "@env//:absl",
-    ],
+    deps = ["//engine/loop", "//engine/node", "//engine/world", "@env//:absl"],
 )

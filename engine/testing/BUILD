@@ -1,4 +1,4 @@
-package(default_visibility = ["//engine:users"])
+package(default_visibility = ["//:engine_users"])
 
 cc_library(
     name = "program_builder",

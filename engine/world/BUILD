@@ -1,26 +1,10 @@
-package(default_visibility = ["//engine:users"])
+load("//base:folder.bzl", "cc_folder")
 
-cc_library(
+package(default_visibility = ["//:engine_users"])
+
+cc_folder(
     name = "world",
-    srcs = glob(
-        ["*.cc"],
-        exclude = ["*_test.cc"],
-    ),
-    hdrs = glob(["*.h"]),
     # Replay on real Node reads witnesses.
-    visibility = [
-        "//clients/replay:__subpackages__",
-        "//engine:users",
-    ],
+    visibility = ["//:engine_users", "//runtimes:__subpackages__"],
     deps = ["@env//:absl"],
-)
-
-cc_test(
-    name = "world_test",
-    srcs = glob(["*_test.cc"]),
-    deps = [
-        ":world",
-        "@env//:absl",
-        "@env//:gtest_main",
-    ],
 )

@@ -18,7 +18,7 @@
 
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
-#include "posix/spawn.h"
+#include "base/spawn.h"
 #include "service/workers/protocol.h"
 #include "service/workers/worker_main.h"
 

@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "service/process_memory.h"
+#include "base/process_memory.h"
 #include "service/workers/descriptor.h"
 #include "service/workers/message_socket.h"
 

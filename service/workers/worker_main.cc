@@ -22,8 +22,8 @@
 #include "absl/log/check.h"
 #include "absl/strings/numbers.h"
 #include "absl/time/time.h"
-#include "service/errors.h"
-#include "service/order_runner.h"
+#include "service/convert/errors.h"
+#include "service/orders/order_runner.h"
 #include "service/workers/confinement.h"
 #include "service/workers/message_socket.h"
 #include "service/workers/protocol.h"
@@ -63,7 +63,7 @@ absl::Status BecomeWorker(uint64_t memory_bytes) {
   action.sa_handler = OnOutOfTime;
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_NODEFER);
   sigaction(SIGXCPU, &action, nullptr);
-  TICKWISE_RETURN_IF_ERROR(DieWith(kWorkerLifeline));
+  RETURN_IF_ERROR(DieWith(kWorkerLifeline));
   return Confine(kWorkerSocket, memory_bytes);
 }
 

@@ -11,8 +11,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "service/call_timer.h"
-#include "service/errors.h"
+#include "service/orders/call_timer.h"
+#include "service/convert/errors.h"
 #include "service/workers/protocol.h"
 #include "service/workers/worker_pool.h"
 
@@ -87,7 +87,7 @@ class Exchange {
     if (outcome == Outcome::kMalformed) {
       return absl::InternalError("the script's worker process sent a malformed or huge message");
     }
-    TICKWISE_RETURN_IF_ERROR(ToStatus(end_));
+    RETURN_IF_ERROR(ToStatus(end_));
     return std::nullopt;
   }
 

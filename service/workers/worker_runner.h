@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "service/order_runner.h"
+#include "service/orders/order_runner.h"
 
 namespace tickwise {
 

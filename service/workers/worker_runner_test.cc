@@ -18,7 +18,7 @@
 #include "absl/time/clock.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "service/errors.h"
+#include "service/convert/errors.h"
 
 namespace tickwise {
 namespace {

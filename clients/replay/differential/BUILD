@@ -1,36 +1,5 @@
-cc_library(
-    name = "main",
-    srcs = [
-        "comparison.cc",
-        "comparison.h",
-        "main.cc",
-    ],
-    deps = [
-        "//clients/cpp:client",
-        "//clients/files:file",
-        "//clients/replay:controlled_node",
-        "//clients/runtime:scratch_folder",
-        "//conformance/programs:program_generator",
-        "//conformance/programs:program_printer",
-        "//proto:program",
-        "//service:server",
-        "@env//:absl",
-    ],
-    # The workers' wrapper of main comes later on the linker's command line.
-    alwayslink = True,
-)
-
-cc_binary(
+# A released name.
+alias(
     name = "differential",
-    deps = [":main"],
-)
-
-cc_test(
-    name = "differential_test",
-    size = "large",
-    args = [
-        "--programs=5",
-        "--samples=3",
-    ],
-    deps = [":main"],
+    actual = "//tests/differential",
 )

@@ -4,7 +4,7 @@ cc_test(
     data = glob(["samples/*"]),
     deps = [
         "//engine/explore",
-        "//engine/js:script_subject",
+        "//engine/js/node",
         "//engine/loop",
         "//engine/node",
         "@env//:absl",

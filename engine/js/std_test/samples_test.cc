@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "engine/explore/explore.h"
-#include "engine/js/script_subject.h"
+#include "engine/js/node/script_subject.h"
 #include "engine/loop/run.h"
 #include "engine/node/profile.h"
 #include "gtest/gtest.h"

@@ -1,0 +1,18 @@
+#ifndef TICKWISE_BASE_EMBEDDED_FILE_H_
+#define TICKWISE_BASE_EMBEDDED_FILE_H_
+
+#include <string_view>
+
+namespace tickwise {
+
+// A file that `embedded_files` (embed.bzl) put into the binary.
+struct EmbeddedFile {
+  // From the top of the workspace.
+  std::string_view path;
+  // Followed by a zero byte.
+  std::string_view contents;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_BASE_EMBEDDED_FILE_H_

@@ -1,0 +1,16 @@
+#ifndef TICKWISE_BASE_PATHS_H_
+#define TICKWISE_BASE_PATHS_H_
+
+#include <string>
+#include <string_view>
+
+namespace tickwise {
+
+// `path` as seen from `folder`, with "." and ".." worked out by its text alone.
+std::string JoinPath(std::string_view folder, std::string_view path);
+// Empty for a bare name.
+std::string FolderOf(std::string_view path);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_BASE_PATHS_H_

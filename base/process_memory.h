@@ -1,0 +1,27 @@
+#ifndef TICKWISE_BASE_PROCESS_MEMORY_H_
+#define TICKWISE_BASE_PROCESS_MEMORY_H_
+
+#include <cstdint>
+#include <string_view>
+
+namespace tickwise {
+
+// Reads how much memory a process holds, cheaply enough to ask on every call. Thread-safe.
+class ProcessMemory {
+ public:
+  // `process` is an id, or "self".
+  explicit ProcessMemory(std::string_view process);
+  ~ProcessMemory();
+  ProcessMemory(const ProcessMemory&) = delete;
+  ProcessMemory& operator=(const ProcessMemory&) = delete;
+
+  // 0 once the process is gone.
+  uint64_t ResidentBytes() const;
+
+ private:
+  const int statm_;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_BASE_PROCESS_MEMORY_H_

@@ -1,0 +1,146 @@
+#include <algorithm>
+#include <cstdint>
+#include <iostream>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
+#include "cli/commands.h"
+#include "cli/presentation.h"
+#include "cli/subject_command.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "clients/cpp/describe.h"
+#include "base/text.h"
+
+namespace tickwise {
+namespace {
+
+// An editor can add blanks that nobody sees. They count, because a script can print them too.
+void HintAtBlanks(const std::vector<std::string>& lines, const v1::CheckResponse& judgement) {
+  if (judgement.matched_lines() >= lines.size()) return;
+  const std::string_view bare = absl::StripAsciiWhitespace(lines[judgement.matched_lines()]);
+  const bool only_blanks_differ = std::ranges::any_of(
+      judgement.possible_next_lines(),
+      [bare](const std::string& next) { return absl::StripAsciiWhitespace(next) == bare; });
+  if (!bare.empty() && !only_blanks_differ) return;
+  std::cerr << "tickwise: line " << judgement.matched_lines() + 1 << " of the output "
+            << (bare.empty() ? "is blank" : "differs only in the spaces around it")
+            << "; if an editor did that, correct the file\n";
+}
+
+class CheckCommand final : public SubjectCommand {
+ public:
+  CommandSyntax Syntax() override {
+    return {
+        .name = "check",
+        .summary = "Judge whether a script can print an output that you saw",
+        .parameters = WithSearchParameters({
+            {.usage = "--observed OUTPUT",
+             .help = "A file with all of the standard output, or - for standard input",
+             .target = &observed_path_,
+             .required = true},
+            {"--exit-code N", "Judge this exit code too", &exit_code_},
+            ProfileParameter(),
+        }),
+        .notes = R"(Examples:
+  tickwise check app.js --observed failed-run.log
+  bun app.js | tickwise check app.js --observed -
+
+Exits with 0 for possible, 1 for impossible and 3 for unknown.)",
+    };
+  }
+
+ private:
+  absl::StatusOr<int> RunOn(const SubjectMessage& subject, const Client& client) override {
+    if (path() == kStandardInput && observed_path_ == kStandardInput) {
+      return absl::InvalidArgumentError("FILE and --observed cannot both be standard input");
+    }
+    if (exit_code_ > 255) return absl::InvalidArgumentError("--exit-code takes 0 to 255");
+    const absl::StatusOr<std::string> bytes = ReadFile(observed_path_);
+    if (!bytes.ok()) return bytes.status();
+    const absl::StatusOr<v1::CheckResponse> judgement = JudgeFile(subject, client, *bytes);
+    if (!judgement.ok()) return judgement.status();
+
+    std::cout << (json() ? ToJson(JudgementJson(*judgement)) + "\n" : Describe(*judgement));
+    PrintWarnings(judgement->warnings());
+    if (judgement->verdict() == v1::VERDICT_POSSIBLE) return kExitSuccess;
+    if (judgement->verdict() != v1::VERDICT_IMPOSSIBLE) return kExitIncomplete;
+    HintAtBlanks(SplitLines(CleanText(*bytes, "").value_or(*bytes)), *judgement);
+    return kExitNegative;
+  }
+
+  // A CR, a byte-order mark or a byte that is not UTF-8 usually comes from how the file was saved,
+  // but the script may have printed it. The output is impossible only if it is so every way.
+  absl::StatusOr<v1::CheckResponse> JudgeFile(const SubjectMessage& subject, const Client& client,
+                                              const std::string& bytes) const {
+    const absl::StatusOr<std::string> text = CleanText(bytes, DisplayName(observed_path_));
+    absl::StatusOr<v1::CheckResponse> best =
+        text.ok() ? Judge(subject, client, *text) : text.status();
+    if (text.ok() && (!best.ok() || best->verdict() == v1::VERDICT_POSSIBLE)) return best;
+
+    const std::string with_lone_crs =
+        absl::StrReplaceAll(WithoutByteOrderMark(bytes), {{"\r\n", "\n"}});
+    for (const std::string& output : std::set{with_lone_crs, bytes}) {
+      if (text.ok() && output == *text) continue;
+      absl::StatusOr<v1::CheckResponse> other = Judge(subject, client, output);
+      if (!other.ok() || other->verdict() == v1::VERDICT_POSSIBLE) return other;
+      if (best.ok() && best->verdict() == v1::VERDICT_IMPOSSIBLE &&
+          other->verdict() == v1::VERDICT_UNKNOWN) {
+        best = other;
+      }
+    }
+    return best;
+  }
+
+  absl::StatusOr<v1::CheckResponse> Judge(const SubjectMessage& subject, const Client& client,
+                                          const std::string& output) const {
+    v1::CheckRequest request;
+    SetSubject(subject, request);
+    request.set_profile(profile());
+    *request.mutable_limits() = search_limits();
+    v1::Observation& observed = *request.mutable_observed();
+    for (const std::string& line : SplitLines(output)) observed.add_raw_lines(line);
+    if (exit_code_) observed.set_exit_code(static_cast<int>(*exit_code_));
+    return client.Check(request);
+  }
+
+  std::string Describe(const v1::CheckResponse& judgement) const {
+    const std::string verdict = absl::StrCat(NameOf(judgement.verdict()), " on ", profile());
+    if (judgement.verdict() != v1::VERDICT_POSSIBLE) {
+      return absl::StrCat(verdict, ": ", Printable(judgement.reason()), "\n");
+    }
+    return absl::StrCat(verdict, ", ", DescribeCondition(judgement.order()),
+                        "\n  witness: ", judgement.order().witness(), "\n");
+  }
+
+  JsonObject JudgementJson(const v1::CheckResponse& judgement) const {
+    return JsonObject()
+        .Add("verdict", NameOf(judgement.verdict()))
+        .Add("reason", judgement.reason())
+        .Add("stallMs", judgement.order().stall_ms())
+        .Add("stallIsLeast", judgement.order().stall_is_least())
+        .Add("witness", judgement.order().witness())
+        .Add("matchedLines", judgement.matched_lines())
+        .Add("possibleNextLines", judgement.possible_next_lines())
+        .Add("possibleExitCodes", judgement.possible_exit_codes())
+        .Add("warnings", judgement.warnings())
+        .Add("paths", judgement.paths())
+        .Add("profile", profile());
+  }
+
+  std::string observed_path_;
+  std::optional<uint64_t> exit_code_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeCheckCommand() { return std::make_unique<CheckCommand>(); }
+
+}  // namespace tickwise

@@ -1,0 +1,54 @@
+#ifndef TICKWISE_CLI_CHROME_TRACE_H_
+#define TICKWISE_CLI_CHROME_TRACE_H_
+
+#include <cstdint>
+#include <fstream>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "base/json.h"
+#include "tickwise/v1/event.pb.h"
+#include "tickwise/v1/order_service.pb.h"
+
+namespace tickwise {
+
+// Writes a run as Chrome trace-event JSON while it goes: a track for each phase, a slice for each
+// callback, and a flow from the callback that scheduled it. See docs/timeline.md.
+class ChromeTrace {
+ public:
+  // The file is left alone until the first event.
+  ChromeTrace(std::string path, std::string profile);
+
+  // Takes a run's parts in order.
+  void Add(const v1::RunResponse& part);
+  // Fails if any write did.
+  absl::Status Finish();
+
+ private:
+  struct Slice {
+    int64_t start_us;
+    v1::Phase track;
+  };
+
+  void Begin();
+  void AddEvent(const v1::Event& event);
+  void NameTrack(v1::Phase phase);
+  void Write(std::string_view type, std::string_view name, Slice where, const JsonObject& rest);
+  void NoteFailure();
+
+  const std::string path_;
+  const std::string profile_;
+  std::ofstream file_;
+  absl::Status status_;
+  std::string_view separator_;
+  std::set<v1::Phase> tracks_;
+  // By sequence number, less one.
+  std::vector<Slice> slices_;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLI_CHROME_TRACE_H_

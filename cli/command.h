@@ -1,0 +1,60 @@
+#ifndef TICKWISE_CLI_COMMAND_H_
+#define TICKWISE_CLI_COMMAND_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace tickwise {
+
+// Scripts rely on these.
+inline constexpr int kExitSuccess = 0;
+inline constexpr int kExitNegative = 1;
+inline constexpr int kExitBadInput = 2;
+inline constexpr int kExitIncomplete = 3;
+
+// A flag or a positional argument, and the variable that receives it.
+struct Parameter {
+  // A bool is a switch. A vector takes a flag again and again, or all remaining arguments.
+  // Numbers are decimal and not negative. Help shows what a plain variable starts with as the
+  // default, unless that is empty or zero.
+  using Target =
+      std::variant<bool*, std::string*, std::optional<std::string>*, std::vector<std::string>*,
+                   int*, uint64_t*, std::optional<uint64_t>*, double*, std::optional<double>*>;
+
+  // "--max-stall MS", "--json", "-o,--output FILE", or "FILE" for a positional argument.
+  std::string usage;
+  std::string help;
+  Target target;
+  bool required = false;
+  // The heading that help puts a flag under.
+  std::string group = "OPTIONS";
+};
+
+struct CommandSyntax {
+  std::string name;
+  std::string summary;
+  std::vector<Parameter> parameters;
+  // For the end of --help: examples, and exit codes.
+  std::string notes;
+};
+
+// One subcommand. To add one, write NAME_command.cc, and list it in commands.h and main.cc.
+class Command {
+ public:
+  virtual ~Command() = default;
+
+  // The targets point into this object, and are filled before Run.
+  virtual CommandSyntax Syntax() = 0;
+
+  // Returns the exit code. An error is printed on standard error and exits with kExitBadInput.
+  virtual absl::StatusOr<int> Run() = 0;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLI_COMMAND_H_

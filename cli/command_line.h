@@ -1,0 +1,25 @@
+#ifndef TICKWISE_CLI_COMMAND_LINE_H_
+#define TICKWISE_CLI_COMMAND_LINE_H_
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "cli/command.h"
+
+namespace tickwise {
+
+struct ProgramSyntax {
+  std::string name;
+  std::string summary;
+  std::string version;
+  std::string notes;
+};
+
+// Runs the command that the arguments name, or prints help or an error. Returns the exit code.
+int RunCommandLine(const ProgramSyntax& program, std::span<const std::unique_ptr<Command>> commands,
+                   int argc, char** argv);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLI_COMMAND_LINE_H_

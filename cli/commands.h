@@ -1,0 +1,23 @@
+#ifndef TICKWISE_CLI_COMMANDS_H_
+#define TICKWISE_CLI_COMMANDS_H_
+
+#include <memory>
+
+#include "cli/command.h"
+
+namespace tickwise {
+
+// Each is defined in NAME_command.cc.
+std::unique_ptr<Command> MakeRunCommand();
+std::unique_ptr<Command> MakeExploreCommand();
+std::unique_ptr<Command> MakeCheckCommand();
+std::unique_ptr<Command> MakeDiffCommand();
+std::unique_ptr<Command> MakeViewCommand();
+std::unique_ptr<Command> MakeReplayCommand();
+std::unique_ptr<Command> MakeConformCommand();
+std::unique_ptr<Command> MakeServeCommand();
+std::unique_ptr<Command> MakeProfilesCommand();
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLI_COMMANDS_H_

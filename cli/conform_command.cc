@@ -1,0 +1,265 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <iostream>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/time.h"
+#include "cli/commands.h"
+#include "cli/conform_flags.h"
+#include "cli/connection.h"
+#include "cli/presentation.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "conformance/reports/reports.h"
+#include "conformance/runner/generated.h"
+#include "conformance/runner/known_failing.h"
+#include "conformance/runner/lineup.h"
+#include "conformance/runner/recorder.h"
+#include "conformance/runner/runner.h"
+#include "conformance/runner/selection.h"
+#include "conformance/table/table_reader.h"
+#include "conformance/table/table_writer.h"
+#include "conformance/testees/evidence.h"
+#include "conformance/testees/runtime_testee.h"
+#include "conformance/testees/service_testee.h"
+#include "base/text.h"
+
+namespace tickwise {
+namespace conformance {
+namespace {
+
+std::atomic<bool> interrupt_requested = false;
+
+bool Interrupted() { return interrupt_requested; }
+
+// The first signal lets the run write its report, and a second of its kind ends the process.
+void CatchInterrupts() {
+  struct sigaction action{};
+  action.sa_handler = [](int) { interrupt_requested = true; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+constexpr const char* kEraseLine = "\r\033[K";
+
+void DrawProgressBar(size_t done, size_t total) {
+  constexpr size_t kWidth = 30;
+  const size_t filled = kWidth * done / total;
+  std::cerr << absl::StrCat(kEraseLine, "[", std::string(filled, '#'),
+                            std::string(kWidth - filled, ' '), "] ", done, "/", total);
+}
+
+void EraseProgressBar() {
+  if (isatty(STDERR_FILENO) != 0) std::cerr << kEraseLine;
+}
+
+class ConformCommand final : public Command {
+ public:
+  CommandSyntax Syntax() override { return flags_.Syntax(); }
+
+  absl::StatusOr<int> Run() override {
+    if (absl::Status status = Prepare(); !status.ok()) return status;
+    if (flags_.record) return Record();
+    absl::StatusOr<std::vector<Case>> cases =
+        flags_.generate ? GenerateCases(*flags_.generate, flags_.seed.value_or(1), profiles_)
+                        : LoadTables(flags_.tables, {.profiles = profiles_});
+    if (!cases.ok()) return cases.status();
+    const absl::StatusOr<KnownFailing> known_failing = ReadKnownFailing(*cases);
+    if (!known_failing.ok()) return known_failing.status();
+    cases = FilterCases(*std::move(cases), flags_.filters);
+    if (!cases.ok()) return cases.status();
+    const absl::StatusOr<Shard> shard =
+        flags_.shard ? ParseShard(*flags_.shard) : ShardFromEnvironment();
+    if (!shard.ok()) return shard.status();
+    if (flags_.list) return List(TakeShard(*std::move(cases), *shard));
+
+    const absl::StatusOr<Testees> testees = MakeTestees(*cases);
+    if (!testees.ok()) return testees.status();
+    // A path that cannot be written should show now, not after the run.
+    for (const std::string& path : {flags_.junit, flags_.tap, flags_.markdown}) {
+      if (path.empty() || path == "-") continue;
+      if (absl::Status status = WriteFile(path, ""); !status.ok()) return status;
+    }
+    CatchInterrupts();
+    Report report = RunCases(TakeShard(*std::move(cases), *shard), *testees, Options());
+    EraseProgressBar();
+    known_failing->Apply(report);
+    // One shard of several may well hold only skipped cases.
+    if (shard->count == 1 && report.problems.empty() &&
+        std::ranges::all_of(report.results, [](const CaseResult& result) {
+          return result.finding.status == CaseStatus::kSkip;
+        })) {
+      report.problems.push_back("every case was skipped, the first because: " +
+                                report.results.front().finding.message);
+    }
+    return Publish(report);
+  }
+
+ private:
+  using Testees = std::vector<std::unique_ptr<Testee>>;
+
+  absl::Status Prepare() {
+    if (absl::Status status = flags_.Complete(); !status.ok()) return status;
+    absl::StatusOr<Connection> own = ConnectionFlags().Connect();
+    if (!own.ok()) return own.status();
+    own_.emplace(*std::move(own));
+    service_.emplace(own_->client);
+    if (!flags_.connection.address().empty()) {
+      const absl::StatusOr<Connection> remote = flags_.connection.Connect();
+      if (!remote.ok()) return remote.status();
+      service_.emplace(remote->client);
+    }
+    const absl::StatusOr<Profiles> profiles = Profiles::Of(own_->client);
+    if (profiles.ok()) profiles_ = profiles->names;
+    return profiles.status();
+  }
+
+  absl::StatusOr<KnownFailing> ReadKnownFailing(const std::vector<Case>& cases) const {
+    if (flags_.known_failing.empty()) return KnownFailing();
+    const absl::StatusOr<std::string> text = ReadTextFile(flags_.known_failing);
+    if (!text.ok()) return text.status();
+    return KnownFailing::Parse(*text, DisplayName(flags_.known_failing), cases);
+  }
+
+  RunnerOptions Options() const {
+    RunnerOptions options{.jobs = static_cast<int>(flags_.jobs.value_or(1)),
+                          .interrupted = Interrupted};
+    if (isatty(STDERR_FILENO) != 0) options.on_progress = DrawProgressBar;
+    return options;
+  }
+
+  absl::StatusOr<std::vector<Contender>> Contenders() const {
+    const Runtime settings{.runs = flags_.runs,
+                           .erratic = flags_.erratic,
+                           .timeout = absl::Seconds(flags_.timeout_seconds),
+                           .interrupted = Interrupted};
+    return LineUp(flags_.runtimes, settings, flags_.profiles, *service_);
+  }
+
+  absl::StatusOr<Testees> ServiceTestees() const {
+    const absl::StatusOr<Profiles> offered = Profiles::Of(*service_);
+    if (!offered.ok()) return offered.status();
+    const absl::StatusOr<std::vector<std::string>> chosen = offered->Choose(flags_.profiles);
+    if (!chosen.ok()) return chosen.status();
+    const std::string& address = flags_.connection.address();
+    Testees testees;
+    for (const std::string& profile : *chosen) {
+      testees.push_back(std::make_unique<ServiceTestee>(address.empty() ? "tickwise" : address,
+                                                        Model(*service_, profile),
+                                                        Model(own_->client, profile)));
+    }
+    return testees;
+  }
+
+  absl::StatusOr<Testees> RuntimeTestees() const {
+    const absl::StatusOr<std::vector<Contender>> contenders = Contenders();
+    if (!contenders.ok()) return contenders.status();
+    Testees testees;
+    for (const auto& [runtime, model] : *contenders) {
+      if (!flags_.verify) {
+        testees.push_back(std::make_unique<RuntimeTestee>(runtime, model));
+      } else if (runtime.info.IsNode()) {
+        testees.push_back(std::make_unique<TableVerifier>(runtime, model));
+      } else {
+        return absl::InvalidArgumentError("--verify: `" + runtime.command + "` is not Node");
+      }
+    }
+    return testees;
+  }
+
+  absl::StatusOr<Testees> MakeTestees(const std::vector<Case>& cases) const {
+    absl::StatusOr<Testees> testees = flags_.runtimes.empty() ? ServiceTestees() : RuntimeTestees();
+    if (!testees.ok()) return testees;
+    bool any_applies = false;
+    for (std::unique_ptr<Testee>& testee : *testees) {
+      const std::string profile = testee->profile();
+      any_applies |= std::ranges::any_of(
+          cases, [&](const Case& entry) { return entry.expectations.contains(profile); });
+      if (flags_.generate) {
+        testee = std::make_unique<ShrinkingTestee>(std::move(testee), Model(own_->client, profile));
+      }
+    }
+    if (any_applies) return testees;
+    return absl::InvalidArgumentError(absl::StrCat("no case has orders for ",
+                                                   testees->front()->profile(),
+                                                   "; choose another profile with --profile"));
+  }
+
+  int List(const std::vector<Case>& cases) const {
+    std::vector<JsonObject> objects;
+    for (const Case& entry : cases) {
+      if (flags_.json) {
+        objects.push_back(JsonObject()
+                              .Add("name", entry.name())
+                              .Add("topic", entry.topic)
+                              .Add("rule", entry.rule)
+                              .Add("location", entry.location));
+      } else {
+        std::cout << Printable(entry.name()) << "\n";
+      }
+    }
+    if (flags_.json) std::cout << ToJson(JsonObject().Add("cases", objects)) << "\n";
+    return kExitSuccess;
+  }
+
+  absl::StatusOr<int> Record() const {
+    absl::StatusOr<std::vector<Case>> cases = LoadCasesToRecord(flags_.tables, profiles_);
+    if (!cases.ok()) return cases.status();
+    const absl::StatusOr<std::vector<Contender>> contenders = Contenders();
+    if (!contenders.ok()) return contenders.status();
+    CatchInterrupts();
+    const absl::StatusOr<std::vector<std::string>> notes =
+        RecordCases(*cases, *contenders, Options());
+    EraseProgressBar();
+    if (!notes.ok()) return notes.status();
+    for (const std::string& note : *notes) std::cerr << "tickwise: " << Printable(note) << "\n";
+    std::cout << FormatTable(*cases, profiles_);
+    return kExitSuccess;
+  }
+
+  absl::StatusOr<int> Publish(const Report& report) const {
+    bool printed = false;
+    absl::Status status;
+    const auto publish = [&](const std::string& path, std::string (*format)(const Report&)) {
+      if (path == "-") {
+        std::cout << format(report);
+        printed = true;
+      } else if (!path.empty()) {
+        status.Update(WriteFile(path, format(report)));
+      }
+    };
+    publish(flags_.junit, FormatJunit);
+    publish(flags_.tap, FormatTap);
+    publish(flags_.markdown, FormatMarkdown);
+    publish(flags_.json ? "-" : "", FormatJson);
+    if (!printed) std::cout << FormatText(report, flags_.verbose);
+    if (!status.ok()) return status;
+    return report.Passed() ? kExitSuccess : kExitNegative;
+  }
+
+  ConformFlags flags_;
+  // The service in this process, which judges a server under test.
+  std::optional<Connection> own_;
+  // That one, or --server.
+  std::optional<Client> service_;
+  std::vector<std::string> profiles_;
+};
+
+}  // namespace
+}  // namespace conformance
+
+std::unique_ptr<Command> MakeConformCommand() {
+  return std::make_unique<conformance::ConformCommand>();
+}
+
+}  // namespace tickwise

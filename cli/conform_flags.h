@@ -1,0 +1,50 @@
+#ifndef TICKWISE_CLI_CONFORM_FLAGS_H_
+#define TICKWISE_CLI_CONFORM_FLAGS_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "cli/command.h"
+#include "cli/connection.h"
+
+namespace tickwise {
+
+// The command line of `tickwise conform`.
+struct ConformFlags {
+  CommandSyntax Syntax();
+
+  // Refuses flags that contradict each other, and fills in what Bazel's test variables say.
+  absl::Status Complete();
+
+  std::vector<std::string> tables;
+  std::vector<std::string> profiles;
+  std::vector<std::string> runtimes;
+  int runs = 5;
+  bool erratic = false;
+  double timeout_seconds = 10;
+  ConnectionFlags connection;
+
+  std::optional<uint64_t> generate;
+  std::optional<uint64_t> seed;
+  bool record = false;
+  bool verify = false;
+
+  std::vector<std::string> filters;
+  std::optional<std::string> shard;
+  bool list = false;
+  std::optional<uint64_t> jobs;
+  std::string known_failing;
+
+  bool json = false;
+  bool verbose = false;
+  std::string junit;
+  std::string tap;
+  std::string markdown;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLI_CONFORM_FLAGS_H_

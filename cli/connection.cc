@@ -1,0 +1,51 @@
+#include "cli/connection.h"
+
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "base/file.h"
+#include "base/text.h"
+
+namespace tickwise {
+
+void ConnectionFlags::AddParameters(std::vector<Parameter>& parameters) {
+  const std::vector<Parameter> flags = {
+      {"--server ADDRESS", "Use the service at HOST:PORT or unix:PATH, not one in this process",
+       &options_.address},
+      {"--tls", "Connect with TLS and the system's authorities", &options_.tls},
+      {"--tls-ca FILE", "Connect with TLS and this authority (PEM)", &options_.ca_file},
+      {"--tls-cert FILE", "This client's certificate, for mutual TLS", &options_.certificate_file},
+      {"--tls-key FILE", "That certificate's private key", &options_.key_file},
+      {"--token-file FILE", "Send the bearer token that this file holds", &token_file_},
+  };
+  for (Parameter flag : flags) {
+    flag.group = "CONNECTION";
+    parameters.push_back(std::move(flag));
+  }
+}
+
+absl::StatusOr<Connection> ConnectionFlags::Connect(bool expects_script) const {
+  if (options_.address.empty()) {
+    // Nobody shares this server, so --jobs and a pager need no guard against them.
+    absl::StatusOr<std::unique_ptr<Server>> server = Server::Start(
+        {.limits = {.max_searches = 4096, .max_runs = 4096, .max_write_stall_ms = 86'400'000},
+         .fork_first_worker = expects_script});
+    if (!server.ok()) return server.status();
+    Client client((*server)->InProcessChannel());
+    return Connection{*std::move(server), std::move(client)};
+  }
+  ConnectionOptions options = options_;
+  if (!token_file_.empty()) {
+    const absl::StatusOr<std::string> token = ReadTextFile(token_file_);
+    if (!token.ok()) return token.status();
+    options.token = absl::StripAsciiWhitespace(*token);
+    if (SplitLines(options.token).size() != 1) {
+      return absl::InvalidArgumentError(token_file_ + " must hold one token, on one line");
+    }
+  }
+  absl::StatusOr<Client> client = Client::Connect(options);
+  if (!client.ok()) return client.status();
+  return Connection{nullptr, *std::move(client)};
+}
+
+}  // namespace tickwise

@@ -1,0 +1,39 @@
+#ifndef TICKWISE_CLI_CONNECTION_H_
+#define TICKWISE_CLI_CONNECTION_H_
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "cli/command.h"
+#include "clients/cpp/client.h"
+#include "service/server.h"
+
+namespace tickwise {
+
+struct Connection {
+  // Null for a remote service.
+  std::unique_ptr<Server> local_server;
+  Client client;
+};
+
+// --server and the flags that go with it.
+class ConnectionFlags {
+ public:
+  void AddParameters(std::vector<Parameter>& parameters);
+
+  // Without --server, starts the service in this process. `expects_script` saves time on the
+  // first script, and requires that no thread has started.
+  absl::StatusOr<Connection> Connect(bool expects_script = false) const;
+
+  const std::string& address() const { return options_.address; }
+
+ private:
+  ConnectionOptions options_;
+  std::string token_file_;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLI_CONNECTION_H_

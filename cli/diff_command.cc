@@ -1,0 +1,193 @@
+#include <algorithm>
+#include <array>
+#include <iostream>
+#include <memory>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
+#include "cli/commands.h"
+#include "cli/presentation.h"
+#include "cli/subject_command.h"
+#include "base/json.h"
+#include "clients/cpp/describe.h"
+#include "base/text.h"
+
+namespace tickwise {
+namespace {
+
+struct Side {
+  std::string profile;
+  v1::ExploreResponse search;
+  // Orders that the other profile cannot print.
+  std::vector<v1::Order> only;
+  // Orders for which that is not known.
+  std::vector<v1::Order> undecided;
+};
+
+std::pair<int, std::vector<std::string>> OutcomeOf(const v1::Order& order) {
+  return {order.exit_code(), {order.lines().begin(), order.lines().end()}};
+}
+
+std::vector<JsonObject> OrdersJson(const std::vector<v1::Order>& orders) {
+  std::vector<JsonObject> list(orders.size());
+  std::ranges::transform(orders, list.begin(), OrderJson);
+  return list;
+}
+
+class DiffCommand final : public SubjectCommand {
+ public:
+  CommandSyntax Syntax() override {
+    return {
+        .name = "diff",
+        .summary = "Show the orders that only one of two profiles has",
+        .parameters = WithSearchParameters({{.usage = "--profiles A,B",
+                                             .help = "The two profiles; see 'tickwise profiles'",
+                                             .target = &profiles_,
+                                             .required = true}}),
+        .notes = R"(Example:
+  tickwise diff examples/upgrade.js --profiles node10,node24
+
+Exits with 0 if both have the same orders, 1 if they differ, and 3 if that is not known.)",
+    };
+  }
+
+ private:
+  absl::StatusOr<int> RunOn(const SubjectMessage& subject, const Client& client) override {
+    const absl::StatusOr<std::vector<std::string>> names = SplitProfilePair(profiles_);
+    if (!names.ok()) return names.status();
+    for (size_t i = 0; i < sides_.size(); ++i) {
+      v1::ExploreRequest request;
+      SetSubject(subject, request);
+      request.set_profile((*names)[i]);
+      *request.mutable_limits() = search_limits();
+      absl::StatusOr<v1::ExploreResponse> search = client.Explore(request);
+      if (!search.ok()) return search.status();
+      PrintWarnings(search->result().warnings());
+      sides_[i].profile = (*names)[i];
+      sides_[i].search = *std::move(search);
+    }
+    absl::Status status = FindOwnOrders(subject, client, sides_[0], sides_[1]);
+    if (status.ok()) status = FindOwnOrders(subject, client, sides_[1], sides_[0]);
+    if (!status.ok()) return status;
+
+    std::cout << (json() ? ToJson(DiffJson()) : Describe()) << "\n";
+    if (differs()) return kExitNegative;
+    return complete() ? kExitSuccess : kExitIncomplete;
+  }
+
+  absl::Status FindOwnOrders(const SubjectMessage& subject, const Client& client, Side& side,
+                             const Side& other) const {
+    std::set<std::pair<int, std::vector<std::string>>> others;
+    for (const v1::Order& order : other.search.orders()) others.insert(OutcomeOf(order));
+    const v1::Exploration& coverage = other.search.result();
+    const absl::Time deadline = absl::Now() + absl::Milliseconds(time_limit_ms());
+
+    for (const v1::Order& order : side.search.orders()) {
+      if (others.contains(OutcomeOf(order))) continue;
+      // Absence from a list proves nothing unless the list is whole.
+      absl::StatusOr<v1::Verdict> verdict = v1::VERDICT_IMPOSSIBLE;
+      if (!coverage.complete()) verdict = Judge(subject, client, other.profile, order, deadline);
+      if (!verdict.ok()) return verdict.status();
+      if (*verdict == v1::VERDICT_IMPOSSIBLE) side.only.push_back(order);
+      if (*verdict == v1::VERDICT_UNKNOWN) side.undecided.push_back(order);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<v1::Verdict> Judge(const SubjectMessage& subject, const Client& client,
+                                    const std::string& profile, const v1::Order& order,
+                                    absl::Time deadline) const {
+    const double left_ms = absl::ToDoubleMilliseconds(deadline - absl::Now());
+    if (left_ms < 1) return v1::VERDICT_UNKNOWN;
+    v1::CheckRequest request;
+    SetSubject(subject, request);
+    request.set_profile(profile);
+    *request.mutable_limits() = search_limits();
+    request.mutable_limits()->set_time_limit_ms(left_ms);
+    *request.mutable_observed()->mutable_lines() = order.lines();
+    request.mutable_observed()->set_exit_code(order.exit_code());
+    const absl::StatusOr<v1::CheckResponse> judgement = client.Check(request);
+    if (!judgement.ok()) return judgement.status();
+    return judgement->verdict();
+  }
+
+  bool differs() const { return !sides_[0].only.empty() || !sides_[1].only.empty(); }
+  bool complete() const {
+    return sides_[0].search.result().complete() && sides_[1].search.result().complete();
+  }
+
+  std::string Describe() const {
+    std::string text;
+    for (const Side& side : sides_) {
+      for (const v1::Order& order : side.only) {
+        absl::StrAppend(&text, "Only on ", side.profile, ", ", DescribeCondition(order), ":\n",
+                        FormatOrder(order), "\n");
+      }
+    }
+    absl::StrAppend(&text, Conclusion());
+    for (const Side& side : sides_) {
+      const v1::Exploration& result = side.search.result();
+      if (!result.complete()) {
+        absl::StrAppend(&text, "\nThe search on ", side.profile, " is ",
+                        DescribeIncomplete(result));
+      }
+      for (const std::string& assumption : result.assumptions()) {
+        absl::StrAppend(&text, "\nOn ", side.profile, " this assumes that ", assumption, ".");
+      }
+    }
+    return text;
+  }
+
+  std::string Conclusion() const {
+    const auto& [a, b] = sides_;
+    const v1::SearchLimits limits = search_limits();
+    const std::string bound = limits.has_max_stall_ms()
+                                  ? absl::StrCat(" within ", limits.max_stall_ms(), " ms of stall")
+                                  : "";
+    const std::string both = absl::StrCat(a.profile, " and ", b.profile);
+    if (differs()) {
+      return absl::StrCat(both, " differ", bound, ": ", Count(a.only.size(), "order"), " only on ",
+                          a.profile, ", ", b.only.size(), " only on ", b.profile, ".");
+    }
+    if (!complete()) return absl::StrCat("Whether ", both, " differ is unknown.");
+    const int orders = a.search.orders_size();
+    return absl::StrCat(both, " have the same ", orders == 1 ? "order" : Count(orders, "order"),
+                        bound, ".");
+  }
+
+  JsonObject DiffJson() const {
+    std::vector<JsonObject> profiles;
+    for (const Side& side : sides_) {
+      const v1::Exploration& result = side.search.result();
+      profiles.push_back(JsonObject()
+                             .Add("name", side.profile)
+                             .Add("complete", result.complete())
+                             .Add("completeBelowMs", result.complete_below_ms())
+                             .Add("causes", result.causes())
+                             .Add("assumptions", result.assumptions())
+                             .Add("warnings", result.warnings())
+                             .Add("orderCount", side.search.orders_size())
+                             .Add("only", OrdersJson(side.only))
+                             .Add("undecided", OrdersJson(side.undecided)));
+    }
+    const char* verdict = complete() ? "same" : "unknown";
+    return JsonObject()
+        .Add("verdict", std::string(differs() ? "differs" : verdict))
+        .Add("complete", complete())
+        .Add("profiles", profiles);
+  }
+
+  std::string profiles_;
+  std::array<Side, 2> sides_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeDiffCommand() { return std::make_unique<DiffCommand>(); }
+
+}  // namespace tickwise

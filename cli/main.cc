@@ -1,0 +1,56 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "absl/base/log_severity.h"
+#include "absl/log/globals.h"
+#include "absl/log/initialize.h"
+#include "cli/command_line.h"
+#include "cli/commands.h"
+
+namespace {
+
+// Otherwise the next socket would take a closed stream's number, and get its text. Each is opened
+// the wrong way round, so that using it still fails.
+void OccupyClosedStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  OccupyClosedStreams();
+  // The libraries log errors that they also return, and those are reported in our own words.
+  absl::InitializeLog();
+  absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);
+
+  const tickwise::ProgramSyntax program = {
+      .name = "tickwise",
+      .summary =
+          "Runs scripts on an event loop with Node's exact scheduling, and lists every "
+          "order that they can print.",
+      .version = "0.1.0",
+      .notes = R"(Examples:
+  tickwise run app.js --trace                      show each callback's time and phase
+  tickwise explore app.js                          list every order that Node can print
+  node app.js | tickwise check app.js --observed - judge an output
+  tickwise diff app.js --profiles node10,node24    does an upgrade change the order?
+  tickwise view app.js -o app.html                 step through it in a browser
+  tickwise conform                                 check the service against real Node's orders
+  tickwise serve                                   host loops for gRPC clients
+
+'tickwise COMMAND --help' has each command's flags. Exit code 2 means bad usage or input.)",
+  };
+  // In the order of --help.
+  const std::array commands = {
+      tickwise::MakeRunCommand(),      tickwise::MakeExploreCommand(),
+      tickwise::MakeCheckCommand(),    tickwise::MakeDiffCommand(),
+      tickwise::MakeReplayCommand(),   tickwise::MakeViewCommand(),
+      tickwise::MakeConformCommand(),  tickwise::MakeServeCommand(),
+      tickwise::MakeProfilesCommand(),
+  };
+  return tickwise::RunCommandLine(program, commands, argc, argv);
+}

@@ -1,0 +1,30 @@
+// How the API's messages appear, for people and as JSON.
+#ifndef TICKWISE_CLI_PRESENTATION_H_
+#define TICKWISE_CLI_PRESENTATION_H_
+
+#include <iostream>
+#include <string>
+
+#include "base/json.h"
+#include "tickwise/v1/event.pb.h"
+#include "tickwise/v1/order_service.pb.h"
+
+namespace tickwise {
+
+// Its lines, its exit code unless that is 0, and its witness; indented, to follow a heading.
+std::string FormatOrder(const v1::Order& order);
+
+// "incomplete: CAUSES. It covers ...", to follow "The search is".
+std::string DescribeIncomplete(const v1::Exploration& exploration);
+
+JsonObject OrderJson(const v1::Order& order);
+JsonObject EventJson(const v1::Event& event);
+
+template <typename Strings>
+void PrintWarnings(const Strings& warnings) {
+  for (const std::string& warning : warnings) std::cerr << "tickwise: warning: " << warning << "\n";
+}
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLI_PRESENTATION_H_

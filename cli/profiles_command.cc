@@ -1,0 +1,57 @@
+#include <iostream>
+#include <memory>
+#include <vector>
+
+#include "cli/commands.h"
+#include "cli/connection.h"
+#include "cli/presentation.h"
+#include "base/json.h"
+#include "base/text.h"
+
+namespace tickwise {
+namespace {
+
+class ProfilesCommand final : public Command {
+ public:
+  CommandSyntax Syntax() override {
+    std::vector<Parameter> parameters = {{"--json", "Print one JSON object", &json_}};
+    connection_.AddParameters(parameters);
+    return {.name = "profiles",
+            .summary = "List the runtimes that --profile can name",
+            .parameters = parameters,
+            .notes = "Example:\n  tickwise profiles --server 127.0.0.1:50051"};
+  }
+
+  absl::StatusOr<int> Run() override {
+    const absl::StatusOr<Connection> connection = connection_.Connect();
+    if (!connection.ok()) return connection.status();
+    const absl::StatusOr<v1::ListProfilesResponse> list = connection->client.ListProfiles();
+    if (!list.ok()) return list.status();
+
+    std::vector<JsonObject> profiles;
+    for (const v1::Profile& profile : list->profiles()) {
+      if (json_) {
+        profiles.push_back(JsonObject()
+                               .Add("name", profile.name())
+                               .Add("description", profile.description())
+                               .Add("isDefault", profile.is_default()));
+      } else {
+        std::cout << PadRight(Printable(profile.name()), 8) << " "
+                  << Printable(profile.description())
+                  << (profile.is_default() ? " (default)\n" : "\n");
+      }
+    }
+    if (json_) std::cout << ToJson(JsonObject().Add("profiles", profiles)) << "\n";
+    return kExitSuccess;
+  }
+
+ private:
+  bool json_ = false;
+  ConnectionFlags connection_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeProfilesCommand() { return std::make_unique<ProfilesCommand>(); }
+
+}  // namespace tickwise

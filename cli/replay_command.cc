@@ -1,0 +1,187 @@
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+#include <memory>
+#include <string>
+#include <system_error>
+#include <variant>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/time/time.h"
+#include "cli/commands.h"
+#include "cli/presentation.h"
+#include "cli/subject_command.h"
+#include "clients/cpp/output.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "runtimes/controlled_node.h"
+#include "runtimes/runtime_info.h"
+#include "base/scratch_folder.h"
+#include "conformance/programs/program_printer.h"
+#include "clients/cpp/describe.h"
+#include "base/text.h"
+
+namespace tickwise {
+namespace {
+
+// What `run --witness` gives.
+struct Prediction {
+  std::vector<std::string> lines;
+  int exit_code = 0;
+};
+
+// Empty if there is none.
+std::string FirstDifference(const Prediction& expected, const SubprocessResult& actual) {
+  if (actual.end != SubprocessResult::End::kExited) return "Node " + actual.DescribeEnd();
+  const std::vector<std::string> lines = SplitLines(actual.out);
+  if (lines != expected.lines) {
+    const auto index =
+        static_cast<size_t>(std::ranges::mismatch(lines, expected.lines).in1 - lines.begin());
+    const auto quote = [index](const std::vector<std::string>& of) {
+      return index < of.size() ? absl::StrCat("\"", Printable(of[index]), "\"") : "nothing";
+    };
+    return absl::StrCat("as line ", index + 1, " Node printed ", quote(lines),
+                        ", and the order has ", quote(expected.lines));
+  }
+  if (actual.code == expected.exit_code) return "";
+  return absl::StrCat("Node ", actual.DescribeEnd(), ", and the order has ", expected.exit_code);
+}
+
+class ReplayCommand final : public SubjectCommand {
+ public:
+  CommandSyntax Syntax() override {
+    return {
+        .name = "replay",
+        .summary = "Make a real Node print the order of a witness",
+        .parameters = WithCommonParameters({
+            {"--witness W", "From explore or check", &witness_, /*required=*/true},
+            {"--node PATH", "The Node to run", &node_},
+            {ProfileParameter().usage, "Must be the witness's, which is the default",
+             ProfileParameter().target},
+        }),
+        .notes = R"(Node really runs the script, with your permissions and your files.
+
+Example:
+  tickwise explore examples/race.js
+  tickwise replay examples/race.js --witness WITNESS --node /usr/bin/node
+
+Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)",
+    };
+  }
+
+ private:
+  absl::StatusOr<int> RunOn(const SubjectMessage& subject, const Client& client) override {
+    const absl::StatusOr<std::string> own_profile = ProfileOfWitness(witness_);
+    if (!own_profile.ok()) return own_profile.status();
+    profile_ = has_profile() ? profile() : *own_profile;
+    const absl::StatusOr<Prediction> expected = Predict(subject, client);
+    if (!expected.ok()) return expected.status();
+
+    const absl::StatusOr<ScratchFolder> scratch = ScratchFolder::Create();
+    if (!scratch.ok()) return scratch.status();
+    const absl::StatusOr<NodeCommand> command = Prepare(subject, scratch->path());
+    if (!command.ok()) return command.status();
+    const absl::StatusOr<NodeRun> run = ReplayWitness(*command, witness_);
+    if (!run.ok()) return run.status();
+
+    const std::string difference = FirstDifference(*expected, run->process);
+    Report(*expected, *run, difference);
+    return difference.empty() ? kExitSuccess : kExitNegative;
+  }
+
+  absl::StatusOr<Prediction> Predict(const SubjectMessage& subject, const Client& client) const {
+    v1::RunRequest request;
+    SetSubject(subject, request);
+    request.set_profile(profile_);
+    request.set_witness(witness_);
+    request.set_max_callbacks(max_callbacks());
+    request.set_time_limit_ms(time_limit_ms());
+    const absl::StatusOr<v1::RunResponse> run = client.Run(request);
+    if (!run.ok()) return run.status();
+    if (!EndedByItself(run->result())) return absl::AbortedError(run->result().message());
+    PrintWarnings(run->result().warnings());
+    std::string bytes;
+    for (const v1::Output& output : run->output()) {
+      if (output.stream() == v1::OUTPUT_STREAM_STDOUT) bytes += OutputBytes(output);
+    }
+    return Prediction{SplitLines(bytes), run->result().exit_code()};
+  }
+
+  // What Node cannot open by itself is written into `folder`.
+  absl::StatusOr<NodeCommand> Prepare(const SubjectMessage& subject,
+                                      const std::filesystem::path& folder) const {
+    NodeCommand command{.node = node_, .script = path()};
+    command.timeout = absl::Milliseconds(time_limit_ms());
+    std::string source;
+    if (const auto* script = std::get_if<v1::Script>(&subject)) {
+      command.arguments.assign(script->argv().begin(), script->argv().end());
+      command.env.insert(script->env().begin(), script->env().end());
+      const std::filesystem::path name = std::filesystem::path(script->entry()).filename();
+      std::error_code error;
+      if (std::filesystem::is_regular_file(path(), error) &&
+          name == std::filesystem::path(path()).filename()) {
+        return command;
+      }
+      command.script = folder / name;
+      source = script->files().at(script->entry());
+    } else {
+      const auto printed = PrintProgram(std::get<v1::Program>(subject), profile_);
+      if (!printed.ok()) return printed.status();
+      for (const Caveat& caveat : printed->caveats) {
+        if (caveat.kind == Caveat::Kind::kDiffers) PrintWarnings(std::vector{caveat.text});
+      }
+      command.script = folder / "program.cjs";
+      source = printed->source;
+    }
+    if (absl::Status status = WriteFile(command.script, source); !status.ok()) return status;
+    return command;
+  }
+
+  void Report(const Prediction& expected, const NodeRun& run, const std::string& difference) const {
+    const SubprocessResult& process = run.process;
+    if (json()) {
+      const bool exited = process.end == SubprocessResult::End::kExited;
+      std::cout << ToJson(JsonObject()
+                              .Add("reproduced", difference.empty())
+                              .Add("reason", difference)
+                              .Add("lines", SplitLines(process.out))
+                              .Add("errorLines", SplitLines(process.err))
+                              .Add("exitCode", exited ? process.code : -1)
+                              .Add("expectedLines", expected.lines)
+                              .Add("expectedExitCode", expected.exit_code)
+                              .Add("departures", run.departures)
+                              .Add("profile", profile_))
+                << "\n";
+      return;
+    }
+    std::cout << process.out;
+    std::cerr << process.err;
+    if (difference.empty()) {
+      std::cerr << "Reproduced: " << node_ << " printed the witness's order.\n";
+    } else {
+      std::cerr << "Not reproduced: " << difference << ".\n" << ProfileHint();
+    }
+  }
+
+  std::string ProfileHint() const {
+    const absl::StatusOr<RuntimeInfo> info =
+        ProbeRuntime(absl::StrCat("'", absl::StrReplaceAll(node_, {{"'", "'\\''"}}), "'"));
+    if (!info.ok()) return "";
+    const std::string own = ProfileOfNode(info->node_version, info->uv_version).value_or(profile_);
+    if (own == profile_) return "";
+    return absl::StrCat("The witness is for ", profile_, ", but this Node schedules as ", own,
+                        ". Explore with --profile ", own, ".\n");
+  }
+
+  std::string witness_;
+  std::string node_ = "node";
+  std::string profile_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeReplayCommand() { return std::make_unique<ReplayCommand>(); }
+
+}  // namespace tickwise

@@ -1,0 +1,29 @@
+#ifndef TICKWISE_CLI_RUN_PRINTER_H_
+#define TICKWISE_CLI_RUN_PRINTER_H_
+
+#include <memory>
+#include <string>
+
+#include "tickwise/v1/order_service.pb.h"
+
+namespace tickwise {
+
+// Prints a run part by part, and keeps no events.
+class RunPrinter {
+ public:
+  virtual ~RunPrinter() = default;
+
+  virtual void Print(const v1::RunResponse& part) = 0;
+  // `exit_code` is the command's. Not called for a run that failed before its first part.
+  virtual void Finish(const v1::RunResult& /*result*/, int /*exit_code*/) {}
+};
+
+// What the script prints, on the stream that it prints to.
+std::unique_ptr<RunPrinter> MakeOutputPrinter();
+// A row for each callback.
+std::unique_ptr<RunPrinter> MakeTracePrinter();
+std::unique_ptr<RunPrinter> MakeJsonPrinter(std::string profile);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLI_RUN_PRINTER_H_

@@ -1,0 +1,140 @@
+#include "cli/subject_command.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <limits>
+#include <system_error>
+#include <utility>
+#include <variant>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "cli/presentation.h"
+#include "base/file.h"
+
+namespace tickwise {
+
+absl::StatusOr<std::vector<std::string>> SplitProfilePair(const std::string& text) {
+  std::vector<std::string> names = absl::StrSplit(text, absl::ByAnyChar(", "), absl::SkipEmpty());
+  if (names.size() == 2) return names;
+  return absl::InvalidArgumentError("--profiles takes two names, such as node10,node24");
+}
+
+std::vector<Parameter> SubjectCommand::WithCommonParameters(std::vector<Parameter> own) {
+  const auto input = [&own](Parameter flag) {
+    flag.group = "INPUT";
+    own.push_back(std::move(flag));
+  };
+  own.push_back({.usage = "FILE",
+                 .help = "A script (.js, .cjs, .mjs), a program (.yaml, .json, .txtpb), or - for "
+                         "standard input",
+                 .target = &path_,
+                 .required = true});
+  own.push_back({"ARGUMENT", "For the script; put -- before any that starts with -", &arguments_});
+  own.push_back({"--json", "Print one JSON object", &json_});
+  own.push_back({"--timeout SECONDS", "Stop after this much real time", &timeout_seconds_});
+  own.push_back({"--max-callbacks N", "Stop a run after this many callbacks", &max_callbacks_});
+  input({"--format NAME", "js, cjs, mjs, yaml, json or txtpb, whatever FILE's name", &format_});
+  input({"--file PATH", "Let the script read this file or folder; repeatable", &data_files_});
+  input({"--env NAME=VALUE", "Set a variable in process.env; repeatable", &env_});
+  input(
+      {"--io-latency MS", "How long each asynchronous fs call or request takes", &io_latency_ms_});
+  input({"--click TARGET[@MS]", "In a browser, a user clicks #ID or a tag; repeatable", &clicks_});
+  connection_.AddParameters(own);
+  return own;
+}
+
+Parameter SubjectCommand::ProfileParameter() {
+  return {"--profile NAME", "Whose rules apply; see 'tickwise profiles' (default: node24)",
+          &profile_};
+}
+
+std::vector<Parameter> SubjectCommand::WithSearchParameters(std::vector<Parameter> own) {
+  own.push_back({"--max-stall MS", "Leave out orders that need more stall", &max_stall_ms_});
+  own.push_back({"--max-orders N", "Stop after this many orders", &max_orders_});
+  own.push_back({"--max-paths N", "Stop after this many runs of FILE", &max_paths_});
+  return WithCommonParameters(std::move(own));
+}
+
+v1::SearchLimits SubjectCommand::search_limits() const {
+  v1::SearchLimits limits;
+  if (max_stall_ms_) {
+    // Stall comes in whole milliseconds, so cutting the fraction changes nothing.
+    constexpr double kLargest = std::numeric_limits<uint32_t>::max();
+    limits.set_max_stall_ms(static_cast<uint32_t>(std::min(*max_stall_ms_, kLargest)));
+  }
+  limits.set_max_orders(max_orders_);
+  limits.set_max_paths(max_paths_);
+  limits.set_max_callbacks(max_callbacks_);
+  limits.set_time_limit_ms(time_limit_ms());
+  return limits;
+}
+
+absl::Status SubjectCommand::RefuseToOverwriteInput(const std::string& output) const {
+  std::error_code missing;
+  if (!std::filesystem::equivalent(path_, output, missing)) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(output, " is the input; write to another file"));
+}
+
+absl::StatusOr<SubjectMessage> SubjectCommand::ReadSubject() const {
+  absl::StatusOr<SubjectMessage> subject = ReadSubjectFile(path_, format_);
+  if (!subject.ok()) return subject;
+  auto* script = std::get_if<v1::Script>(&*subject);
+  if (script == nullptr) {
+    // As a failed export leaves it.
+    if (std::get<v1::Program>(*subject).main().empty()) {
+      PrintWarnings(std::array{DisplayName(path_) + " has nothing in `main`, so nothing runs"});
+    }
+    if (arguments_.empty() && env_.empty() && data_files_.empty() && clicks_.empty() &&
+        io_latency_ms_ == 0) {
+      return subject;
+    }
+    return absl::InvalidArgumentError(
+        absl::StrCat(DisplayName(path_), " is a program; only a script takes arguments, --env, ",
+                     "--file, --click and --io-latency"));
+  }
+  script->mutable_argv()->Assign(arguments_.begin(), arguments_.end());
+  script->set_io_latency_ms(io_latency_ms_);
+  for (const std::string& variable : env_) {
+    if (!absl::StrContains(variable, '=')) {
+      return absl::InvalidArgumentError("--env takes NAME=VALUE, not '" + variable + "'");
+    }
+    const std::pair<std::string, std::string> pair =
+        absl::StrSplit(variable, absl::MaxSplits('=', 1));
+    (*script->mutable_env())[pair.first] = pair.second;
+  }
+  for (const std::string& click : clicks_) {
+    const absl::StatusOr<v1::UserEvent> event = ParseClick(click);
+    if (!event.ok())
+      return absl::InvalidArgumentError(absl::StrCat("--click: ", event.status().message()));
+    *script->add_user_events() = *event;
+  }
+  for (const std::string& path : data_files_) {
+    if (absl::Status status = AddDataFiles(path, *script); !status.ok()) return status;
+  }
+  return subject;
+}
+
+absl::StatusOr<int> SubjectCommand::Run() {
+  // The service would take 0 to mean its default.
+  if (timeout_seconds_ == 0 || max_orders_ == 0 || max_paths_ == 0) {
+    return absl::InvalidArgumentError("--timeout, --max-orders and --max-paths must be above 0");
+  }
+  const absl::StatusOr<SubjectMessage> subject = ReadSubject();
+  if (!subject.ok()) return subject.status();
+  const absl::StatusOr<Connection> connection =
+      connection_.Connect(std::holds_alternative<v1::Script>(*subject));
+  if (!connection.ok()) return connection.status();
+
+  absl::StatusOr<int> exit_code = RunOn(*subject, connection->client);
+  // The service names the field of a program, but cannot know its file.
+  const std::string_view message = exit_code.status().message();
+  if (absl::StartsWith(message, "program.")) {
+    return absl::InvalidArgumentError(absl::StrCat(DisplayName(path_), ": ", message));
+  }
+  return exit_code;
+}
+
+}  // namespace tickwise

@@ -1,0 +1,67 @@
+#ifndef TICKWISE_CLI_SUBJECT_COMMAND_H_
+#define TICKWISE_CLI_SUBJECT_COMMAND_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "cli/command.h"
+#include "cli/connection.h"
+#include "clients/cpp/files/subject_file.h"
+#include "tickwise/v1/order_service.pb.h"
+
+namespace tickwise {
+
+// The value of --profiles A,B.
+absl::StatusOr<std::vector<std::string>> SplitProfilePair(const std::string& text);
+
+// A command that asks the service about one script or program.
+class SubjectCommand : public Command {
+ public:
+  absl::StatusOr<int> Run() final;
+
+ protected:
+  virtual absl::StatusOr<int> RunOn(const SubjectMessage& subject, const Client& client) = 0;
+
+  // The command's own parameters, with FILE and the flags that all such commands have.
+  std::vector<Parameter> WithCommonParameters(std::vector<Parameter> own);
+  // These two are for `own`.
+  Parameter ProfileParameter();
+  std::vector<Parameter> WithSearchParameters(std::vector<Parameter> own);
+
+  const std::string& path() const { return path_; }
+  std::string profile() const { return profile_.value_or("node24"); }
+  bool has_profile() const { return profile_.has_value(); }
+  bool json() const { return json_; }
+  double time_limit_ms() const { return timeout_seconds_ * 1000; }
+  uint64_t max_callbacks() const { return max_callbacks_; }
+  v1::SearchLimits search_limits() const;
+  // Fails if `output` is FILE, under any name.
+  absl::Status RefuseToOverwriteInput(const std::string& output) const;
+
+ private:
+  absl::StatusOr<SubjectMessage> ReadSubject() const;
+
+  std::string path_;
+  std::string format_;
+  std::vector<std::string> arguments_;
+  std::vector<std::string> env_;
+  std::vector<std::string> data_files_;
+  std::vector<std::string> clicks_;
+  double io_latency_ms_ = 0;
+
+  std::optional<std::string> profile_;
+  bool json_ = false;
+  double timeout_seconds_ = 10;
+  uint64_t max_callbacks_ = 0;
+  std::optional<double> max_stall_ms_;
+  uint64_t max_orders_ = 1000;
+  uint64_t max_paths_ = 200'000;
+  ConnectionFlags connection_;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLI_SUBJECT_COMMAND_H_

@@ -1,0 +1,25 @@
+# The real binary, run as a user runs it.
+
+exports_files(
+    [
+        "command_test_case.py",
+        "run_python.sh",
+    ],
+    visibility = ["//tests/conformance:__pkg__"],
+)
+
+[sh_test(
+    name = test.removesuffix(".py"),
+    srcs = ["run_python.sh"],
+    args = [
+        "$(rootpath @env//:bin/python3)",
+        "$(rootpath %s)" % test,
+    ],
+    data = [
+        "command_test_case.py",
+        test,
+        "//cli:tickwise",
+        "//examples",
+        "@env//:bin/python3",
+    ],
+) for test in glob(["*_test.py"])]

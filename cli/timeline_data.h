@@ -1,0 +1,44 @@
+// Gathers what the timeline page draws. cli/view/page/types.d.ts describes the JSON.
+#ifndef TICKWISE_CLI_TIMELINE_DATA_H_
+#define TICKWISE_CLI_TIMELINE_DATA_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "clients/cpp/client.h"
+#include "base/json.h"
+#include "clients/cpp/files/subject_file.h"
+#include "tickwise/v1/order_service.pb.h"
+
+namespace tickwise {
+
+struct TracedOrder {
+  v1::Order order;
+  // False for an opening run that stands beside the search's orders.
+  bool explored = true;
+  // Absent once the page is full.
+  std::optional<v1::RunResponse> run;
+};
+
+// One profile's part of a page.
+struct TimelineSide {
+  std::string profile;
+  v1::Exploration search;
+  std::vector<TracedOrder> orders;
+  // The index of the order that the page opens on.
+  int opening = 0;
+};
+
+// Runs `opening`, lists the orders of its subject and profile, and replays each for its trace.
+absl::StatusOr<TimelineSide> GatherSide(const Client& client, v1::RunRequest opening,
+                                        const v1::ExploreRequest& search);
+
+absl::StatusOr<JsonObject> TimelineJson(const std::string& name, const SubjectMessage& subject,
+                                        const v1::SearchLimits& limits,
+                                        const std::vector<TimelineSide>& sides);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLI_TIMELINE_DATA_H_

@@ -1,0 +1,15 @@
+#ifndef TICKWISE_CLI_VIEW_TIMELINE_PAGE_H_
+#define TICKWISE_CLI_VIEW_TIMELINE_PAGE_H_
+
+#include <string>
+
+#include "base/json.h"
+
+namespace tickwise {
+
+// One HTML file that holds all of page/, and draws `data` (Timeline in page/types.d.ts).
+std::string TimelinePage(const JsonObject& data);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLI_VIEW_TIMELINE_PAGE_H_

@@ -1,0 +1,130 @@
+#include <algorithm>
+#include <cstdint>
+#include <iostream>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "cli/commands.h"
+#include "cli/presentation.h"
+#include "cli/subject_command.h"
+#include "cli/timeline_data.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "cli/view/timeline_page.h"
+#include "base/text.h"
+
+namespace tickwise {
+namespace {
+
+// Lower than `run`'s, so that an endless script still gives a page that opens.
+constexpr uint64_t kPageCallbacks = 50'000;
+constexpr uint64_t kPageOutputBytes = 8 << 20;
+
+class ViewCommand final : public SubjectCommand {
+ public:
+  CommandSyntax Syntax() override {
+    return {
+        .name = "view",
+        .summary = "Draw a script's orders as a page to step through",
+        .parameters = WithSearchParameters({
+            {.usage = "-o,--output FILE",
+             .help = "The HTML file to write",
+             .target = &output_,
+             .required = true},
+            ProfileParameter(),
+            {"--profiles A,B", "Show two profiles side by side", &profiles_},
+            {"--witness W", "Open on the schedule of an order from explore or check", &witness_},
+        }),
+        .notes = R"(The page is one file and needs no network. It holds the script's source.
+
+Examples:
+  tickwise view examples/race.js -o race.html
+  tickwise view app.js --profiles browser,node24 -o app.html
+
+Exits with 0 if the page was written. The page says whether its list of orders is complete.)",
+    };
+  }
+
+ private:
+  absl::StatusOr<int> RunOn(const SubjectMessage& subject, const Client& client) override {
+    if (absl::Status status = RefuseToOverwriteInput(output_); !status.ok()) return status;
+    const absl::StatusOr<std::vector<std::string>> names = ProfileNames();
+    if (!names.ok()) return names.status();
+
+    std::vector<TimelineSide> sides;
+    for (const std::string& name : *names) {
+      absl::StatusOr<TimelineSide> side = Gather(subject, client, name);
+      if (!side.ok()) return side.status();
+      sides.push_back(*std::move(side));
+    }
+    const absl::StatusOr<JsonObject> data =
+        TimelineJson(DisplayName(path()), subject, search_limits(), sides);
+    if (!data.ok()) return data.status();
+    if (absl::Status status = WriteFile(output_, TimelinePage(*data)); !status.ok()) return status;
+    Report(sides);
+    return kExitSuccess;
+  }
+
+  absl::StatusOr<std::vector<std::string>> ProfileNames() const {
+    if (!profiles_) return std::vector{profile()};
+    if (has_profile() || witness_) {
+      return absl::InvalidArgumentError("--profiles goes with neither --profile nor --witness");
+    }
+    return SplitProfilePair(*profiles_);
+  }
+
+  absl::StatusOr<TimelineSide> Gather(const SubjectMessage& subject, const Client& client,
+                                      const std::string& name) const {
+    v1::RunRequest opening;
+    SetSubject(subject, opening);
+    opening.set_profile(name);
+    if (witness_) opening.set_witness(*witness_);
+    opening.set_max_callbacks(max_callbacks() == 0 ? kPageCallbacks : max_callbacks());
+    opening.set_max_output_bytes(kPageOutputBytes);
+    opening.set_time_limit_ms(time_limit_ms());
+
+    v1::ExploreRequest search;
+    SetSubject(subject, search);
+    search.set_profile(name);
+    *search.mutable_limits() = search_limits();
+    search.mutable_limits()->set_max_callbacks(opening.max_callbacks());
+    return GatherSide(client, std::move(opening), search);
+  }
+
+  void Report(const std::vector<TimelineSide>& sides) const {
+    std::string text = absl::StrCat("Wrote ", Printable(output_));
+    std::vector<JsonObject> profiles;
+    for (const TimelineSide& side : sides) {
+      const auto traces = std::ranges::count_if(
+          side.orders, [](const TracedOrder& order) { return order.run.has_value(); });
+      absl::StrAppend(&text, profiles.empty() ? ": " : ", ", Count(side.search.orders(), "order"),
+                      " on ", side.profile);
+      profiles.push_back(JsonObject()
+                             .Add("name", side.profile)
+                             .Add("complete", side.search.complete())
+                             .Add("orderCount", side.search.orders())
+                             .Add("traceCount", traces));
+      PrintWarnings(side.search.warnings());
+      if (!side.search.complete()) {
+        PrintWarnings(std::vector{
+            absl::StrCat("the search on ", side.profile, " is ", DescribeIncomplete(side.search))});
+      }
+    }
+    const JsonObject summary = JsonObject().Add("output", output_).Add("profiles", profiles);
+    std::cout << (json() ? ToJson(summary) : text + ".") << "\n";
+  }
+
+  std::string output_;
+  std::optional<std::string> profiles_;
+  std::optional<std::string> witness_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeViewCommand() { return std::make_unique<ViewCommand>(); }
+
+}  // namespace tickwise

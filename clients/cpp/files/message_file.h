@@ -1,0 +1,25 @@
+#ifndef TICKWISE_CLIENTS_CPP_FILES_MESSAGE_FILE_H_
+#define TICKWISE_CLIENTS_CPP_FILES_MESSAGE_FILE_H_
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "google/protobuf/message.h"
+
+namespace tickwise {
+
+enum class MessageFormat : uint8_t { kYaml, kJson, kTextProto };
+
+// By a file's extension, such as ".yaml".
+std::optional<MessageFormat> MessageFormatOf(std::string_view extension);
+
+// Reads a file's bytes as a person saved them: every format may have a byte-order mark, CRLF,
+// comments, and either spelling of field names. Errors read "FILE:LINE: PROBLEM".
+absl::Status ParseMessage(std::string_view bytes, MessageFormat format, std::string_view file,
+                          google::protobuf::Message* message);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLIENTS_CPP_FILES_MESSAGE_FILE_H_

@@ -1,0 +1,115 @@
+#include "clients/cpp/files/subject_file.h"
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "base/file.h"
+#include "clients/cpp/files/message_file.h"
+#include "clients/cpp/files/collect_script.h"
+
+namespace tickwise {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A file that cannot be read is left out, so the script meets the error where Node would.
+std::optional<std::string> ReadIfRegular(const std::string& path) {
+  std::error_code error;
+  if (!fs::is_regular_file(path, error)) return std::nullopt;
+  // "./" keeps a file named "-" from meaning standard input.
+  absl::StatusOr<std::string> contents = ReadFile(fs::path(".") / path);
+  if (!contents.ok()) return std::nullopt;
+  return *std::move(contents);
+}
+
+v1::Script ScriptWithItsFiles(const std::string& entry, std::string source) {
+  CollectedScript collected = CollectScript(entry, std::move(source), ReadIfRegular);
+  v1::Script script;
+  script.set_entry(collected.entry);
+  for (auto& [path, contents] : collected.files)
+    (*script.mutable_files())[path] = std::move(contents);
+  return script;
+}
+
+std::optional<v1::Program> ProgramInAnyFormat(const std::string& bytes) {
+  for (const auto format :
+       {MessageFormat::kJson, MessageFormat::kYaml, MessageFormat::kTextProto}) {
+    v1::Program program;
+    if (ParseMessage(bytes, format, "", &program).ok() && !program.main().empty()) return program;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+absl::StatusOr<SubjectMessage> ReadSubjectFile(const std::string& path, const std::string& format) {
+  absl::StatusOr<std::string> bytes = ReadFile(path);
+  if (!bytes.ok()) return bytes.status();
+  const std::string own_extension = absl::AsciiStrToLower(fs::path(path).extension().string());
+  const std::string extension = format.empty() ? own_extension : "." + format;
+
+  if (const std::optional<MessageFormat> message_format = MessageFormatOf(extension)) {
+    v1::Program program;
+    absl::Status status = ParseMessage(*bytes, *message_format, DisplayName(path), &program);
+    if (!status.ok()) return status;
+    return program;
+  }
+  if (extension.empty()) {
+    if (std::optional<v1::Program> program = ProgramInAnyFormat(*bytes)) return *std::move(program);
+  } else if (extension != ".js" && extension != ".cjs" && extension != ".mjs") {
+    return absl::InvalidArgumentError(
+        absl::StrCat(DisplayName(path), ": the format ", extension,
+                     " is none of .js, .cjs, .mjs, .yaml, .json and .txtpb"));
+  }
+  // The entry's name is what tells an ES module from CommonJS.
+  std::string entry = path == kStandardInput ? "[stdin]" : path;
+  if (extension != own_extension) entry += extension;
+  return ScriptWithItsFiles(entry, *std::move(bytes));
+}
+
+absl::Status AddDataFiles(const std::string& path, v1::Script& script) {
+  size_t total_bytes = 0;
+  const auto add = [&](const fs::path& file) -> absl::Status {
+    absl::StatusOr<std::string> contents = ReadFile(file);
+    if (!contents.ok()) return contents.status();
+    if ((total_bytes += contents->size()) > kMaxFileBytes) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(path, " holds more than the limit of ", kMaxFileBytes >> 20, " MiB"));
+    }
+    (*script.mutable_files())[file.lexically_normal().string()] = *std::move(contents);
+    return absl::OkStatus();
+  };
+
+  std::error_code error;
+  if (!fs::is_directory(path, error)) return add(path);
+  for (fs::recursive_directory_iterator it(path, error), end; !error && it != end;
+       it.increment(error)) {
+    std::error_code dangling;
+    if (!it->is_regular_file(dangling)) continue;
+    if (absl::Status status = add(it->path()); !status.ok()) return status;
+  }
+  return error ? absl::ErrnoToStatus(error.value(), "cannot read " + path) : absl::OkStatus();
+}
+
+absl::StatusOr<v1::UserEvent> ParseClick(const std::string& text) {
+  const size_t at = text.find('@');
+  double time_ms = 0;
+  const bool has_time = at != std::string::npos;
+  if (text.empty() || at == 0 ||
+      (has_time && !(absl::SimpleAtod(text.substr(at + 1), &time_ms) && time_ms >= 0))) {
+    return absl::InvalidArgumentError("'" + text + "' is not a click such as #save or #save@20");
+  }
+  v1::UserEvent event;
+  event.set_target(text.substr(0, at));
+  event.set_type("click");
+  event.set_time_ms(time_ms);
+  return event;
+}
+
+}  // namespace tickwise

@@ -1,0 +1,18 @@
+#ifndef TICKWISE_CLIENTS_CPP_FILES_TYPING_SLIPS_H_
+#define TICKWISE_CLIENTS_CPP_FILES_TYPING_SLIPS_H_
+
+#include <string_view>
+
+#include "absl/status/status.h"
+
+namespace tickwise {
+
+// A parser stumbles some way after a character that an editor or a web page put in, and says
+// nothing of it. If `text` has one at or before the line of `error`, an ErrorAt of `file`, this
+// adds it to the message.
+absl::Status WithLikelySlip(const absl::Status& error, std::string_view text, std::string_view file,
+                            bool is_yaml);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_CLIENTS_CPP_FILES_TYPING_SLIPS_H_

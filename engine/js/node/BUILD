@@ -1,0 +1,10 @@
+# A script on Node's loop.
+
+load("//base:folder.bzl", "cc_folder")
+
+package(default_visibility = ["//:engine_users"])
+
+cc_folder(
+    name = "node",
+    deps = ["//engine/explore", "//engine/js", "//engine/js/quickjs", "//engine/js/source", "//engine/loop", "//engine/node", "@env//:absl", "@env//:quickjs"],
+)

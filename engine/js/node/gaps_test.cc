@@ -1,0 +1,177 @@
+// Where a real Node may print something that we do not, a search must say so. Elsewhere it must
+// not.
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "absl/strings/str_cat.h"
+#include "engine/js/node/script_testing.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+namespace tickwise {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+TEST(GapsTest, WarnsWhereAProfileCannotBeMatched) {
+  const Script script = OneFile("(async () => { await 0; })();");
+  EXPECT_THAT(Transcribe(script, "node8").warnings, ElementsAre(HasSubstr("await")));
+  EXPECT_THAT(Transcribe(script, "node24").warnings, IsEmpty());
+  EXPECT_THAT(Transcribe(OneFile("process?.title"), "node12").warnings,
+              ElementsAre(HasSubstr("node12")));
+  EXPECT_THAT(Transcribe(OneFile("typeof Array.prototype.toSpliced"), "node18").warnings,
+              ElementsAre(HasSubstr("toSpliced")));
+  EXPECT_THAT(Transcribe(OneFile("typeof ''.trimStart, typeof [].flat"), "node8").warnings,
+              ElementsAre(HasSubstr("trimStart"), HasSubstr("flat")));
+}
+
+TEST(GapsTest, ASearchIsIncompleteWhereRealNodeCouldDoMore) {
+  for (const char* source :
+       {"console.log(Math.random() < 0.5)", "console.log(process.pid)", "console.log(__dirname)",
+        "console.log(new Error('x'))", "try { null.x } catch (e) { console.log(e.message) }",
+        "process.nothing()", "import('fs')", "require('fs').stat('elsewhere', () => {})",
+        "console.log(setTimeout(() => {}))",
+        "(async () => { for await (const n of [1]) break; })()",
+        "const f = require('fs'); f.writeFile('/tmp/a', 'x', () => {}); f.existsSync('/tmp/a')"}) {
+    EXPECT_FALSE(Search(source).complete) << source;
+  }
+}
+
+TEST(GapsTest, ASearchOfOrdinaryCodeIsComplete) {
+  for (const char* source :
+       {"const fs = require('fs'); fs.writeFile('/tmp/a', 'x', () => fs.readFile('/tmp/a', () => "
+        "{}))",
+        "require('fs').promises.stat(__filename).then((s) => console.log(s.isFile()))",
+        "AbortSignal.timeout(1).onabort = () => console.log('abort'); setTimeout(() => {}, 2)",
+        "console.log({ a: [1] }); throw new Error('not a problem')"}) {
+    EXPECT_THAT(Search(source).causes, IsEmpty()) << source;
+  }
+}
+
+TEST(GapsTest, AValueThatMayDifferFromNodesIsAGap) {
+  const std::map<std::string, std::string> causes = {
+      {"// not a function\ntry { (void 0)() } catch ({ message }) { console.log(message) }",
+       "words"},
+      {"'not a function'; try { (void 0)() } catch (e) { console.log(`${e}`) }", "words"},
+      {"try { undefined.x } catch (e) { console.log(e.message.startsWith('Cannot')) }", "words"},
+      {"Promise.allSettled([(async () => null.x)()]).then(([r]) => r.reason.message)", "words"},
+      {"try { null.x } catch (e) { /Cannot/.test(e) }", "words"},
+      {"try { null.x } catch (e) { [e][0]['mess' + 'age'] }", "words"},
+      {"try { null.x } catch ({ stack: text }) {}", "words"},
+      {"try { null.x } catch (e) { setImmediate(() => String(e)) }", "words"},
+      {"Promise.resolve().then(() => null.x).catch((e) => `${e}`)", "words"},
+      {"try { require('assert').throws(() => null.x, /Cannot/) } catch {}", "words"},
+      {"eval('try { null.x } catch (e) { String(e) }')", "not checked"},
+      {"try { (function deep() { deep(); })() } catch {}", "recurses"},
+      {"console.log(require('fs').openSync(__filename, 'r'))", "descriptor"},
+      {"console.log(`${new Date(0)}`)", "time zone"},
+      {"console.log(new Date(0).toTimeString())", "time zone"},
+      {"console.log(new (require('events'))())", "EventEmitter"},
+      {"const { port1, port2 } = new MessageChannel(); port2.postMessage(1); "
+       "port1.onmessage = (event) => { console.log(event); port1.close(); }",
+       "Event"},
+      {"[2, 1].sort((a, b) => console.log(a, b))", "sorting"},
+      {"const seen = []; [2, 1].sort((a, b) => { seen.push(a); return a - b; })", "effects"},
+      {"let n = 0; [2, 1].toSorted((a, b) => (n++, a - b))", "effects"},
+      {"let last; new Int8Array([2, 1]).sort((a, b) => (last = a) - b)", "effects"},
+      {"let n = 0; const by = { get(k) { n++; return k; } }; [2, 1].sort((a, b) => by.get(a) - "
+       "by.get(b))",
+       "effects"},
+      {"let n = 0; class A { get rank() { return n++; } }; [new A, new A].sort((a, b) => a.rank - "
+       "b.rank)",
+       "effects"},
+      {"let n = 0; [{ valueOf: () => n++ }, {}].sort((a, b) => a - b)", "effects"},
+      {"let n = 0; [2, 1].sort((a, b) => ('http://', n++, a - b))", "effects"},
+      {"function f() { try {} catch (e) {} } console.log(String(f).length)", "own code"},
+      {"console.log(`${(x) => x ** 2}`.length)", "own code"},
+      {"try { null.x } catch (e) { Object.getOwnPropertyDescriptor(e, 'message') }", "words"},
+      {"[3, 1, 2].sort((a, b) => a > b)", "several orders"},
+      {"[3, 1, 2].sort(() => -1)", "several orders"},
+      {"try { [2, 1].sort((a, b) => a.x.y) } catch {}", "throws while sorting"},
+      {"console.log(Math.cbrt(5))", "Math.cbrt"},
+      {"console.log(Math.pow(2, 0.3))", "Math.pow"},
+      {"console.log(2 ** 0.3)", "power"},
+      {"const a = { b: [0.3] }; 2 ** a.b[0]", "power"},
+      {"const a = 1.1, b = 7; (a + 1) ** b", "power"},
+      {"let a = 2, b = 0.3; a **= b", "power"},
+      {"const a = 0.3; 2 ** 2 ** a", "power"},
+      {"10 ** 300", "power"},
+      {"console.log(process.cwd().length)", "cwd"},
+      {"console.log(process.title)", "title"},
+      {"console.log(process.stdout.writableLength)", "writableLength"},
+      {"new Buffer(1)", "Buffer()"}};
+  for (const auto& [source, cause] : causes) {
+    EXPECT_THAT(Search(source).causes, Contains(HasSubstr(cause))) << source;
+  }
+}
+
+TEST(GapsTest, ItsHarmlessUsesAreNoGap) {
+  for (const char* source :
+       {"const fs = require('fs'); fs.open(__filename, 'r', (e, fd) => console.log('open', 17))",
+        "console.log([2, 1].sort((a, b) => a - b), Math.pow(2, 5), 2 ** 5, Buffer.from('a'))",
+        "try { throw new Error('not a problem') } catch (e) { console.log(e.message) }",
+        "console.log(`${1} must be first`); console.log('%s cannot wait', 'it')",
+        "const a = { message: {} }; a.message.message = 1; delete a?.message",
+        "try { JSON.parse('{') } catch (e) { console.log(e.name, e instanceof SyntaxError) }",
+        "(async () => null.x)().catch((e) => console.log(e.name))",
+        "try { throw new Error('mine') } catch ({ message }) { console.log(message) }",
+        "let tries = 3; setTimeout(() => {}, (tries - 1) ** 2 + 2 ** -1 + 10 * 2 ** tries++)",
+        "const n = 2, end = Date.now() + 2 ** n; while (Date.now() < end);",
+        "[{ n: 1 }, { n: 1 }, { n: 0 }].sort(function (a, b) { const d = a.n - b.n; return d; })",
+        "['b', 'a', 'b'].sort((a, b) => (a.toLowerCase() >= b.toLowerCase() ? 1 : -1))",
+        "[{ t: 2 }, { t: 1 }].sort((a, b) => new Date(a.t) - new Date(b.t))",
+        "[2, 1].sort((a, b) => { // ascending (numeric)\n return a - b; })",
+        "[{ t: 2 }, { t: 1 }].sort((a, b) => { const { t } = a; return t - b.t; })",
+        "const by = new Map([[1, 2], [2, 1]]); [1, 2].sort((a, b) => by.get(a) - by.get(b))",
+        "class A { get n() { return 1; } }; [2, 1].sort((a, b) => a - b)",
+        "console.log(function f() { try {} catch (e) {} }, String(() => 1))",
+        "Promise.any([])",
+        "require('path').resolve('a')",
+        "Promise.any([]).catch((e) => console.log(e.message))"}) {
+    EXPECT_THAT(Search(source).causes, IsEmpty()) << source;
+  }
+}
+
+TEST(GapsTest, TiesInALongSortAreAGapBeforeNode11) {
+  const std::string source = "[...'abcdefghijk'].sort((a, b) => a.length - b.length)";
+  EXPECT_THAT(Search(source, "node10").causes, Contains(HasSubstr("several orders")));
+  EXPECT_THAT(Search(source, "node12").causes, IsEmpty());
+}
+
+TEST(GapsTest, ADescriptorThatIsNotOnlyGivenBackIsAnAssumption) {
+  const auto assumptions = [](std::string_view use) {
+    return Search(absl::StrCat("const fs = require('fs');\n", use)).assumptions;
+  };
+  for (const char* use :
+       {"const fd = fs.openSync(__filename); console.log(fd % 2)",
+        "console.log(fs.openSync(__filename) < 100)", "const fd = fs.openSync(__filename) % 2;",
+        "fs.open(__filename, (error, fd) => console.log(fd - 1))",
+        "fs.open(__filename, (...all) => console.log(all[1] - 1))",
+        "const { openSync: begin } = fs; console.log(begin(__filename) - 1)",
+        "fs.promises.open(__filename).then(({ fd }) => console.log(fd - 1))"}) {
+    EXPECT_THAT(assumptions(use), ElementsAre(HasSubstr("descriptor"))) << use;
+  }
+  for (const char* use :
+       {"const fd = fs.openSync(__filename); fs.fstatSync(fd); fs.closeSync(fd)",
+        "fs.open(__filename, 'r', function (error, fd) { fs.close(fd, () => {}); })",
+        "fs.promises.open(__filename).then((file) => file.close())",
+        "const open = fs.readFileSync(__filename)"}) {
+    EXPECT_THAT(assumptions(use), IsEmpty()) << use;
+  }
+}
+
+TEST(GapsTest, WarnsWhereImportingCommonJsMovesTheMainModule) {
+  const Script script{.files = {{"a.mjs", "import './b.cjs';"}, {"b.cjs", ""}}, .entry = "a.mjs"};
+  for (const char* profile : {"node12", "node20"}) {
+    EXPECT_THAT(Transcribe(script, profile).warnings, ElementsAre(HasSubstr("CommonJS")));
+  }
+  EXPECT_THAT(Transcribe(script, "node22").warnings, IsEmpty());
+}
+
+}  // namespace
+}  // namespace tickwise

@@ -1,0 +1,153 @@
+#include "engine/js/node/node_guest.h"
+
+#include "engine/js/common_bindings.h"
+#include "engine/js/node/es_modules.h"
+#include "engine/js/node/node_timers.h"
+
+namespace tickwise {
+namespace {
+
+JSValue NextTick(NodeGuest& guest, const NativeCall& call) {
+  if (JS_IsFunction(call.context, call[0]) == 0) {
+    return guest.CallHook("refuseTick", {JS_DupValue(call.context, call[0])});
+  }
+  if (!guest.node().exiting()) {
+    guest.node().ticks().Add(guest.Hold(call[0], call.From(1)), guest.CurrentSite());
+  }
+  return JS_UNDEFINED;
+}
+
+JSValue ExitCode(NodeGuest& guest, const NativeCall& call) {
+  if (!call.arguments.empty()) guest.loop().set_exit_code(call.Int(0));
+  return JS_NewInt32(call.context, guest.loop().exit_code());
+}
+
+JSValue Exiting(NodeGuest& guest, const NativeCall& call) {
+  if (call.Bool(0)) guest.node().set_exiting();
+  return JS_NewBool(call.context, guest.node().exiting() ? 1 : 0);
+}
+
+JSValue ExitNow(NodeGuest& guest, const NativeCall& /*call*/) {
+  return guest.Stop(EndReason::kExited, "");
+}
+
+JSValue StartPoolJobs(NodeGuest& guest, const NativeCall& call) {
+  const IoRequest request{
+      .jobs = call.Int(0),
+      .latency = call.Bool(1) ? guest.sources().script().io_latency : Micros(0)};
+  guest.node().io().Start(request, guest.Hold(call[2]), guest.CurrentSite());
+  return JS_UNDEFINED;
+}
+
+PortId PortOf(const NativeCall& call) { return static_cast<PortId>(call.Int(0)); }
+
+JSValue OpenPort(NodeGuest& guest, const NativeCall& call) {
+  return JS_NewUint32(call.context, static_cast<uint32_t>(guest.node().ports().Open()));
+}
+
+JSValue SetPortReceiving(NodeGuest& guest, const NativeCall& call) {
+  guest.node().ports().SetReceiving(PortOf(call), call.Bool(1));
+  return JS_UNDEFINED;
+}
+
+JSValue SetPortRef(NodeGuest& guest, const NativeCall& call) {
+  guest.node().ports().SetRef(PortOf(call), call.Bool(1));
+  return JS_UNDEFINED;
+}
+
+template <void (Ports::*kQueue)(PortId, CallbackId, Site)>
+JSValue QueueOnPort(NodeGuest& guest, const NativeCall& call) {
+  (guest.node().ports().*kQueue)(PortOf(call), guest.Hold(call[1]), guest.CurrentSite());
+  return JS_UNDEFINED;
+}
+
+void BindNode(JSContext* context, JSValue binding) {
+  BindCommon(context, binding);
+  BindEsModules(context, binding);
+  BindNodeTimers(context, binding);
+  DefineNative<NodeGuest, NextTick>(context, binding, "nextTick", 1);
+  DefineNative<NodeGuest, ExitCode>(context, binding, "exitCode");
+  DefineNative<NodeGuest, Exiting>(context, binding, "exiting");
+  DefineNative<NodeGuest, ExitNow>(context, binding, "exit");
+  DefineNative<NodeGuest, StartPoolJobs>(context, binding, "startPoolJobs");
+  DefineNative<NodeGuest, OpenPort>(context, binding, "openPort");
+  DefineNative<NodeGuest, SetPortReceiving>(context, binding, "setPortReceiving");
+  DefineNative<NodeGuest, SetPortRef>(context, binding, "setPortRef");
+  DefineNative<NodeGuest, QueueOnPort<&Ports::Post>>(context, binding, "postToPort");
+  DefineNative<NodeGuest, QueueOnPort<&Ports::PostCloseNotice>>(context, binding,
+                                                                "postCloseNotice");
+  DefineNative<NodeGuest, QueueOnPort<&Ports::Close>>(context, binding, "closePort");
+}
+
+// Null unless it is one of the events of `process` that the loop emits.
+const char* ProcessEventName(CallbackKind kind) {
+  if (kind == CallbackKind::kBeforeExit) return "beforeExit";
+  if (kind == CallbackKind::kExit) return "exit";
+  return kind == CallbackKind::kUncaughtException ? "uncaughtException" : nullptr;
+}
+
+}  // namespace
+
+const Realm::Platform NodeGuest::kPlatform = {.boot_module = "node/boot", .bind = BindNode};
+
+NodeGuest::NodeGuest(Realm& realm, Sources& sources, NodeLoop& loop)
+    : ScriptGuest(realm, sources, loop), node_(loop) {}
+
+RunResult NodeGuest::RunToEnd() {
+  node_.Start(*this, kNoCallback);
+  if (JS_ToBool(context(), CallHook("entryIsModule")) > 0) node_.TreatMainAsModule();
+  RunResult result = node_.RunToEnd();
+  // What a parent process sees.
+  result.exit_code &= 0xFF;
+  return result;
+}
+
+std::string NodeGuest::Label(CallbackKind kind, CallbackId id) const {
+  if (const char* name = ProcessEventName(kind)) return name;
+  return id == kNoCallback ? ScriptGuest::Label(kind, id) : NameOf(FunctionOf(Held(id)));
+}
+
+std::optional<Callback> NodeGuest::Listener(CallbackKind kind) {
+  const JSValue listens = CallHook("listens", {NewString(context(), ProcessEventName(kind))});
+  return JS_ToBool(context(), listens) > 0 ? std::optional(Callback{}) : std::nullopt;
+}
+
+void NodeGuest::OnTimerIdle(CallbackId id) { ReleaseIdleTimeout(*this, id); }
+
+void NodeGuest::ReportFatalError() { CallHook("reportFatalError"); }
+
+std::optional<Callback> NodeGuest::NextRejectionEvent() {
+  if (!may_have_rejections_) return std::nullopt;
+  const Local next(context(), CallHook("nextRejectionEvent"));
+  if (JS_IsFunction(context(), next.get()) != 0) return Callback{.id = Hold(next.get())};
+  may_have_rejections_ = JS_ToBool(context(), next.get()) > 0;
+  return std::nullopt;
+}
+
+JSValue NodeGuest::Dispatch(const Event& event) {
+  switch (event.kind) {
+    case CallbackKind::kMain:
+      return CallHook("main");
+    case CallbackKind::kTimeout:
+    case CallbackKind::kInterval:
+      return RunTimeout(*this, event.callback.id);
+    case CallbackKind::kImmediate:
+      return RunImmediate(*this, event.callback.id);
+    case CallbackKind::kBeforeExit:
+    case CallbackKind::kExit:
+    case CallbackKind::kUncaughtException:
+      return CallHook(ProcessEventName(event.kind));
+    default:
+      return ScriptGuest::Dispatch(event);
+  }
+}
+
+void NodeGuest::TrackRejection(JSValue promise, JSValue reason, bool handled) {
+  may_have_rejections_ = true;
+  if (!handled) node_.ticks().NoteRejection();
+  const Local noted(context(),
+                    CallHook(handled ? "noteHandled" : "noteRejection",
+                             {JS_DupValue(context(), promise), JS_DupValue(context(), reason)}));
+}
+
+}  // namespace tickwise

@@ -1,0 +1,43 @@
+#ifndef TICKWISE_ENGINE_JS_NODE_NODE_GUEST_H_
+#define TICKWISE_ENGINE_JS_NODE_NODE_GUEST_H_
+
+#include <quickjs/quickjs.h>
+
+#include <optional>
+#include <string>
+
+#include "engine/js/script_guest.h"
+#include "engine/node/node_loop.h"
+
+namespace tickwise {
+
+// A script as a Node process. lib/node/boot.js is its other half.
+class NodeGuest final : public ScriptGuest {
+ public:
+  static const Realm::Platform kPlatform;
+
+  // `realm` must be of kPlatform.
+  NodeGuest(Realm& realm, Sources& sources, NodeLoop& loop);
+
+  RunResult RunToEnd();
+
+  NodeLoop& node() const { return node_; }
+
+  std::string Label(CallbackKind kind, CallbackId id) const override;
+  std::optional<Callback> Listener(CallbackKind kind) override;
+  void OnTimerIdle(CallbackId id) override;
+  void ReportFatalError() override;
+  bool HasJobs() const override { return may_have_rejections_ || ScriptGuest::HasJobs(); }
+  std::optional<Callback> NextRejectionEvent() override;
+
+ private:
+  JSValue Dispatch(const Event& event) override;
+  void TrackRejection(JSValue promise, JSValue reason, bool handled) override;
+
+  NodeLoop& node_;
+  bool may_have_rejections_ = false;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_JS_NODE_NODE_GUEST_H_

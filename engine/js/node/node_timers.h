@@ -1,0 +1,22 @@
+#ifndef TICKWISE_ENGINE_JS_NODE_NODE_TIMERS_H_
+#define TICKWISE_ENGINE_JS_NODE_NODE_TIMERS_H_
+
+#include <quickjs/quickjs.h>
+
+#include "engine/js/node/node_guest.h"
+
+namespace tickwise {
+
+// Node's Timeout and Immediate objects and the functions that make and clear them. What is seldom
+// used is in lib/node/timers.js.
+void BindNodeTimers(JSContext* context, JSValue binding);
+
+JSValue RunTimeout(NodeGuest& guest, CallbackId id);
+JSValue RunImmediate(NodeGuest& guest, CallbackId id);
+// The callback of a Timeout or an Immediate; any other value as it is.
+JSValue FunctionOf(JSValue held);
+void ReleaseIdleTimeout(NodeGuest& guest, CallbackId id);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_JS_NODE_NODE_TIMERS_H_

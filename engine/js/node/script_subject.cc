@@ -1,0 +1,48 @@
+#include "engine/js/node/script_subject.h"
+
+#include <string_view>
+#include <utility>
+
+#include "engine/js/node/node_guest.h"
+#include "engine/js/quickjs/realm.h"
+#include "engine/js/quickjs/script_stack.h"
+#include "engine/js/source/sources.h"
+#include "engine/node/node_loop.h"
+
+namespace tickwise {
+namespace {
+
+class NodeScriptSubject final : public Subject {
+ public:
+  NodeScriptSubject(Sources sources, const NodeProfile& profile)
+      : sources_(std::move(sources)), profile_(profile) {}
+
+  RunResult Run(World& world, Observer& observer, const RunLimits& limits) override {
+    RunResult result;
+    RunOnScriptStack(world, [&] {
+      const Realm::Lease realm = Realm::Borrow(NodeGuest::kPlatform, profile_.name);
+      NodeLoop loop(profile_, world, observer, limits);
+      result = NodeGuest(*realm, sources_, loop).RunToEnd();
+    });
+    return result;
+  }
+
+  SourceLocation Locate(Site site) const override { return sources_.Locate(site); }
+  std::string_view profile_name() const override { return profile_.name; }
+  uint32_t Fingerprint() const override { return sources_.Fingerprint(); }
+
+ private:
+  Sources sources_;
+  const NodeProfile& profile_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Subject>> MakeScriptSubject(Script script,
+                                                           const NodeProfile& profile) {
+  absl::StatusOr<Sources> sources = Sources::Make(std::move(script));
+  if (!sources.ok()) return sources.status();
+  return std::make_unique<NodeScriptSubject>(*std::move(sources), profile);
+}
+
+}  // namespace tickwise

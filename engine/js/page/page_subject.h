@@ -1,0 +1,29 @@
+#ifndef TICKWISE_ENGINE_JS_PAGE_PAGE_SUBJECT_H_
+#define TICKWISE_ENGINE_JS_PAGE_PAGE_SUBJECT_H_
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/js/source/script.h"
+#include "engine/loop/subject.h"
+
+namespace tickwise {
+
+// Something that a user does to a page.
+struct UserEvent {
+  // A selector.
+  std::string target;
+  std::string type;
+  // The earliest that it happens, from the start of the run.
+  Millis time{0};
+};
+
+// MakeScriptSubject for the browser profile: the entry is the one script of an empty page.
+absl::StatusOr<std::unique_ptr<Subject>> MakePageSubject(Script script,
+                                                         std::vector<UserEvent> user_events);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_JS_PAGE_PAGE_SUBJECT_H_

@@ -1,0 +1,106 @@
+// The order of a plain run, and what only the standard allows. conformance/tables/browser.yaml
+// holds the cases that are run on a real Chromium.
+
+#include "engine/js/page/page_subject.h"
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_join.h"
+#include "engine/explore/explore.h"
+#include "engine/loop/run.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+namespace tickwise {
+namespace {
+
+using ::testing::Contains;
+using ::testing::HasSubstr;
+using ::testing::UnorderedElementsAre;
+
+struct Page final : Observer {
+  explicit Page(const std::string& source, std::vector<UserEvent> user_events = {}) {
+    const Script script{.files = {{"app.js", "const log = console.log;" + source}},
+                        .entry = "app.js"};
+    const auto subject = MakePageSubject(script, std::move(user_events)).value();
+    result = RunOnce(*subject, {}, *this).value();
+    search = Explore(*subject, {}, [this](const Order& order) {
+               orders.push_back(absl::StrJoin(order.lines, " "));
+             }).value_or(Exploration());
+  }
+
+  void OnOutput(Stream stream, std::string_view text) override {
+    (stream == Stream::kStdout ? output : errors) += text;
+  }
+  bool WantsEvents() const override { return true; }
+
+  RunResult result;
+  std::string output;
+  std::string errors;
+  Exploration search;
+  std::vector<std::string> orders;
+};
+
+TEST(PageTest, MessagesAndTimersInterleaveButKeepTheirOwnOrder) {
+  const Page page(R"(
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = (event) => log(event.data);
+      port2.postMessage('m1');
+      setTimeout(log, 0, 't');
+      port2.postMessage('m2');)");
+  EXPECT_EQ(page.output, "m1\nt\nm2\n");
+  EXPECT_TRUE(page.search.complete);
+  EXPECT_THAT(page.orders, UnorderedElementsAre("m1 t m2", "m1 m2 t", "t m1 m2"));
+}
+
+TEST(PageTest, AFrameCanComeAnywhere) {
+  const Page page(
+      "requestAnimationFrame(() => log('f')); setTimeout(log, 0, 'a');"
+      "setTimeout(log, 50, 'b');");
+  EXPECT_EQ(page.output, "a\nf\nb\n");
+  EXPECT_TRUE(page.search.complete);
+  EXPECT_THAT(page.orders, UnorderedElementsAre("f a b", "a f b", "a b f"));
+}
+
+TEST(PageTest, ChromiumAndTheStandardDifferOnWhenAnErrorIsReported) {
+  const Page page(R"(
+      addEventListener('error', () => log('error'));
+      setTimeout(() => { queueMicrotask(() => log('microtask')); throw new Error('x'); });)");
+  EXPECT_EQ(page.output, "error\nmicrotask\n");
+  EXPECT_EQ(page.errors, "Uncaught Error: x\n");
+  EXPECT_EQ(page.result.exit_code, 0);
+  EXPECT_THAT(page.orders, UnorderedElementsAre("error microtask", "microtask error"));
+}
+
+TEST(PageTest, AClickComesNoSoonerThanItsTime) {
+  const Page page(
+      "document.getElementById('go').onclick = () => log('click');"
+      "setTimeout(log, 10, 'a'); setTimeout(log, 30, 'b');",
+      {{"#go", "click", Millis(20)}});
+  EXPECT_EQ(page.output, "a\nclick\nb\n");
+  EXPECT_THAT(page.search.assumptions, Contains(HasSubstr("#go")));
+}
+
+TEST(PageTest, AClickOnNothingIsAWarning) {
+  const Page page("", {{"#go", "click"}});
+  EXPECT_THAT(page.result.warnings, Contains(HasSubstr("finds no element #go")));
+  EXPECT_FALSE(page.search.complete);
+}
+
+TEST(PageTest, WhatIsNotModelledEndsTheRunOrLeavesTheSearchIncomplete) {
+  EXPECT_EQ(Page("new MutationObserver(log)").result.reason, EndReason::kUnsupported);
+  EXPECT_EQ(Page("if (").result.reason, EndReason::kInvalidSource);
+  EXPECT_FALSE(Page("document.startViewTransition(log)").search.complete);
+  EXPECT_THAT(Page("log(document.title)").search.causes, Contains(HasSubstr("title")));
+  EXPECT_THAT(Page("log(new MouseEvent('click').clientX)").search.causes,
+              Contains(HasSubstr("clientX")));
+  EXPECT_THAT(Page("log(window.innerWidth)").search.causes, Contains(HasSubstr("innerWidth")));
+  EXPECT_TRUE(Page("document.body.mine = 1; log(document.body.mine)").search.complete);
+  EXPECT_TRUE(Page("setImmediate(log)").search.complete);
+}
+
+}  // namespace
+}  // namespace tickwise

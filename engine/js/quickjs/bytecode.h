@@ -1,0 +1,37 @@
+#ifndef TICKWISE_ENGINE_JS_QUICKJS_BYTECODE_H_
+#define TICKWISE_ENGINE_JS_QUICKJS_BYTECODE_H_
+
+#include <quickjs/quickjs.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tickwise {
+
+enum class CodeKind : uint8_t {
+  // A function of CommonJS's five arguments.
+  kCommonJs,
+  kModule,
+  // One of our own files: a function of require, module and exports, without its source text.
+  kLibrary,
+  // Global code, as in a page. Reading it runs it.
+  kClassicScript,
+};
+
+struct Bytecode {
+  std::string bytes;
+  // "file:line:column: SyntaxError: ...", instead of bytes.
+  std::optional<std::string> error;
+};
+
+// Runs nothing, and loads nothing that a module imports.
+Bytecode Compile(std::string_view source, const std::string& file, CodeKind kind);
+
+// The function, or the module, not yet resolved.
+JSValue ReadBytecode(JSContext* context, std::string_view bytes);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_JS_QUICKJS_BYTECODE_H_

@@ -1,0 +1,40 @@
+#ifndef TICKWISE_ENGINE_JS_QUICKJS_JOB_QUEUE_H_
+#define TICKWISE_ENGINE_JS_QUICKJS_JOB_QUEUE_H_
+
+#include <quickjs/quickjs.h>
+
+#include "engine/js/quickjs/heap.h"
+
+namespace tickwise {
+
+// A read-only view of QuickJS's queue of microtasks, for traces alone. QuickJS has no promise
+// hooks, so this relies on the layout of its entries, and checks that when it is made.
+class JobQueue {
+ public:
+  struct Job {
+    const Job* previous;
+    const Job* next;
+    JSContext* context;
+    JSJobFunc* function;
+    int argument_count;
+
+    // Requires index < argument_count.
+    JSValue Argument(int index) const { return reinterpret_cast<const JSValue*>(this + 1)[index]; }
+  };
+
+  // Requires an empty queue.
+  JobQueue(JSContext* context, const Heap& heap);
+
+  // The job behind `job`, or the first if that is null. Null at the end.
+  const Job* After(const Job* job) const {
+    const Job* next = (job == nullptr ? head_ : job)->next;
+    return next == head_ ? nullptr : next;
+  }
+
+ private:
+  const Job* head_;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_JS_QUICKJS_JOB_QUEUE_H_

@@ -1,0 +1,21 @@
+#ifndef TICKWISE_ENGINE_JS_QUICKJS_SCRIPT_STACK_H_
+#define TICKWISE_ENGINE_JS_QUICKJS_SCRIPT_STACK_H_
+
+#include <cstddef>
+
+#include "absl/functional/function_ref.h"
+#include "engine/world/world.h"
+
+namespace tickwise {
+
+// What QuickJS may use: about as many calls as V8 allows, which is more than a thread's stack
+// holds.
+inline constexpr size_t kScriptStackSize = size_t{20} << 20;
+
+// Calls `run` on a stack with that much room. Notes a gap if it goes so deep that V8's stack might
+// have been full, which includes filling ours.
+void RunOnScriptStack(World& world, absl::FunctionRef<void()> run);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_JS_QUICKJS_SCRIPT_STACK_H_

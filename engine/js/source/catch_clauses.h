@@ -1,0 +1,16 @@
+#ifndef TICKWISE_ENGINE_JS_SOURCE_CATCH_CLAUSES_H_
+#define TICKWISE_ENGINE_JS_SOURCE_CATCH_CLAUSES_H_
+
+#include <vector>
+
+#include "engine/js/source/source_edit.h"
+#include "base/syntax/tokens.h"
+
+namespace tickwise {
+
+// Passes whatever a `catch` binds through lib/engine_errors.js. Adds to `edits`.
+void WatchCatchClauses(const Tokens& tokens, std::vector<SourceEdit>& edits);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_JS_SOURCE_CATCH_CLAUSES_H_

@@ -1,0 +1,32 @@
+#ifndef TICKWISE_ENGINE_JS_SOURCE_SCRIPT_H_
+#define TICKWISE_ENGINE_JS_SOURCE_SCRIPT_H_
+
+#include <map>
+#include <string>
+#include <vector>
+#include <string_view>
+
+#include "engine/world/time.h"
+
+namespace tickwise {
+
+// The working directory of every script.
+inline constexpr std::string_view kWorkingDirectory = "/home/user/project";
+
+// JavaScript to run, with all that it can see of a machine. Paths are POSIX paths in an in-memory
+// file system, absolute or relative to the working directory; no real file is ever opened.
+struct Script {
+  // Path to content: sources, JSON, package.json and data files.
+  std::map<std::string, std::string> files;
+  // One of `files`.
+  std::string entry;
+  // What follows the script's name on a command line.
+  std::vector<std::string> argv;
+  std::map<std::string, std::string> env;
+  // How long each asynchronous fs call takes.
+  Micros io_latency{0};
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_ENGINE_JS_SOURCE_SCRIPT_H_

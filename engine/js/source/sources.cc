@@ -1,0 +1,135 @@
+#include "engine/js/source/sources.h"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "absl/crc/crc32c.h"
+#include "absl/status/status.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
+#include "engine/js/source/async_syntax.h"
+#include "engine/js/source/busy_wait.h"
+#include "engine/js/source/catch_clauses.h"
+#include "base/paths.h"
+#include "engine/js/source/powers.h"
+#include "engine/js/source/source_features.h"
+#include "base/syntax/tokens.h"
+#include "base/text.h"
+
+namespace tickwise {
+namespace {
+
+constexpr int kLineBits = 20;
+constexpr Site kLastLine = (1 << kLineBits) - 1;
+constexpr size_t kMostFiles = (size_t{1} << (32 - kLineBits)) - 1;
+
+std::string Edited(std::string_view source, std::vector<SourceEdit> edits) {
+  std::ranges::stable_sort(edits, {}, &SourceEdit::offset);
+  std::string result;
+  size_t copied = 0;
+  for (const SourceEdit& edit : edits) {
+    absl::StrAppend(&result, source.substr(copied, edit.offset - copied), edit.text);
+    copied = edit.offset + edit.size;
+  }
+  return result.append(source.substr(copied));
+}
+
+}  // namespace
+
+absl::StatusOr<Sources> Sources::Make(Script script) {
+  if (script.files.size() > kMostFiles) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a script may have ", kMostFiles, " files at most"));
+  }
+  Sources sources;
+  for (auto& [given, content] : std::exchange(script.files, {})) {
+    std::string path = JoinPath(kWorkingDirectory, given);
+    if (!script.files.emplace(path, std::move(content)).second) {
+      return absl::InvalidArgumentError(absl::StrCat("two of the files are at \"", given, "\""));
+    }
+    sources.paths_.emplace_back(std::move(path), given);
+  }
+  std::ranges::sort(sources.paths_);
+  const std::string given = std::exchange(script.entry, JoinPath(kWorkingDirectory, script.entry));
+  if (!script.files.contains(script.entry)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the entry \"", given, "\" is not among the files"));
+  }
+  const std::string_view entry = script.files[script.entry];
+  if (entry.starts_with("\xFF\xFE") || entry.starts_with("\xFE\xFF")) {
+    return absl::InvalidArgumentError(absl::StrCat(given, " is UTF-16; save it as UTF-8"));
+  }
+  sources.script_ = std::move(script);
+  return sources;
+}
+
+const std::string* Sources::Content(std::string_view path) const {
+  const auto found = script_.files.find(std::string(path));
+  return found == script_.files.end() ? nullptr : &found->second;
+}
+
+const Sources::Code& Sources::Compiled(const std::string& name, std::string_view source,
+                                       CodeKind kind) {
+  const auto [place, is_new] = compiled_.try_emplace({name, kind, watching_});
+  Code& code = place->second;
+  if (!is_new) return code;
+
+  // QuickJS counts no line at a lone CR.
+  std::string text =
+      absl::StrReplaceAll(WithoutByteOrderMark(source), {{"\r\n", "\r\n"}, {"\r", "\n"}});
+  if (text.starts_with("#!")) text.replace(0, 2, "//");
+  const Tokens tokens(text);
+  std::vector<SourceEdit> edits = RewriteBusyWaits(tokens);
+  RewriteAsyncSyntax(tokens, name, edits);
+  if (watching_) {
+    WatchPowers(tokens, edits);
+    WatchCatchClauses(tokens, edits);
+  }
+  static_cast<Bytecode&>(code) = Compile(Edited(text, std::move(edits)), name, kind);
+  if (code.error) {
+    // Again, for the user's own columns and name of the file.
+    const Site site = SiteOf(name, 1);
+    const Bytecode plain = Compile(text, site == kNoSite ? name : Locate(site).file, kind);
+    if (plain.error) code.error = plain.error;
+  }
+  code.features = FindSourceFeatures(tokens);
+  return code;
+}
+
+Site Sources::SiteOf(std::string_view path, int line) const {
+  const auto found = std::ranges::lower_bound(
+      paths_, path, {}, [](const auto& each) { return std::string_view(each.first); });
+  if (found == paths_.end() || found->first != path) return kNoSite;
+  return static_cast<Site>(found - paths_.begin() + 1) << kLineBits |
+         std::min<Site>(line, kLastLine);
+}
+
+SourceLocation Sources::Locate(Site site) const {
+  const auto& [path, given] = paths_[(site >> kLineBits) - 1];
+  const int line = static_cast<int>(site & kLastLine);
+  return {.file = given,
+          .line = line,
+          .phrase = path == script_.entry ? absl::StrCat("line ", line)
+                                          : absl::StrCat("line ", line, " of ", given)};
+}
+
+// Of the contents alone, as a set. A package.json only stands nearby, and is left out.
+uint32_t Sources::Fingerprint() const {
+  const auto digest = [](std::string_view content) {
+    return static_cast<uint32_t>(absl::ComputeCrc32c(absl::StripTrailingAsciiWhitespace(
+        absl::StrReplaceAll(WithoutByteOrderMark(content), {{"\r\n", "\n"}}))));
+  };
+  std::vector<uint32_t> others;
+  for (const auto& [path, content] : script_.files) {
+    if (path != script_.entry && !path.ends_with("/package.json"))
+      others.push_back(digest(content));
+  }
+  std::ranges::sort(others);
+  std::string text = absl::StrCat(digest(*Content(script_.entry)));
+  for (const uint32_t other : others) absl::StrAppend(&text, " ", other);
+  return digest(text);
+}
+
+}  // namespace tickwise

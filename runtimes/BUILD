@@ -1,0 +1,10 @@
+# Starting real JavaScript runtimes, and steering a real Node.
+
+load("//base:folder.bzl", "cc_folder")
+
+package(default_visibility = ["//:runtime_users"])
+
+cc_folder(
+    name = "runtimes",
+    deps = ["//base", "//engine/world", "//runtimes/preload:files", "//runtimes/preload:plan", "@env//:absl"],
+)

@@ -1,0 +1,61 @@
+#ifndef TICKWISE_RUNTIMES_CHROMIUM_DEVTOOLS_H_
+#define TICKWISE_RUNTIMES_CHROMIUM_DEVTOOLS_H_
+
+#include <sys/types.h>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "base/scratch_folder.h"
+#include "google/protobuf/struct.pb.h"
+
+namespace tickwise::conformance {
+
+// When to stop waiting for the browser.
+struct Patience {
+  absl::Time deadline;
+  std::function<bool()> interrupted;
+};
+
+// A headless Chromium with a new profile and one tab, driven by the DevTools protocol over a pipe.
+// It can resolve no host name, and ends with this object.
+class DevTools {
+ public:
+  // `command` is a line of shell.
+  static absl::StatusOr<std::unique_ptr<DevTools>> Launch(const std::string& command,
+                                                          const Patience& patience);
+  DevTools(const DevTools&) = delete;
+  DevTools& operator=(const DevTools&) = delete;
+  ~DevTools();
+
+  // Gives the result of a command to the tab. `parameters` is a JSON object. An error that the
+  // browser answers with is FAILED_PRECONDITION.
+  absl::StatusOr<google::protobuf::Value> Call(std::string_view method, std::string_view parameters,
+                                               const Patience& patience);
+
+ private:
+  explicit DevTools(ScratchFolder profile) : profile_(std::move(profile)) {}
+
+  absl::Status Spawn(const std::string& command);
+  absl::StatusOr<std::string> Receive(const Patience& patience);
+
+  ScratchFolder profile_;
+  pid_t process_ = 0;
+  int socket_ = -1;
+  std::string received_;
+  std::string session_;
+  int last_id_ = 0;
+};
+
+// An empty value if `object` has no such member.
+const google::protobuf::Value& Member(const google::protobuf::Value& object, const char* name);
+std::string JsonString(std::string_view text);
+
+}  // namespace tickwise::conformance
+
+#endif  // TICKWISE_RUNTIMES_CHROMIUM_DEVTOOLS_H_

@@ -1,0 +1,24 @@
+#ifndef TICKWISE_RUNTIMES_CHROMIUM_PAGE_SERVER_H_
+#define TICKWISE_RUNTIMES_CHROMIUM_PAGE_SERVER_H_
+
+#include <map>
+#include <memory>
+#include <string>
+
+namespace tickwise::conformance {
+
+// Serves one page at a time on a free loopback port, and confines the page to that origin.
+class PageServer {
+ public:
+  // Null if there is no port.
+  static std::unique_ptr<PageServer> Start();
+  virtual ~PageServer() = default;
+
+  // By path from "/", which is the HTML. Any other path gets `{}`, as in the engine.
+  virtual void Publish(std::map<std::string, std::string> files) = 0;
+  virtual std::string url() const = 0;
+};
+
+}  // namespace tickwise::conformance
+
+#endif  // TICKWISE_RUNTIMES_CHROMIUM_PAGE_SERVER_H_

@@ -1,0 +1,36 @@
+// The file through which the command and its preloaded library talk: a Plan, then its steps. Both
+// come from one build, so the layout needs no version.
+#ifndef TICKWISE_RUNTIMES_PRELOAD_PLAN_H_
+#define TICKWISE_RUNTIMES_PRELOAD_PLAN_H_
+
+#include <cstdint>
+
+namespace tickwise::preload {
+
+// Holds the file's path. Reading it from JavaScript is the signal to take control.
+inline constexpr char kPlanVariable[] = "TICKWISE_PLAN";
+
+struct Plan {
+  enum class Mode : uint64_t { kWitness, kErratic };
+
+  Mode mode = Mode::kWitness;
+  uint64_t seed = 0;
+
+  // The library's answers.
+  uint64_t took_control = 0;
+  // How often Node did something other than the witness's next step.
+  uint64_t departures = 0;
+};
+
+struct PlanStep {
+  // The operations that a poll reports follow it, in order.
+  enum class Kind : uint64_t { kReading, kPoll, kOperation };
+
+  Kind kind = Kind::kReading;
+  // Milliseconds from the start of the main script, or an operation's number.
+  int64_t value = 0;
+};
+
+}  // namespace tickwise::preload
+
+#endif  // TICKWISE_RUNTIMES_PRELOAD_PLAN_H_

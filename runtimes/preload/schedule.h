@@ -1,0 +1,41 @@
+#ifndef TICKWISE_RUNTIMES_PRELOAD_SCHEDULE_H_
+#define TICKWISE_RUNTIMES_PRELOAD_SCHEDULE_H_
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "runtimes/preload/operations.h"
+#include "runtimes/preload/plan.h"
+#include "engine/world/time.h"
+
+namespace tickwise::preload {
+
+// Decides what a real machine leaves to chance. Times count from the start of the main script.
+class Schedule {
+ public:
+  virtual ~Schedule() = default;
+
+  // `now` is what the script's clocks show. Returns the loop's time, which never goes back.
+  virtual Millis ReadLoopClock(Micros now) = 0;
+
+  // Finishes those that this poll is to report.
+  virtual void BeginPoll(Operations& operations) = 0;
+  // As ReadLoopClock. A poll that nothing woke has a `timed_out_at`, and must not end before it:
+  // a schedule may do only what a machine could.
+  virtual Millis EndPoll(Micros now, std::optional<Millis> timed_out_at) = 0;
+
+  // How long before the loop clock's milliseconds those of Date turn.
+  virtual Micros DateLead() const = 0;
+};
+
+// Follows the steps, and counts in `plan` where it cannot. Past the last one nothing stalls.
+std::unique_ptr<Schedule> MakeWitnessSchedule(Plan& plan, std::span<const PlanStep> steps);
+
+// Stalls at random, and finishes operations in random polls and orders.
+std::unique_ptr<Schedule> MakeErraticSchedule(uint64_t seed);
+
+}  // namespace tickwise::preload
+
+#endif  // TICKWISE_RUNTIMES_PRELOAD_SCHEDULE_H_

@@ -1,0 +1,124 @@
+#include "service/convert/event_recorder.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <utility>
+
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "base/text.h"
+
+namespace tickwise {
+namespace {
+
+// With these an event fits in the 4 MiB that clients accept, even if no byte of it is UTF-8.
+constexpr size_t kMaxEventBytes = 1 << 20;
+constexpr size_t kMaxLabelBytes = 1024;
+constexpr size_t kMaxMessageBytes = 16 << 10;
+constexpr size_t kBytesPerTicket = 16;
+
+// The API's enums are the engine's, in the same order, after an UNSPECIFIED.
+template <typename To, typename From>
+constexpr To Shifted(From value) {
+  return static_cast<To>(static_cast<int>(value) + 1);
+}
+static_assert(Shifted<v1::Phase>(Phase::kRender) == v1::Phase_MAX);
+static_assert(Shifted<v1::CallbackKind>(CallbackKind::kAnimationFrame) == v1::CallbackKind_MAX);
+static_assert(Shifted<v1::EndReason>(EndReason::kInterrupted) == v1::END_REASON_TIME_LIMIT);
+static_assert(Shifted<v1::EndReason>(EndReason::kInvalidSource) == v1::EndReason_MAX);
+
+void MoveLines(std::string& text, google::protobuf::RepeatedPtrField<std::string>& lines) {
+  if (text.empty()) return;
+  const std::string all = std::exchange(text, {});
+  for (const std::string_view line : absl::StrSplit(absl::StripSuffix(all, "\n"), '\n')) {
+    lines.Add(ToUtf8(line));
+  }
+}
+
+}  // namespace
+
+double ToMilliseconds(Micros time) {
+  return std::chrono::duration<double, std::milli>(time).count();
+}
+
+v1::RunResult ToMessage(const RunResult& result) {
+  v1::RunResult message;
+  message.set_reason(result.reason == EndReason::kAbandoned
+                         ? v1::END_REASON_BLOCKED
+                         : Shifted<v1::EndReason>(result.reason));
+  message.set_exit_code(result.exit_code);
+  message.set_message(ToUtf8(result.message, kMaxMessageBytes));
+  for (const std::string& warning : result.warnings) {
+    message.add_warnings(ToUtf8(warning, kMaxMessageBytes));
+  }
+  message.set_callbacks(result.callbacks);
+  message.set_elapsed_ms(ToMilliseconds(result.elapsed));
+  return message;
+}
+
+EventRecorder::EventRecorder(const Subject* subject, bool include_queues,
+                             std::function<void(v1::Event&)> on_event)
+    : subject_(subject), include_queues_(include_queues), on_event_(std::move(on_event)) {}
+
+void EventRecorder::Flush() {
+  if (event_.sequence() == 0) return;
+  MoveLines(stdout_, *event_.mutable_lines());
+  MoveLines(stderr_, *event_.mutable_error_lines());
+  on_event_(event_);
+  // Not Clear, which would keep the memory of a large event.
+  v1::Event().Swap(&event_);
+  bytes_ = 0;
+}
+
+template <typename Message>
+void EventRecorder::Describe(CallbackKind kind, const Callback& callback, std::string_view label,
+                             Message& message) {
+  message.set_kind(Shifted<v1::CallbackKind>(kind));
+  message.set_ticket(callback.ticket);
+  message.set_label(ToUtf8(label, kMaxLabelBytes));
+  if (subject_ == nullptr || callback.site == kNoSite) return;
+  const auto [entry, is_new] = locations_.try_emplace(callback.site);
+  if (is_new) entry->second = subject_->Locate(callback.site);
+  message.set_file(ToUtf8(entry->second.file, kMaxLabelBytes));
+  message.set_line(entry->second.line);
+}
+
+void EventRecorder::OnEvent(const Event& event, std::string_view label) {
+  Flush();
+  event_.set_sequence(event.sequence);
+  event_.set_time_ms(ToMilliseconds(event.time));
+  event_.set_iteration(event.iteration);
+  event_.set_phase(Shifted<v1::Phase>(event.phase));
+  // The engine keeps only the low half of the parent's number.
+  const uint32_t age = static_cast<uint32_t>(event.sequence) - event.callback.parent;
+  event_.set_scheduled_by(event.callback.parent == 0 ? 0 : event.sequence - age);
+  Describe(event.kind, event.callback, label, event_);
+}
+
+bool EventRecorder::Reserve(size_t bytes) {
+  bytes_ += bytes;
+  if (bytes_ > kMaxEventBytes) event_.set_truncated(true);
+  return !event_.truncated();
+}
+
+void EventRecorder::OnOutput(Stream stream, std::string_view text) {
+  const size_t room = kMaxEventBytes - std::min(bytes_, kMaxEventBytes);
+  Reserve(text.size());
+  (stream == Stream::kStdout ? stdout_ : stderr_) += text.substr(0, room);
+}
+
+void EventRecorder::OnQueued(CallbackKind kind, const Callback& callback, std::string_view label) {
+  if (!include_queues_ || event_.truncated()) return;
+  v1::QueuedCallback& queued = *event_.add_queued();
+  Describe(kind, callback, label, queued);
+  if (!Reserve(kBytesPerTicket + queued.label().size() + queued.file().size())) {
+    event_.mutable_queued()->RemoveLast();
+  }
+}
+
+void EventRecorder::OnCancelled(const Callback& callback) {
+  if (include_queues_ && Reserve(kBytesPerTicket)) event_.add_cancelled(callback.ticket);
+}
+
+}  // namespace tickwise

@@ -1,0 +1,59 @@
+#ifndef TICKWISE_SERVICE_CONVERT_EVENT_RECORDER_H_
+#define TICKWISE_SERVICE_CONVERT_EVENT_RECORDER_H_
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "engine/loop/event.h"
+#include "engine/loop/run_result.h"
+#include "engine/loop/subject.h"
+#include "tickwise/v1/event.pb.h"
+
+namespace tickwise {
+
+double ToMilliseconds(Micros time);
+// An interrupted run becomes END_REASON_TIME_LIMIT.
+v1::RunResult ToMessage(const RunResult& result);
+
+// Turns what a loop reports into Event messages.
+class EventRecorder final : public Observer {
+ public:
+  // `subject` gives files and lines, and may be null. `on_event` may take from its argument.
+  EventRecorder(const Subject* subject, bool include_queues,
+                std::function<void(v1::Event&)> on_event);
+
+  // The event that has begun, without its output.
+  const v1::Event& current() const { return event_; }
+  // Ends the current event, if there is one; the next event does that too. What is reported between
+  // the two belongs to the next.
+  void Flush();
+
+  bool WantsEvents() const override { return true; }
+  void OnEvent(const Event& event, std::string_view label) override;
+  void OnOutput(Stream stream, std::string_view text) override;
+  void OnQueued(CallbackKind kind, const Callback& callback, std::string_view label) override;
+  void OnCancelled(const Callback& callback) override;
+
+ private:
+  // Whether the event can hold this much more.
+  bool Reserve(size_t bytes);
+  template <typename Message>
+  void Describe(CallbackKind kind, const Callback& callback, std::string_view label,
+                Message& message);
+
+  const Subject* const subject_;
+  const bool include_queues_;
+  const std::function<void(v1::Event&)> on_event_;
+  absl::flat_hash_map<Site, SourceLocation> locations_;
+  v1::Event event_;
+  std::string stdout_;
+  std::string stderr_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_CONVERT_EVENT_RECORDER_H_

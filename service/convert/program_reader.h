@@ -1,0 +1,45 @@
+#ifndef TICKWISE_SERVICE_CONVERT_PROGRAM_READER_H_
+#define TICKWISE_SERVICE_CONVERT_PROGRAM_READER_H_
+
+#include <functional>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "engine/hosted/batch.h"
+#include "engine/node/profile.h"
+#include "engine/program/program.h"
+#include "tickwise/v1/program.pb.h"
+
+namespace tickwise {
+
+using Operations = google::protobuf::RepeatedPtrField<v1::Operation>;
+using Callbacks = google::protobuf::RepeatedPtrField<v1::Callback>;
+
+// Validates and links a program. An error names its field from the request's `program`.
+//
+// Witnesses depend on the numbers that this gives to callbacks and handles: keep them.
+absl::StatusOr<Program> ReadProgram(const v1::Program& program, const NodeProfile& profile);
+
+struct BatchSource {
+  // The request's field that holds `operations`.
+  std::string_view field;
+  // The request is a single scheduling call, so `field` is the argument of its one operation.
+  bool single = false;
+  const Operations& operations;
+  const Callbacks& callbacks;
+  // Whether the loop has a callback of this label.
+  std::function<bool(std::string_view)> is_shared = [](std::string_view) { return false; };
+};
+
+// The same for a call to a hosted loop.
+absl::StatusOr<Batch> ReadBatch(const BatchSource& source, const NodeProfile& profile);
+
+// For a request's own `handle` field.
+absl::Status CheckHandleName(std::string_view name);
+
+// Milliseconds from a client, which must be from 0 to about 30 years.
+absl::StatusOr<Micros> ReadDuration(std::string_view field, double milliseconds);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_CONVERT_PROGRAM_READER_H_

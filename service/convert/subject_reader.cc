@@ -1,0 +1,126 @@
+#include "service/convert/subject_reader.h"
+
+#include <chrono>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "engine/browser/page_program.h"
+#include "engine/browser/profile.h"
+#include "engine/js/page/page_subject.h"
+#include "engine/js/source/script.h"
+#include "engine/js/node/script_subject.h"
+#include "engine/program/program_subject.h"
+#include "service/convert/program_reader.h"
+
+namespace tickwise {
+namespace {
+
+absl::StatusOr<Script> ReadScript(const v1::Script& message, const Limits& limits) {
+  uint64_t bytes = message.source().size();
+  for (const auto& [path, content] : message.files()) bytes += content.size();
+  if (bytes > limits.max_source_bytes) {
+    return OverLimit("max-source-bytes", limits.max_source_bytes,
+                     absl::StrCat("the script's files have ", bytes, " bytes"));
+  }
+  const absl::StatusOr<Micros> latency =
+      ReadDuration("script.io_latency_ms", message.io_latency_ms());
+  if (!latency.ok()) return latency.status();
+
+  Script script;
+  script.files = {message.files().begin(), message.files().end()};
+  script.entry = message.entry();
+  script.argv = {message.argv().begin(), message.argv().end()};
+  script.env = {message.env().begin(), message.env().end()};
+  script.io_latency = *latency;
+  if (message.has_source()) {
+    if (script.entry.empty()) script.entry = "main.js";
+    if (!script.files.emplace(script.entry, message.source()).second) {
+      return InvalidField("script.source", Quote(script.entry) + " is also in files");
+    }
+  }
+  if (!script.files.contains(script.entry)) {
+    return InvalidField("script.entry", Quote(script.entry) + " is not a key of files");
+  }
+  return script;
+}
+
+absl::StatusOr<std::unique_ptr<Subject>> ReadPage(const v1::Script& message, const Limits& limits) {
+  std::vector<UserEvent> events;
+  for (const v1::UserEvent& event : message.user_events()) {
+    const std::string field = absl::StrCat("script.user_events[", events.size(), "]");
+    if (event.target().empty()) return InvalidField(field + ".target", "is required");
+    if (event.type().empty()) return InvalidField(field + ".type", "is required");
+    const absl::StatusOr<Micros> time = ReadDuration(field + ".time_ms", event.time_ms());
+    if (!time.ok()) return time.status();
+    events.push_back({event.target(), event.type(), std::chrono::floor<Millis>(*time)});
+  }
+  absl::StatusOr<Script> script = ReadScript(message, limits);
+  if (!script.ok()) return script.status();
+  return MakePageSubject(*std::move(script), std::move(events));
+}
+
+absl::StatusOr<std::unique_ptr<Subject>> ReadPage(const v1::Program& program) {
+  absl::StatusOr<Program> linked = ReadProgram(program, {.name = kBrowserProfile});
+  if (!linked.ok()) return linked.status();
+  return MakePageProgramSubject(*std::move(linked));
+}
+
+}  // namespace
+
+absl::StatusOr<const NodeProfile*> ReadProfile(std::string_view name) {
+  if (const NodeProfile* profile = FindNodeProfile(name.empty() ? kDefaultProfile : name)) {
+    return profile;
+  }
+  if (name == kBrowserProfile) {
+    return absl::UnimplementedError(
+        "profile: a hosted loop cannot be a browser's; use Run, Explore or Check");
+  }
+  std::string problem = absl::StrCat("there is no ", Quote(name), "; choose from");
+  const v1::ListProfilesResponse known = ListProfiles();
+  for (const v1::Profile& profile : known.profiles())
+    absl::StrAppend(&problem, " ", profile.name());
+  return InvalidField("profile", problem);
+}
+
+v1::ListProfilesResponse ListProfiles() {
+  v1::ListProfilesResponse response;
+  for (const NodeProfile& node : NodeProfiles()) {
+    v1::Profile& profile = *response.add_profiles();
+    profile.set_name(node.name);
+    profile.set_description(
+        absl::StrCat("Node ", node.node_version, " with libuv ", node.libuv_version));
+    profile.set_is_default(node.name == kDefaultProfile);
+  }
+  v1::Profile& browser = *response.add_profiles();
+  browser.set_name(kBrowserProfile);
+  browser.set_description(kBrowserDescription);
+  return response;
+}
+
+absl::StatusOr<std::unique_ptr<Subject>> ReadSubject(const v1::Program& program,
+                                                     std::string_view profile_name) {
+  if (profile_name == kBrowserProfile) return ReadPage(program);
+  const absl::StatusOr<const NodeProfile*> profile = ReadProfile(profile_name);
+  if (!profile.ok()) return profile.status();
+  absl::StatusOr<Program> linked = ReadProgram(program, **profile);
+  if (!linked.ok()) return linked.status();
+  return MakeProgramSubject(*std::move(linked), **profile);
+}
+
+absl::StatusOr<std::unique_ptr<Subject>> ReadSubject(const v1::Script& script,
+                                                     std::string_view profile_name,
+                                                     const Limits& limits) {
+  if (profile_name == kBrowserProfile) return ReadPage(script, limits);
+  const absl::StatusOr<const NodeProfile*> profile = ReadProfile(profile_name);
+  if (!profile.ok()) return profile.status();
+  if (!script.user_events().empty()) {
+    return InvalidField("script.user_events", absl::StrCat((*profile)->name, " has no user"));
+  }
+  absl::StatusOr<Script> files = ReadScript(script, limits);
+  if (!files.ok()) return files.status();
+  return MakeScriptSubject(*std::move(files), **profile);
+}
+
+}  // namespace tickwise

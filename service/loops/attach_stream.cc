@@ -1,0 +1,124 @@
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "service/convert/errors.h"
+#include "service/loops/loop_streams.h"
+
+namespace tickwise {
+
+absl::Status AttachStream::Receive(const v1::AttachRequest& request) {
+  const bool is_first = !is_open();
+  if (is_first) RETURN_IF_ERROR(Open(request.loop_id()));
+  const std::lock_guard lock(session().mutex());
+  if (is_first) return TakeOver(request);
+  RETURN_IF_ERROR(CheckAttached());
+  if (request.has_result()) return TakeResult(request.result());
+  if (!request.has_advance()) return InvalidField("step", "give an advance or a result");
+  if (advance_ != nullptr) return absl::FailedPreconditionError("an advance is under way");
+  return BeginAdvance(request.advance());
+}
+
+absl::Status AttachStream::TakeOver(const v1::AttachRequest& request) {
+  RETURN_IF_ERROR(session().CheckExists());
+  const std::shared_ptr<AdvanceState> unfinished = session().advance();
+  const bool resumes = unfinished != nullptr && unfinished->in_attach;
+  if (request.has_advance()) {
+    const LoopListener* driver = resumes ? std::exchange(unfinished->driver, nullptr) : nullptr;
+    if (absl::Status status = BeginAdvance(request.advance()); !status.ok()) {
+      if (resumes) unfinished->driver = driver;
+      return status;
+    }
+  } else {
+    // A client that lost its stream cannot know whether its last result arrived.
+    const std::optional<v1::Invocation> due = session().DueInvocation();
+    if (request.has_result() && due && due->event().sequence() == request.result().sequence()) {
+      RETURN_IF_ERROR(TakeResult(request.result()));
+    }
+    if (resumes) {
+      advance_ = unfinished;
+      advance_->driver = &listener();
+    }
+  }
+  session().attachment().stream = &listener();
+  session().WakeListeners(&listener());
+  ReadAfter(session().log().last_sequence());
+  greeting_.emplace();
+  *greeting_->mutable_loop() = session().Describe();
+  greeting_->set_resumed(resumes && !request.has_advance());
+  return absl::OkStatus();
+}
+
+absl::Status AttachStream::CheckAttached() {
+  RETURN_IF_ERROR(session().CheckExists());
+  if (session().attachment().stream == &listener()) return absl::OkStatus();
+  return absl::AbortedError("another Attach has taken over the loop");
+}
+
+absl::Status AttachStream::BeginAdvance(const v1::Goal& goal) {
+  // A wall-clock loop can end at any moment, and the stream is about to say so.
+  if (session().on_wall_clock() && session().result() != nullptr) return absl::OkStatus();
+  RETURN_IF_ERROR(session().CheckAlive());
+  auto begun = session().BeginAdvance(goal, /*in_attach=*/true, listener());
+  if (!begun.ok()) return begun.status();
+  advance_ = *std::move(begun);
+  return absl::OkStatus();
+}
+
+absl::Status AttachStream::TakeResult(const v1::CallbackResult& result) {
+  const uint64_t invoked = session().attachment().last_invoked;
+  if (!session().CheckAlive().ok() || session().hosted().finished_callbacks() >= invoked) {
+    return absl::FailedPreconditionError("no invocation awaits a result");
+  }
+  if (result.sequence() != invoked) {
+    return InvalidField("result.sequence", absl::StrCat("the due callback's is ", invoked));
+  }
+  absl::StatusOr<Batch> done = session().Read({.field = "result.operations",
+                                               .operations = result.operations(),
+                                               .callbacks = result.callbacks()});
+  if (!done.ok()) return done.status();
+  if (result.has_error()) {
+    done->program.callbacks[0].ops.push_back({.kind = Op::Kind::kThrow, .text = result.error()});
+  }
+  awaits_result_ = false;
+  return session().FinishClientCallback(*std::move(done));
+}
+
+absl::StatusOr<Flow> AttachStream::Next(v1::AttachResponse& response) {
+  if (!is_open()) return input_ended_ ? Flow::kEnd : Flow::kWait;
+  const std::lock_guard lock(session().mutex());
+  RETURN_IF_ERROR(CheckAttached());
+  if (greeting_) {
+    *response.mutable_attached() = *std::exchange(greeting_, std::nullopt);
+    return Flow::kMessage;
+  }
+  if (awaits_result_) return input_ended_ ? Flow::kEnd : Flow::kWait;
+
+  const absl::StatusOr<bool> runs_on = ReadEvents(advance_.get(), *response.mutable_events());
+  if (!runs_on.ok()) return runs_on.status();
+  if (!*runs_on && HasReadAll(advance_.get())) WriteStep(response);
+  if (response.has_stop() && session().on_wall_clock()) return Flow::kLastMessage;
+  if (response.has_stop() || response.has_invocation() || !response.events().empty()) {
+    return Flow::kMessage;
+  }
+  if (*runs_on) return Flow::kAgain;
+  return input_ended_ && advance_ == nullptr ? Flow::kEnd : Flow::kWait;
+}
+
+void AttachStream::WriteStep(v1::AttachResponse& response) {
+  const bool on_wall_clock = session().on_wall_clock();
+  if (on_wall_clock && session().result() != nullptr) {
+    *response.mutable_stop() = DescribeEnd();
+  } else if (advance_ != nullptr && advance_->stop) {
+    *response.mutable_stop() = *std::exchange(advance_, nullptr)->stop;
+  } else if (advance_ != nullptr || on_wall_clock) {
+    std::optional<v1::Invocation> invocation = session().DueInvocation();
+    if (!invocation) return;
+    session().attachment().last_invoked = invocation->event().sequence();
+    awaits_result_ = true;
+    *response.mutable_invocation() = *std::move(invocation);
+  }
+}
+
+}  // namespace tickwise

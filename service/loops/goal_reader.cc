@@ -1,0 +1,66 @@
+#include "service/loops/goal_reader.h"
+
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "service/convert/errors.h"
+#include "service/convert/event_recorder.h"
+#include "service/convert/program_reader.h"
+
+namespace tickwise {
+namespace {
+
+v1::Stop MakeStop(v1::StopReason reason, std::string_view message) {
+  v1::Stop stop;
+  stop.set_reason(reason);
+  stop.set_message(message);
+  return stop;
+}
+
+}  // namespace
+
+absl::StatusOr<Goal> ReadGoal(std::string_view field, const v1::Goal& message, Micros now,
+                              const Limits& limits) {
+  Goal goal{.finish = message.finish()};
+  if (message.has_callbacks()) goal.callbacks = message.callbacks();
+  if (message.has_time_ms()) {
+    const absl::StatusOr<Micros> time =
+        ReadDuration(absl::StrCat(field, ".time_ms"), message.time_ms());
+    if (!time.ok()) return time.status();
+    goal.time = *time;
+  } else if (message.has_duration_ms()) {
+    const std::string name = absl::StrCat(field, ".duration_ms");
+    const absl::StatusOr<Micros> duration = ReadDuration(name, message.duration_ms());
+    if (!duration.ok()) return duration.status();
+    goal.time = now + *duration;
+    if (!ReadDuration(name, ToMilliseconds(*goal.time)).ok()) {
+      return InvalidField(name, "would take the loop's time past 1e12 milliseconds");
+    }
+  }
+  RETURN_IF_ERROR(ReadBudget(absl::StrCat(field, ".max_callbacks"),
+                                      message.max_callbacks(), goal.max_callbacks, "max-callbacks",
+                                      limits.max_callbacks, goal.max_callbacks));
+  return goal;
+}
+
+v1::Stop DescribeHalt(Halt halt, const Goal& goal) {
+  switch (halt) {
+    case Halt::kIdle:
+      return MakeStop(v1::STOP_REASON_IDLE, "nothing is left to run");
+    case Halt::kGoalReached:
+      return MakeStop(v1::STOP_REASON_GOAL_REACHED, "the goal was reached");
+    case Halt::kCallbackBudget:
+      return MakeStop(
+          v1::STOP_REASON_CALLBACK_BUDGET,
+          absl::StrCat("the advance reached its budget of ", goal.max_callbacks, " callbacks"));
+    case Halt::kWaitingForIo:
+      return MakeStop(v1::STOP_REASON_WAITING_FOR_IO, "the loop waits for CompleteIo");
+    case Halt::kNeedsClient:
+      return MakeStop(v1::STOP_REASON_NEEDS_CLIENT, "a client callback is due; advance in Attach");
+    case Halt::kEnded:
+      break;
+  }
+  return MakeStop(v1::STOP_REASON_ENDED, "the process has ended");
+}
+
+}  // namespace tickwise

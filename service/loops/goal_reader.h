@@ -1,0 +1,22 @@
+#ifndef TICKWISE_SERVICE_LOOPS_GOAL_READER_H_
+#define TICKWISE_SERVICE_LOOPS_GOAL_READER_H_
+
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "engine/hosted/advance.h"
+#include "service/limits.h"
+#include "tickwise/v1/loop_service.pb.h"
+
+namespace tickwise {
+
+// Validates the goal in a request's `field`, for a loop whose time is `now`.
+absl::StatusOr<Goal> ReadGoal(std::string_view field, const v1::Goal& message, Micros now,
+                              const Limits& limits);
+
+// The reason and the message with which an advance towards `goal` stops at `halt`.
+v1::Stop DescribeHalt(Halt halt, const Goal& goal);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_LOOPS_GOAL_READER_H_

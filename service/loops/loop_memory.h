@@ -1,0 +1,49 @@
+#ifndef TICKWISE_SERVICE_LOOPS_LOOP_MEMORY_H_
+#define TICKWISE_SERVICE_LOOPS_LOOP_MEMORY_H_
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "absl/status/status.h"
+#include "service/convert/errors.h"
+#include "service/limits.h"
+
+namespace tickwise {
+
+// The memory of all hosted loops together, by their own estimates. As it fills, loops first keep
+// fewer events, then new work is refused, and at last a loop that still grows is ended.
+// Thread-safe.
+class LoopMemory {
+ public:
+  explicit LoopMemory(const Limits& limits)
+      : limit_(limits.max_loop_memory_bytes), max_loops_(limits.max_loops) {}
+
+  // Replaces one loop's share, `charged`, with `bytes`.
+  void Charge(size_t& charged, size_t bytes) {
+    used_ += bytes - charged;
+    charged = bytes;
+  }
+
+  uint64_t used() const { return used_; }
+  // What one loop may spend on past events.
+  size_t event_allowance() const {
+    return used_ < limit_ / 2 ? limit_ / 16 : limit_ / 4 / max_loops_;
+  }
+  absl::Status Admit(size_t bytes) const {
+    return used_ + bytes <= limit_ - limit_ / 8 ? absl::OkStatus() : Refusal();
+  }
+  bool exhausted() const { return used_ > limit_; }
+  absl::Status Refusal() const {
+    return OverLimit("max-loop-memory-bytes", limit_, "hosted loops have used up their memory");
+  }
+
+ private:
+  const uint64_t limit_;
+  const uint64_t max_loops_;
+  std::atomic<uint64_t> used_ = 0;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_LOOPS_LOOP_MEMORY_H_

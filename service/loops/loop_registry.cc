@@ -1,0 +1,195 @@
+#include "service/loops/loop_registry.h"
+
+#include <sys/random.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/log/check.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "service/convert/errors.h"
+#include "service/convert/subject_reader.h"
+
+namespace tickwise {
+namespace {
+
+constexpr size_t kSecretBytes = 16;
+constexpr size_t kRoutingKeyBytes = 4;
+constexpr size_t kMaxRoutingKeyBytes = 64;
+constexpr size_t kDeletionsRemembered = 16'384;
+constexpr uint32_t kUsualPageSize = 100;
+constexpr uint32_t kMaxPageSize = 1000;
+// For all the loops of a page together. One loop's long callback must not hold up the list.
+constexpr Millis kMaxListWait{200};
+constexpr Millis kMaxSweepInterval{10'000};
+
+// From the kernel, because an id is all that guards a loop on a server without authentication.
+std::string RandomHex(size_t bytes) {
+  std::string random(bytes, '\0');
+  CHECK_EQ(getrandom(random.data(), bytes, 0), static_cast<ssize_t>(bytes));
+  return absl::BytesToHexString(random);
+}
+
+absl::StatusOr<std::string> NewLoopId(const std::string& key) {
+  const auto is_allowed = [](char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_'; };
+  if (key.size() > kMaxRoutingKeyBytes || !std::ranges::all_of(key, is_allowed)) {
+    return InvalidField("tickwise-routing-key", "must be 1 to 64 letters, digits, \"-\" or \"_\"");
+  }
+  return absl::StrCat(key.empty() ? RandomHex(kRoutingKeyBytes) : key, ".",
+                      RandomHex(kSecretBytes));
+}
+
+void DiscardSession(LoopSession& session) {
+  session.Doom();
+  const std::lock_guard lock(session.mutex());
+  session.Discard();
+}
+
+}  // namespace
+
+LoopRegistry::LoopRegistry(const Limits& limits, Executor& executor)
+    : host_{limits, executor}, deletions_(kDeletionsRemembered) {
+  ExpireIdleLoops();
+}
+
+absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::FindCreated(
+    const Caller& caller, const RequestKey& key) const {
+  const auto created = created_.find(Owned(caller.identity, key.id));
+  if (created == created_.end()) return nullptr;
+  const Entry& entry = *created->second;
+  if (entry.created_by.digest != key.digest) return ReusedRequestId(key.id);
+  return entry.session;
+}
+
+absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::Create(
+    const Caller& caller, const v1::CreateLoopRequest& request) {
+  const absl::StatusOr<RequestKey> key = ReadRequestKey(request);
+  if (!key.ok()) return key.status();
+  const absl::StatusOr<const NodeProfile*> profile = ReadProfile(request.profile());
+  if (!profile.ok()) return profile.status();
+  if (!v1::Clock_IsValid(request.clock())) return InvalidField("clock", "is not a Clock");
+  absl::StatusOr<Batch> first = ReadBatch(
+      {.field = "main", .operations = request.main(), .callbacks = request.callbacks()}, **profile);
+  if (!first.ok()) return first.status();
+  const absl::StatusOr<std::string> id = NewLoopId(caller.routing_key);
+  if (!id.ok()) return id.status();
+
+  std::unique_lock lock(mutex_);
+  auto earlier = FindCreated(caller, *key);
+  if (!earlier.ok() || *earlier != nullptr) return earlier;
+  if (loops_.size() >= host_.limits.max_loops) {
+    return OverLimit("max-loops", host_.limits.max_loops, "too many loops; delete some");
+  }
+  RETURN_IF_ERROR(AdmitBatch(*first, 0, host_));
+  auto session = std::make_shared<LoopSession>(*id, **profile, request, *std::move(first), host_);
+  auto entry = std::make_unique<const Entry>(caller.identity, session, *key);
+  if (!key->id.empty()) created_.emplace(Owned(entry->identity, entry->created_by.id), entry.get());
+  const Owned owned(entry->identity, session->id());
+  loops_.emplace(owned, std::move(entry));
+  lock.unlock();
+
+  const std::lock_guard session_lock(session->mutex());
+  session->OnChanged();
+  return session;
+}
+
+absl::Status LoopRegistry::UnknownLoop(std::string_view id) const {
+  if (id.empty()) return InvalidField("loop_id", "is required");
+  return absl::NotFoundError(
+      absl::StrCat("there is no loop ", Quote(id), ": it was deleted, went unused for ",
+                   absl::FormatDuration(absl::Milliseconds(host_.limits.loop_idle_ms)),
+                   ", or lived on a server that has stopped (loops are kept in memory only)"));
+}
+
+absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::Find(const Caller& caller,
+                                                                const std::string& id) const {
+  const Owned key(caller.identity, id);
+  const std::lock_guard lock(mutex_);
+  const auto found = loops_.find(key);
+  if (found == loops_.end()) return UnknownLoop(id);
+  found->second->session->Touch();
+  return found->second->session;
+}
+
+v1::ListLoopsResponse LoopRegistry::List(const Caller& caller,
+                                         const v1::ListLoopsRequest& request) const {
+  const size_t size =
+      request.page_size() == 0 ? kUsualPageSize : std::min(request.page_size(), kMaxPageSize);
+  v1::ListLoopsResponse response;
+  std::vector<std::shared_ptr<LoopSession>> page;
+  {
+    const std::lock_guard lock(mutex_);
+    for (auto loop = loops_.upper_bound({caller.identity, request.page_token()});
+         loop != loops_.end() && loop->first.first == caller.identity; ++loop) {
+      if (page.size() == size) {
+        response.set_next_page_token(page.back()->id());
+        break;
+      }
+      page.push_back(loop->second->session);
+    }
+  }
+  const SteadyClock::time_point deadline = SteadyClock::now() + kMaxListWait;
+  for (const std::shared_ptr<LoopSession>& session : page) {
+    const std::unique_lock lock(session->mutex(), deadline);
+    if (!lock.owns_lock()) {
+      *response.add_loops() = session->DescribeBusy();
+    } else if (session->CheckExists().ok()) {
+      *response.add_loops() = session->Describe();
+    }
+  }
+  return response;
+}
+
+std::shared_ptr<LoopSession> LoopRegistry::Remove(Loops::iterator loop) {
+  created_.erase(Owned(loop->second->identity, loop->second->created_by.id));
+  return loops_.extract(loop).mapped()->session;
+}
+
+absl::Status LoopRegistry::Delete(const Caller& caller, const v1::DeleteLoopRequest& request) {
+  absl::StatusOr<RequestKey> key = ReadRequestKey(request);
+  if (!key.ok()) return key.status();
+  // As for other calls, the id need only be unique within the loop.
+  if (!key->id.empty()) absl::StrAppend(&key->id, "\n", request.loop_id(), "\n", caller.identity);
+
+  std::unique_lock lock(mutex_);
+  const auto found = loops_.find({caller.identity, request.loop_id()});
+  if (found == loops_.end()) {
+    const bool is_retry = deletions_.Find(*key).value_or(nullptr) != nullptr;
+    return is_retry ? absl::OkStatus() : UnknownLoop(request.loop_id());
+  }
+  deletions_.Remember(*key, {});
+  const std::shared_ptr<LoopSession> session = Remove(found);
+  lock.unlock();
+  DiscardSession(*session);
+  return absl::OkStatus();
+}
+
+void LoopRegistry::DoomAll() {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [key, entry] : loops_) entry->session->Doom();
+}
+
+size_t LoopRegistry::size() const {
+  const std::lock_guard lock(mutex_);
+  return loops_.size();
+}
+
+void LoopRegistry::ExpireIdleLoops() {
+  const Millis idle(host_.limits.loop_idle_ms);
+  const SteadyClock::time_point now = SteadyClock::now();
+  std::vector<std::shared_ptr<LoopSession>> expired;
+  {
+    const std::lock_guard lock(mutex_);
+    for (auto loop = loops_.begin(); loop != loops_.end();) {
+      const auto current = loop++;
+      if (current->second->session->IsUnusedSince(now - idle)) expired.push_back(Remove(current));
+    }
+  }
+  for (const std::shared_ptr<LoopSession>& session : expired) DiscardSession(*session);
+  host_.executor.PostAt(now + std::clamp(idle / 4, Millis(1), kMaxSweepInterval),
+                        [this] { ExpireIdleLoops(); });
+}
+
+}  // namespace tickwise

@@ -1,0 +1,121 @@
+#include "service/loops/loop_streams.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "absl/strings/str_cat.h"
+#include "service/convert/errors.h"
+#include "service/loops/goal_reader.h"
+
+namespace tickwise {
+
+LoopStream::~LoopStream() {
+  if (session_ == nullptr) return;
+  const std::lock_guard lock(session_->mutex());
+  session_->RemoveListener(listener_);
+}
+
+absl::Status LoopStream::Open(const std::string& loop_id) {
+  absl::StatusOr<std::shared_ptr<LoopSession>> found = loops_.Find(caller_, loop_id);
+  if (!found.ok()) return found.status();
+  session_ = *std::move(found);
+  const std::lock_guard lock(session_->mutex());
+  session_->AddListener(listener_);
+  return absl::OkStatus();
+}
+
+bool LoopStream::HasReadAll(const AdvanceState* advance) const {
+  const bool is_over = advance != nullptr && advance->last_sequence;
+  return cursor_ >= (is_over ? *advance->last_sequence : session_->log().last_sequence());
+}
+
+absl::StatusOr<bool> LoopStream::ReadEvents(const AdvanceState* advance, Events& events) {
+  const bool drives = advance != nullptr && advance->driver == &listener_;
+  bool runs_on = drives && !advance->last_sequence;
+  if (runs_on && HasReadAll(advance)) runs_on = session_->RunSlice(&listener_);
+  const uint64_t last =
+      advance != nullptr ? advance->last_sequence.value_or(kNoLastSequence) : kNoLastSequence;
+  RETURN_IF_ERROR(session_->log().Read(cursor_, last, events));
+  if (drives) session_->Account(std::min(cursor_, last));
+  return runs_on;
+}
+
+v1::Stop LoopStream::DescribeEnd() const {
+  v1::Stop stop = DescribeHalt(Halt::kEnded, {});
+  *stop.mutable_loop() = session_->Describe();
+  return stop;
+}
+
+absl::Status WatchStream::Receive(const v1::WatchEventsRequest& request) {
+  RETURN_IF_ERROR(Open(request.loop_id()));
+  const std::lock_guard lock(session().mutex());
+  const uint64_t last = session().log().last_sequence();
+  if (request.after_sequence() > last) {
+    return InvalidField("after_sequence", absl::StrCat("the loop's last event is ", last));
+  }
+  ReadAfter(request.after_sequence());
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Flow> WatchStream::Next(v1::WatchEventsResponse& response) {
+  const std::lock_guard lock(session().mutex());
+  RETURN_IF_ERROR(session().CheckExists());
+  RETURN_IF_ERROR(ReadEvents(nullptr, *response.mutable_events()).status());
+  if (session().result() != nullptr && HasReadAll(nullptr)) {
+    *response.mutable_result() = *session().result();
+    return Flow::kLastMessage;
+  }
+  return response.events().empty() ? Flow::kWait : Flow::kMessage;
+}
+
+absl::Status AdvanceStream::Receive(const v1::AdvanceRequest& request) {
+  const absl::StatusOr<RequestKey> key = ReadRequestKey(request);
+  if (!key.ok()) return key.status();
+  RETURN_IF_ERROR(Open(request.loop_id()));
+  const std::lock_guard lock(session().mutex());
+  const auto earlier = session().requests().Find(*key);
+  if (!earlier.ok()) return earlier.status();
+  if (*earlier != nullptr) {
+    advance_ = (*earlier)->advance;
+    if (advance_ == session().advance()) {
+      // The first stream may be dead without our knowing.
+      advance_->driver = &listener();
+      session().WakeListeners();
+    }
+  } else {
+    RETURN_IF_ERROR(session().CheckAlive());
+    auto begun = session().BeginAdvance(request.goal(), /*in_attach=*/false, listener());
+    if (!begun.ok()) return begun.status();
+    advance_ = *std::move(begun);
+    session().requests().Remember(*key, {.advance = advance_});
+  }
+  ReadAfter(advance_->after_sequence);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Flow> AdvanceStream::Next(v1::AdvanceResponse& response) {
+  const std::lock_guard lock(session().mutex());
+  RETURN_IF_ERROR(session().CheckExists());
+  if (advance_ == session().advance() && advance_->driver != &listener()) {
+    return absl::AbortedError("a retry of this call has taken over");
+  }
+  const absl::StatusOr<bool> runs_on = ReadEvents(advance_.get(), *response.mutable_events());
+  if (!runs_on.ok()) return runs_on.status();
+  if (HasReadAll(advance_.get())) {
+    if (advance_->stop) {
+      *response.mutable_stop() = *advance_->stop;
+      return Flow::kLastMessage;
+    }
+    if (session().on_wall_clock() && session().result() != nullptr) {
+      *response.mutable_stop() = DescribeEnd();
+      return Flow::kLastMessage;
+    }
+    if (advance_->last_sequence && response.events().empty()) {
+      return absl::AbortedError("this advance was left unfinished, and a later one has begun");
+    }
+  }
+  if (!response.events().empty()) return Flow::kMessage;
+  return *runs_on ? Flow::kAgain : Flow::kWait;
+}
+
+}  // namespace tickwise

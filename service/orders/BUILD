@@ -1,0 +1,10 @@
+# OrderService without gRPC.
+
+load("//base:folder.bzl", "cc_folder")
+
+package(default_visibility = ["//:service_users"])
+
+cc_folder(
+    name = "orders",
+    deps = ["//base", "//engine/explore", "//engine/loop", "//proto:order_service", "//service/convert", "//service:limits", "@env//:absl"],
+)

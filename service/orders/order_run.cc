@@ -1,0 +1,141 @@
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "engine/loop/run.h"
+#include "service/orders/call_timer.h"
+#include "service/convert/errors.h"
+#include "service/convert/event_recorder.h"
+#include "service/orders/order_runner.h"
+#include "service/convert/subject_reader.h"
+#include "base/text.h"
+
+namespace tickwise {
+namespace {
+
+constexpr size_t kRunBatchBytes = 64 << 10;
+// Roughly what a message costs beside its text.
+constexpr size_t kOutputOverhead = 16;
+
+// Gathers a run's output and events into messages.
+class RunStreamer final : public Observer {
+ public:
+  RunStreamer(const v1::RunRequest& request, const Subject& subject, CallTimer& timer,
+              const Sink<v1::RunResponse>& sink)
+      : wants_events_(request.include_events() || request.include_queues()),
+        recorder_(request.has_script() ? &subject : nullptr, request.include_queues(),
+                  [this](v1::Event& event) { Add(event); }),
+        timer_(timer),
+        sink_(sink) {}
+
+  bool WantsEvents() const override { return wants_events_; }
+  void OnEvent(const Event& event, std::string_view label) override {
+    recorder_.OnEvent(event, label);
+  }
+  void OnQueued(CallbackKind kind, const Callback& callback, std::string_view label) override {
+    recorder_.OnQueued(kind, callback, label);
+  }
+  void OnCancelled(const Callback& callback) override { recorder_.OnCancelled(callback); }
+
+  void OnOutput(Stream stream, std::string_view text) override {
+    if (wants_events_) recorder_.OnOutput(stream, text);
+    if (stream != stream_) CloseOutput();
+    stream_ = stream;
+    while (!text.empty() && !timer_.cancelled()) {
+      const std::string_view piece = WholeCharacters(text, kRunBatchBytes);
+      text.remove_prefix(piece.size());
+      output_ += piece;
+      Grow(piece.size());
+    }
+  }
+
+  void Send() {
+    CloseOutput();
+    timer_.Send(sink_, response_);
+    bytes_ = 0;
+  }
+
+  // So that a slow script's output is seen as it comes.
+  void SendIfDue() {
+    if (bytes_ > 0 && timer_.MessageIsDue()) Send();
+  }
+
+  void Finish(const RunResult& result) {
+    recorder_.Flush();
+    *response_.mutable_result() = ToMessage(result);
+    Send();
+  }
+
+ private:
+  void Add(v1::Event& event) {
+    const size_t bytes = event.ByteSizeLong();
+    *response_.add_events() = std::move(event);
+    Grow(bytes);
+  }
+
+  void Grow(size_t bytes) {
+    bytes_ += bytes;
+    if (bytes_ >= kRunBatchBytes) Send();
+  }
+
+  void CloseOutput() {
+    if (output_.empty()) return;
+    v1::Output& output = *response_.add_output();
+    output.set_stream(stream_ == Stream::kStdout ? v1::OUTPUT_STREAM_STDOUT
+                                                 : v1::OUTPUT_STREAM_STDERR);
+    output.set_text(ToUtf8(output_));
+    if (output.text() != output_) output.set_raw(output_);
+    output_.clear();
+    bytes_ += kOutputOverhead;
+  }
+
+  const bool wants_events_;
+  EventRecorder recorder_;
+  CallTimer& timer_;
+  const Sink<v1::RunResponse>& sink_;
+  v1::RunResponse response_;
+  Stream stream_ = Stream::kStdout;
+  std::string output_;
+  size_t bytes_ = 0;
+};
+
+absl::Status ReadRunOptions(const v1::RunRequest& request, const Limits& limits,
+                            RunOptions& options) {
+  if (request.has_seed()) options.seed = request.seed();
+  if (request.has_witness()) options.witness = request.witness();
+  RunLimits& run = options.limits;
+  run.max_pending = limits.max_pending_callbacks;
+  RETURN_IF_ERROR(ReadBudget("max_callbacks", request.max_callbacks(), run.max_callbacks,
+                                      "max-callbacks", limits.max_callbacks, run.max_callbacks));
+  return ReadBudget("max_output_bytes", request.max_output_bytes(), run.max_output_bytes,
+                    "max-output-bytes", limits.max_output_bytes, run.max_output_bytes);
+}
+
+}  // namespace
+
+absl::Status LocalOrderRunner::Run(const v1::RunRequest& request, const OrderCall& call,
+                                   const Sink<v1::RunResponse>& sink) {
+  absl::StatusOr<CallTimer> timer =
+      CallTimer::Start("time_limit_ms", request.time_limit_ms(), call);
+  if (!timer.ok()) return timer.status();
+  RunOptions options;
+  RETURN_IF_ERROR(ReadRunOptions(request, call.limits, options));
+  const absl::StatusOr<std::unique_ptr<Subject>> subject = ReadSubject(request, call.limits);
+  if (!subject.ok()) return subject.status();
+
+  RunStreamer streamer(request, **subject, *timer, sink);
+  if (call.flush != nullptr) *call.flush = [&streamer] { streamer.Send(); };
+  options.limits.interrupted = [&] {
+    streamer.SendIfDue();
+    return timer->ShouldStop();
+  };
+  absl::StatusOr<RunResult> result = RunOnce(**subject, options, streamer);
+  if (timer->cancelled()) return absl::CancelledError("the call was cancelled");
+  if (!result.ok()) return InvalidField("witness", result.status().message());
+  if (result->reason == EndReason::kInterrupted) result->message = timer->TimeUpMessage();
+  streamer.Finish(*result);
+  return absl::OkStatus();
+}
+
+}  // namespace tickwise

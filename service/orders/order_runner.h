@@ -1,0 +1,56 @@
+#ifndef TICKWISE_SERVICE_ORDERS_ORDER_RUNNER_H_
+#define TICKWISE_SERVICE_ORDERS_ORDER_RUNNER_H_
+
+#include <functional>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "service/limits.h"
+#include "tickwise/v1/order_service.pb.h"
+
+namespace tickwise {
+
+// What a call has beside its request.
+struct OrderCall {
+  Limits limits;
+  // The work ends with a proper result a little before this.
+  absl::Time deadline = absl::InfiniteFuture();
+  // Polled every few milliseconds. Once it is true the call fails with CANCELLED.
+  std::function<bool()> cancelled = [] { return false; };
+  // If set, gets a function that sends what has gathered, for a worker that is stuck to call last.
+  std::function<void()>* flush = nullptr;
+};
+
+// Sends one message, and blocks while the reader is slow. False if the reader has gone.
+template <typename Response>
+using Sink = std::function<bool(const Response&)>;
+
+// Where OrderService's work is done: in this process, or in a confined one. The last message of a
+// call that succeeds has the result. Thread-safe.
+class OrderRunner {
+ public:
+  virtual ~OrderRunner() = default;
+
+  virtual absl::Status Run(const v1::RunRequest& request, const OrderCall& call,
+                           const Sink<v1::RunResponse>& sink) = 0;
+  virtual absl::Status Explore(const v1::ExploreRequest& request, const OrderCall& call,
+                               const Sink<v1::ExploreResponse>& sink) = 0;
+  virtual absl::StatusOr<v1::CheckResponse> Check(const v1::CheckRequest& request,
+                                                  const OrderCall& call) = 0;
+};
+
+// Works on the calling thread, and keeps no state.
+class LocalOrderRunner final : public OrderRunner {
+ public:
+  absl::Status Run(const v1::RunRequest& request, const OrderCall& call,
+                   const Sink<v1::RunResponse>& sink) override;
+  absl::Status Explore(const v1::ExploreRequest& request, const OrderCall& call,
+                       const Sink<v1::ExploreResponse>& sink) override;
+  absl::StatusOr<v1::CheckResponse> Check(const v1::CheckRequest& request,
+                                          const OrderCall& call) override;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_ORDERS_ORDER_RUNNER_H_

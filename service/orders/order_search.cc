@@ -1,0 +1,170 @@
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/explore/check.h"
+#include "engine/explore/explore.h"
+#include "service/orders/call_timer.h"
+#include "service/convert/errors.h"
+#include "service/orders/order_runner.h"
+#include "service/convert/subject_reader.h"
+#include "base/text.h"
+
+namespace tickwise {
+namespace {
+
+constexpr size_t kOrderBatchBytes = 64 << 10;
+
+uint32_t WholeMilliseconds(Millis time) {
+  return std::clamp<int64_t>(time.count(), 0, std::numeric_limits<uint32_t>::max());
+}
+
+void CopyText(const std::vector<std::string>& from,
+              google::protobuf::RepeatedPtrField<std::string>& to) {
+  for (const std::string& text : from) to.Add(ToUtf8(text));
+}
+
+void Write(const Order& order, v1::Order& message) {
+  CopyText(order.lines, *message.mutable_lines());
+  message.set_exit_code(order.exit_code);
+  message.set_stall_ms(WholeMilliseconds(order.stall));
+  message.set_stall_is_least(order.stall_is_least);
+  message.set_witness(order.witness);
+  message.set_reason(ToUtf8(order.reason));
+}
+
+void Write(const Exploration& exploration, v1::Exploration& message) {
+  message.set_complete(exploration.complete);
+  message.set_exhaustive(exploration.exhaustive);
+  message.set_complete_below_ms(WholeMilliseconds(exploration.complete_below));
+  CopyText(exploration.causes, *message.mutable_causes());
+  CopyText(exploration.assumptions, *message.mutable_assumptions());
+  CopyText(exploration.warnings, *message.mutable_warnings());
+  message.set_paths(exploration.paths);
+  message.set_orders(exploration.orders);
+}
+
+void Write(const Judgement& judgement, v1::CheckResponse& message) {
+  using enum Judgement::Verdict;
+  message.set_verdict(judgement.verdict == kPossible     ? v1::VERDICT_POSSIBLE
+                      : judgement.verdict == kImpossible ? v1::VERDICT_IMPOSSIBLE
+                                                         : v1::VERDICT_UNKNOWN);
+  message.set_reason(ToUtf8(judgement.reason));
+  if (judgement.verdict == kPossible) Write(judgement.order, *message.mutable_order());
+  message.set_matched_lines(judgement.matched_lines);
+  CopyText(judgement.possible_next_lines, *message.mutable_possible_next_lines());
+  for (const int code : judgement.possible_exit_codes) message.add_possible_exit_codes(code);
+  CopyText(judgement.warnings, *message.mutable_warnings());
+  message.set_paths(judgement.paths);
+}
+
+absl::StatusOr<SearchOptions> ReadSearchOptions(const v1::SearchLimits& asked,
+                                                const Limits& limits) {
+  SearchOptions options;
+  if (asked.has_max_stall_ms()) options.max_stall = Millis(asked.max_stall_ms());
+  if (asked.max_orders() != 0) options.max_orders = asked.max_orders();
+  if (asked.max_paths() != 0) options.max_paths = asked.max_paths();
+  RunLimits& run = options.limits;
+  run.max_pending = limits.max_pending_callbacks;
+  run.max_output_bytes = std::min(run.max_output_bytes, limits.max_output_bytes);
+  RETURN_IF_ERROR(ReadBudget("limits.max_callbacks", asked.max_callbacks(),
+                                      run.max_callbacks, "max-callbacks", limits.max_callbacks,
+                                      run.max_callbacks));
+  return options;
+}
+
+// Sets up what Explore and Check share, and runs `search` with it.
+template <typename Request, typename Search>
+absl::Status WithSearch(const Request& request, const OrderCall& call, Search search) {
+  absl::StatusOr<CallTimer> timer =
+      CallTimer::Start("limits.time_limit_ms", request.limits().time_limit_ms(), call);
+  if (!timer.ok()) return timer.status();
+  absl::StatusOr<SearchOptions> options = ReadSearchOptions(request.limits(), call.limits);
+  if (!options.ok()) return options.status();
+  const absl::StatusOr<std::unique_ptr<Subject>> subject = ReadSubject(request, call.limits);
+  if (!subject.ok()) return subject.status();
+  options->limits.interrupted = [&timer] { return timer->ShouldStop(); };
+  const absl::Status status = search(**subject, *options, *timer);
+  return timer->cancelled() ? absl::CancelledError("the call was cancelled") : status;
+}
+
+absl::StatusOr<Observation> ReadObservation(const v1::Observation& message) {
+  if (!message.lines().empty() && !message.raw_lines().empty()) {
+    return InvalidField("observed.raw_lines", "give lines or raw_lines, not both");
+  }
+  const auto& lines = message.lines().empty() ? message.raw_lines() : message.lines();
+  if (std::ranges::any_of(lines, [](const auto& line) { return line.find('\n') != line.npos; })) {
+    return InvalidField("observed.lines", "a line holds a line end; send each line by itself");
+  }
+  Observation observation{.lines = {lines.begin(), lines.end()}};
+  if (message.has_exit_code()) observation.exit_code = message.exit_code();
+  return observation;
+}
+
+bool HasStrayBytes(const std::string& line) {
+  return ToUtf8(line).find("\uFFFD") != std::string::npos;
+}
+
+// Either side may have replaced its stray bytes on the way, as the lines of an Order do.
+void DoubtIfOnlyEncodingDiffers(const Observation& observed, Judgement& judgement) {
+  if (judgement.verdict != Judgement::Verdict::kImpossible) return;
+  if (judgement.matched_lines >= observed.lines.size()) return;
+  if (!HasStrayBytes(observed.lines[judgement.matched_lines])) return;
+  if (std::ranges::none_of(judgement.possible_next_lines, HasStrayBytes)) return;
+  judgement.verdict = Judgement::Verdict::kUnknown;
+  judgement.reason = "the output has bytes that are not UTF-8, which cannot be compared exactly";
+}
+
+}  // namespace
+
+absl::Status LocalOrderRunner::Explore(const v1::ExploreRequest& request, const OrderCall& call,
+                                       const Sink<v1::ExploreResponse>& sink) {
+  return WithSearch(request, call, [&](Subject& subject, SearchOptions& options, CallTimer& timer) {
+    v1::ExploreResponse response;
+    size_t bytes = 0;
+    const auto send = [&] {
+      timer.Send(sink, response);
+      bytes = 0;
+    };
+    if (call.flush != nullptr) *call.flush = send;
+    options.on_progress = [&](const SearchProgress& progress) {
+      if (timer.ShouldStop() || !timer.MessageIsDue()) return;
+      response.mutable_progress()->set_paths(progress.paths);
+      response.mutable_progress()->set_orders(progress.orders);
+      response.mutable_progress()->set_stall_ms(WholeMilliseconds(progress.stall));
+      send();
+    };
+    const absl::StatusOr<Exploration> exploration =
+        tickwise::Explore(subject, options, [&](const Order& order) {
+          v1::Order& message = *response.add_orders();
+          Write(order, message);
+          bytes += message.ByteSizeLong();
+          if (bytes >= kOrderBatchBytes) send();
+        });
+    if (!exploration.ok()) return exploration.status();
+    Write(*exploration, *response.mutable_result());
+    send();
+    return absl::OkStatus();
+  });
+}
+
+absl::StatusOr<v1::CheckResponse> LocalOrderRunner::Check(const v1::CheckRequest& request,
+                                                          const OrderCall& call) {
+  const absl::StatusOr<Observation> observed = ReadObservation(request.observed());
+  if (!observed.ok()) return observed.status();
+  v1::CheckResponse response;
+  RETURN_IF_ERROR(
+      WithSearch(request, call, [&](Subject& subject, const SearchOptions& options, CallTimer&) {
+        absl::StatusOr<Judgement> judgement = tickwise::Check(subject, *observed, options);
+        if (!judgement.ok()) return judgement.status();
+        DoubtIfOnlyEncodingDiffers(*observed, *judgement);
+        Write(*judgement, response);
+        return absl::OkStatus();
+      }));
+  return response;
+}
+
+}  // namespace tickwise

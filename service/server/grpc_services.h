@@ -1,0 +1,30 @@
+#ifndef TICKWISE_SERVICE_SERVER_GRPC_SERVICES_H_
+#define TICKWISE_SERVICE_SERVER_GRPC_SERVICES_H_
+
+#include <memory>
+
+#include "grpcpp/impl/service_type.h"
+#include "service/server/admission.h"
+#include "service/server/call_gate.h"
+#include "service/loops/executor.h"
+#include "service/loops/loop_registry.h"
+#include "service/orders/order_runner.h"
+
+namespace tickwise {
+
+// What the handlers work with. All of it must outlive them.
+struct Backend {
+  const CallGate& gate;
+  Admission& admission;
+  Executor& executor;
+  LoopRegistry& loops;
+  OrderRunner& runner;
+};
+
+// These only connect gRPC to the classes that do the work.
+std::unique_ptr<grpc::Service> MakeLoopService(const Backend& backend);
+std::unique_ptr<grpc::Service> MakeOrderService(const Backend& backend);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_SERVER_GRPC_SERVICES_H_

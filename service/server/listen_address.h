@@ -1,0 +1,36 @@
+#ifndef TICKWISE_SERVICE_SERVER_LISTEN_ADDRESS_H_
+#define TICKWISE_SERVICE_SERVER_LISTEN_ADDRESS_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace tickwise {
+
+// "HOST:PORT", "[IPV6]:PORT" or "unix:PATH".
+class ListenAddress {
+ public:
+  static absl::StatusOr<ListenAddress> Parse(std::string_view text);
+
+  // Whether only this machine can reach it. A name other than localhost might be anything.
+  bool IsLocal() const;
+  // Says why it cannot be listened on, which gRPC does not. For a Unix socket, gRPC would even take
+  // the path from a running server.
+  absl::Status CheckFree() const;
+  // The address with the port that was picked.
+  std::string WithPort(int port) const;
+
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+  // Either of these; the host has no brackets.
+  std::string path_;
+  std::string host_;
+  std::string port_;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_SERVER_LISTEN_ADDRESS_H_

@@ -1,0 +1,35 @@
+#ifndef TICKWISE_SERVICE_SERVER_METRICS_H_
+#define TICKWISE_SERVICE_SERVER_METRICS_H_
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace tickwise {
+
+// Serves /metrics for Prometheus. No label holds anything that a client chose. Thread-safe.
+class Metrics {
+ public:
+  // Read at each scrape.
+  struct Gauge {
+    std::string name;
+    std::string help;
+    std::function<double()> read;
+  };
+
+  // `address` is "HOST:PORT".
+  static absl::StatusOr<std::unique_ptr<Metrics>> Serve(const std::string& address,
+                                                        std::vector<Gauge> gauges);
+  virtual ~Metrics() = default;
+
+  virtual int port() const = 0;
+  virtual void CountCall(std::string_view method, absl::StatusCode code, double seconds) = 0;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_SERVER_METRICS_H_

@@ -1,0 +1,34 @@
+#ifndef TICKWISE_SERVICE_SERVER_TOKENS_H_
+#define TICKWISE_SERVICE_SERVER_TOKENS_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace tickwise {
+
+// The bearer tokens that a server accepts. No message from here ever holds one.
+class Tokens {
+ public:
+  // Each line is `NAME TOKEN`, or a bare token, which is an identity of its own. Tokens with the
+  // same name share their loops. Blank lines and lines that begin with "#" are skipped.
+  static absl::StatusOr<Tokens> Parse(std::string_view text, std::string_view file_name);
+
+  // The identity behind the value of an `authorization` header.
+  std::optional<std::string> Identify(std::string_view authorization) const;
+
+ private:
+  struct Entry {
+    std::string identity;
+    std::string token;
+  };
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_SERVICE_SERVER_TOKENS_H_

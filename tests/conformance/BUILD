@@ -1,0 +1,39 @@
+# `tickwise conform`, run as a user runs it.
+
+load("//conformance:conformance_test.bzl", "tickwise_conformance_test")
+
+[sh_test(
+    name = test.removesuffix(".py"),
+    srcs = ["//cli/tests:run_python.sh"],
+    args = [
+        "$(rootpath @env//:bin/python3)",
+        "$(rootpath %s)" % test,
+    ],
+    data = glob(["testdata/*"]) + [
+        "harness_test_case.py",
+        test,
+        "//cli:tickwise",
+        "//cli/tests:command_test_case.py",
+        "@env//:bin/python3",
+    ],
+    env = {"PYTHONPATH": "cli/tests"},
+) for test in glob(["*_test.py"])]
+
+tickwise_conformance_test(
+    name = "service_test",
+    profile = "all",
+    shard_count = 2,
+    tickwise = "//cli:tickwise",
+)
+
+# Every listed order, printed again by a real Node on each side of libuv 1.45.
+[tickwise_conformance_test(
+    name = "tables_on_%s_test" % node,
+    size = "large",
+    args = ["--verify"],
+    runtime = "$$TICKWISE_RUNTIMES/%s/bin/node" % node,
+    tickwise = "//cli:tickwise",
+) for node in [
+    "node18",
+    "node24",
+]]

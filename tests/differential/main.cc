@@ -1,0 +1,96 @@
+// Compares the explorer with real Nodes on random programs. See docs/replay.md.
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <iostream>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/flags/flag.h"
+#include "absl/flags/parse.h"
+#include "absl/flags/usage.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "tests/differential/comparison.h"
+#include "conformance/programs/program_generator.h"
+#include "service/server.h"
+
+ABSL_FLAG(uint64_t, programs, 300, "How many programs to generate");
+ABSL_FLAG(uint64_t, first, 0, "The number of the first program");
+ABSL_FLAG(uint64_t, seed, 1, "Chooses the programs");
+ABSL_FLAG(uint64_t, samples, 5, "Runs of each program on each Node, on an erratic clock");
+ABSL_FLAG(std::vector<std::string>, profiles,
+          std::vector<std::string>({"node10", "node18", "node20", "node24"}),
+          "The Nodes to sample, each in $TICKWISE_RUNTIMES/PROFILE/bin");
+ABSL_FLAG(std::vector<std::string>, replay, std::vector<std::string>({"node18", "node24"}),
+          "Those of --profiles on which to replay every listed order");
+
+namespace tickwise {
+namespace {
+
+constexpr uint64_t kLeastPercentReplayed = 98;
+
+absl::StatusOr<Tally> CompareAll(const Client& client, const std::string& profile) {
+  const char* const runtimes = std::getenv("TICKWISE_RUNTIMES");
+  if (runtimes == nullptr) {
+    return absl::FailedPreconditionError("set TICKWISE_RUNTIMES to what tools/runtimes prints");
+  }
+  ComparisonOptions options{
+      .profile = profile,
+      .node = absl::StrCat(runtimes, "/", profile, "/bin/node"),
+      .samples = absl::GetFlag(FLAGS_samples),
+      .replay = std::ranges::count(absl::GetFlag(FLAGS_replay), profile) > 0,
+  };
+  Tally tally;
+  for (uint64_t i = 0; i < absl::GetFlag(FLAGS_programs); ++i) {
+    const uint64_t number = absl::GetFlag(FLAGS_first) + i;
+    options.first_seed = number * options.samples;
+    const v1::Program program = GenerateProgram(absl::GetFlag(FLAGS_seed), number);
+    const auto reports = CompareWithNode(client, program, options, tally);
+    if (!reports.ok()) return reports.status();
+    if (reports->empty()) continue;
+    std::cout << "Program " << number << " on " << profile << ":\n"
+              << absl::StrJoin(*reports, "\n") << std::endl;
+  }
+  return tally;
+}
+
+std::string Summary(const Tally& tally) {
+  std::string text = absl::StrFormat(
+      "%d programs (%d incomplete); %d orders sampled, %d missing, %d undecided", tally.programs,
+      tally.incomplete_searches, tally.sampled, tally.missing, tally.undecided);
+  if (tally.listed == 0) return text;
+  const double percent =
+      100 * static_cast<double>(tally.replayed) / static_cast<double>(tally.listed);
+  return absl::StrFormat("%s; %d of %d listed orders replayed (%.1f%%), %d of them exactly", text,
+                         tally.replayed, tally.listed, percent, tally.replayed_exactly);
+}
+
+absl::StatusOr<bool> Agrees() {
+  const absl::StatusOr<std::unique_ptr<Server>> server = Server::Start();
+  if (!server.ok()) return server.status();
+  const Client client((*server)->InProcessChannel());
+  bool agrees = true;
+  for (const std::string& profile : absl::GetFlag(FLAGS_profiles)) {
+    const absl::StatusOr<Tally> tally = CompareAll(client, profile);
+    if (!tally.ok()) return tally.status();
+    std::cout << profile << ": " << Summary(*tally) << std::endl;
+    agrees &= tally->missing == 0 && tally->replayed * 100 >= tally->listed * kLeastPercentReplayed;
+  }
+  return agrees;
+}
+
+}  // namespace
+}  // namespace tickwise
+
+int main(int argc, char** argv) {
+  absl::SetProgramUsageMessage("Compares the explorer with real Nodes on random programs.");
+  absl::ParseCommandLine(argc, argv);
+  const absl::StatusOr<bool> agrees = tickwise::Agrees();
+  if (agrees.ok()) return *agrees ? 0 : 1;
+  std::cerr << agrees.status().message() << "\n";
+  return 2;
+}

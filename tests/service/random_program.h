@@ -1,0 +1,23 @@
+#ifndef TICKWISE_TESTS_SERVICE_RANDOM_PROGRAM_H_
+#define TICKWISE_TESTS_SERVICE_RANDOM_PROGRAM_H_
+
+#include <cstdint>
+#include <functional>
+
+#include "tickwise/v1/program.pb.h"
+
+namespace tickwise {
+
+// Gives a number below its argument, from a generator or from a fuzzer's input.
+using Pick = std::function<uint32_t(uint32_t)>;
+
+// Any operation on the callbacks "c0" to "c3" and the handles "h0" to "h2", but no refresh, which
+// not every profile has, unless `with_refresh`.
+v1::Operation RandomOperation(const Pick& pick, bool with_refresh);
+
+// A valid program with those callbacks and handles. It need not end.
+v1::Program RandomProgram(const Pick& pick, bool with_refresh);
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_TESTS_SERVICE_RANDOM_PROGRAM_H_

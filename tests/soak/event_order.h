@@ -1,0 +1,30 @@
+#ifndef TICKWISE_TESTS_SOAK_EVENT_ORDER_H_
+#define TICKWISE_TESTS_SOAK_EVENT_ORDER_H_
+
+#include <cstdint>
+
+#include "absl/status/status.h"
+#include "tickwise/v1/event.pb.h"
+
+namespace tickwise {
+
+// The soak's judge of what one reader got. Both the events' sequence numbers and the lines that
+// they print must count 1, 2, 3 and so on. The server gives the first, and the soak the second.
+class EventOrder {
+ public:
+  absl::Status Take(const google::protobuf::RepeatedPtrField<v1::Event>& events);
+  // For an event without lines that went to another reader.
+  void SkipOne() { ++events_; }
+  // Whether nothing is missing at the end.
+  absl::Status CheckComplete(uint64_t lines, uint64_t events) const;
+
+  uint64_t events() const { return events_; }
+
+ private:
+  uint64_t events_ = 0;
+  uint64_t lines_ = 0;
+};
+
+}  // namespace tickwise
+
+#endif  // TICKWISE_TESTS_SOAK_EVENT_ORDER_H_
