@@ -3,8 +3,8 @@
 _HEADER = """#pragma once
 #include <span>
 #include "base/embedded_file.h"
-namespace tickwise {{
-std::span<const EmbeddedFile> {function}();
+namespace tickwise::{layer} {{
+std::span<const base::EmbeddedFile> {function}();
 }}
 """
 
@@ -15,22 +15,24 @@ extern "C" [[gnu::visibility("hidden")]] const char {symbol}[], {symbol}_end[];
 
 _SOURCE = """#include "{header}"
 {data}
-std::span<const tickwise::EmbeddedFile> tickwise::{function}() {{
-  static const EmbeddedFile files[] = {{{entries}}};
+std::span<const tickwise::base::EmbeddedFile> tickwise::{layer}::{function}() {{
+  static const base::EmbeddedFile files[] = {{{entries}}};
   return files;
 }}
 """
 
 def _sources_impl(ctx):
+    layer = ctx.label.package.split("/")[0]
     data, entries = [], []
     for index, file in enumerate(ctx.files.srcs):
         symbol = "{}_{}".format(ctx.attr.function, index)
         data.append(_DATA.format(symbol = symbol, path = file.path))
         entries.append('{{"{0}", {{{1}, {1}_end}}}}'.format(file.short_path, symbol))
-    ctx.actions.write(ctx.outputs.header, _HEADER.format(function = ctx.attr.function))
+    ctx.actions.write(ctx.outputs.header, _HEADER.format(function = ctx.attr.function, layer = layer))
     ctx.actions.write(ctx.outputs.source, _SOURCE.format(
         header = ctx.outputs.header.short_path,
         function = ctx.attr.function,
+        layer = layer,
         data = "".join(data),
         entries = ",\n".join(entries),
     ))
@@ -48,7 +50,7 @@ def embedded_files(name, srcs, function, **kwargs):
     Args:
       name: of the library and its header.
       srcs: the files, which may be generated; the span keeps their order.
-      function: a name in namespace tickwise.
+      function: a name in the namespace of the package's layer, such as tickwise::engine.
       **kwargs: for the cc_library.
     """
     _sources(

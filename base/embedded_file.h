@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace tickwise {
+namespace tickwise::base {
 
 // A file that `embedded_files` (embed.bzl) put into the binary.
 struct EmbeddedFile {
@@ -13,6 +13,6 @@ struct EmbeddedFile {
   std::string_view contents;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::base
 
 #endif  // TICKWISE_BASE_EMBEDDED_FILE_H_

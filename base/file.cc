@@ -10,7 +10,7 @@
 #include "utf8_validity.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::base {
 namespace {
 
 struct FileCloser {
@@ -75,4 +75,4 @@ absl::Status WriteFile(const std::string& path, std::string_view contents) {
   return absl::OkStatus();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::base

@@ -8,7 +8,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 
-namespace tickwise {
+namespace tickwise::base {
 
 inline constexpr std::string_view kStandardInput = "-";
 inline constexpr size_t kMaxFileBytes = size_t{64} << 20;
@@ -28,6 +28,6 @@ absl::StatusOr<std::string> CleanText(std::string_view bytes, std::string_view f
 
 absl::Status WriteFile(const std::string& path, std::string_view contents);
 
-}  // namespace tickwise
+}  // namespace tickwise::base
 
 #endif  // TICKWISE_BASE_FILE_H_

@@ -6,7 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "utf8_validity.h"
 
-namespace tickwise {
+namespace tickwise::base {
 
 std::string ToJson(std::string_view text) {
   std::string json = "\"";
@@ -32,4 +32,4 @@ std::string ToJson(double number) {
 
 std::string ToJson(const JsonObject& object) { return absl::StrCat("{", object.fields(), "}"); }
 
-}  // namespace tickwise
+}  // namespace tickwise::base

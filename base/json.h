@@ -8,7 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace tickwise {
+namespace tickwise::base {
 
 // Writes JSON for reports. Unlike Protobuf's mapping, it keeps 64-bit numbers as numbers.
 class JsonObject;
@@ -50,6 +50,6 @@ class JsonObject {
   std::string fields_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::base
 
 #endif  // TICKWISE_BASE_JSON_H_

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-namespace tickwise {
+namespace tickwise::base {
 
 std::string JoinPath(std::string_view folder, std::string_view path) {
   return (std::filesystem::path(folder) / path).lexically_normal();
@@ -10,4 +10,4 @@ std::string JoinPath(std::string_view folder, std::string_view path) {
 
 std::string FolderOf(std::string_view path) { return std::filesystem::path(path).parent_path(); }
 
-}  // namespace tickwise
+}  // namespace tickwise::base

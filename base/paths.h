@@ -4,13 +4,13 @@
 #include <string>
 #include <string_view>
 
-namespace tickwise {
+namespace tickwise::base {
 
 // `path` as seen from `folder`, with "." and ".." worked out by its text alone.
 std::string JoinPath(std::string_view folder, std::string_view path);
 // Empty for a bare name.
 std::string FolderOf(std::string_view path);
 
-}  // namespace tickwise
+}  // namespace tickwise::base
 
 #endif  // TICKWISE_BASE_PATHS_H_

@@ -8,7 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace tickwise {
+namespace tickwise::base {
 
 ProcessMemory::ProcessMemory(std::string_view process)
     : statm_(open(absl::StrCat("/proc/", process, "/statm").c_str(), O_RDONLY | O_CLOEXEC)) {}
@@ -24,4 +24,4 @@ uint64_t ProcessMemory::ResidentBytes() const {
   return resident_pages * getpagesize();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::base

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace tickwise {
+namespace tickwise::base {
 
 // Reads how much memory a process holds, cheaply enough to ask on every call. Thread-safe.
 class ProcessMemory {
@@ -22,6 +22,6 @@ class ProcessMemory {
   const int statm_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::base
 
 #endif  // TICKWISE_BASE_PROCESS_MEMORY_H_

@@ -8,7 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace tickwise {
+namespace tickwise::base {
 
 absl::StatusOr<ScratchFolder> ScratchFolder::Create() {
   std::error_code error;
@@ -39,4 +39,4 @@ absl::Status WriteWholeFile(const std::filesystem::path& path, std::string_view 
   return absl::OkStatus();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::base

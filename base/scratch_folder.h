@@ -8,7 +8,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 
-namespace tickwise {
+namespace tickwise::base {
 
 // A new private folder, under TEST_TMPDIR if that is set, which is removed with this object.
 class ScratchFolder {
@@ -30,6 +30,6 @@ class ScratchFolder {
 // Makes the folders above `path` too.
 absl::Status WriteWholeFile(const std::filesystem::path& path, std::string_view content);
 
-}  // namespace tickwise
+}  // namespace tickwise::base
 
 #endif  // TICKWISE_BASE_SCRATCH_FOLDER_H_

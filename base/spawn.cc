@@ -10,7 +10,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/status/status.h"
 
-namespace tickwise {
+namespace tickwise::base {
 namespace {
 
 int FlagFor(SpawnRequest::Leads leads) {
@@ -59,4 +59,4 @@ std::vector<char*> NullTerminated(std::vector<std::string>& strings) {
   return pointers;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::base

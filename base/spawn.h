@@ -11,7 +11,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace tickwise {
+namespace tickwise::base {
 
 struct SpawnRequest {
   static constexpr int kNullDevice = -1;
@@ -37,6 +37,6 @@ absl::StatusOr<pid_t> Spawn(SpawnRequest request, std::string_view context);
 // As execve takes them. The pointers last as long as `strings` is unchanged.
 std::vector<char*> NullTerminated(std::vector<std::string>& strings);
 
-}  // namespace tickwise
+}  // namespace tickwise::base
 
 #endif  // TICKWISE_BASE_SPAWN_H_

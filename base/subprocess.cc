@@ -20,7 +20,7 @@
 #include "absl/time/clock.h"
 #include "base/spawn.h"
 
-namespace tickwise {
+namespace tickwise::base {
 namespace {
 
 using End = SubprocessResult::End;
@@ -167,4 +167,4 @@ std::vector<std::string> OutputLines(std::string_view output) {
   return lines;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::base

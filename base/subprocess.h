@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
-namespace tickwise {
+namespace tickwise::base {
 
 struct SubprocessOptions {
   // The first word is looked up on PATH.
@@ -49,6 +49,6 @@ std::vector<std::string> ShellCommand(std::string_view command, std::string_view
 // Lines end with LF or CRLF; the last one need not end.
 std::vector<std::string> OutputLines(std::string_view output);
 
-}  // namespace tickwise
+}  // namespace tickwise::base
 
 #endif  // TICKWISE_BASE_SUBPROCESS_H_

@@ -7,7 +7,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace tickwise {
+namespace tickwise::base {
 namespace {
 
 using ::testing::ElementsAre;
@@ -73,4 +73,4 @@ TEST(SubprocessTest, SplitsOutputIntoLines) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::base

@@ -9,7 +9,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 
-namespace tickwise {
+namespace tickwise::base {
 namespace {
 
 constexpr std::string_view kReplacementCharacter = "\xEF\xBF\xBD";
@@ -73,4 +73,4 @@ std::string PadRight(std::string_view text, size_t width) {
   return absl::StrCat(text, std::string(width - std::min(width, length), ' '));
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::base

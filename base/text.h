@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-namespace tickwise {
+namespace tickwise::base {
 
 // Replaces each stray byte with U+FFFD. Input longer than `max_bytes` is cut there and ends with
 // "...".
@@ -35,6 +35,6 @@ std::string Printable(std::string_view text);
 // With spaces after it, up to `width` characters.
 std::string PadRight(std::string_view text, size_t width);
 
-}  // namespace tickwise
+}  // namespace tickwise::base
 
 #endif  // TICKWISE_BASE_TEXT_H_

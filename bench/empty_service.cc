@@ -7,7 +7,7 @@
 #include "grpcpp/server_builder.h"
 #include "tickwise/v1/loop_service.grpc.pb.h"
 
-namespace tickwise {
+namespace tickwise::bench {
 namespace {
 
 class EmptyService final : public v1::LoopService::Service {
@@ -61,4 +61,4 @@ std::string StartEmptyService(int callbacks_per_attach) {
   return absl::StrCat("127.0.0.1:", port);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::bench

@@ -3,12 +3,12 @@
 
 #include <string>
 
-namespace tickwise {
+namespace tickwise::bench {
 
 // Starts a LoopService whose CreateLoop, SetTimeout and Attach do no work, which shows what gRPC
 // itself costs. It lasts as long as the process. Returns its loopback address.
 std::string StartEmptyService(int callbacks_per_attach);
 
-}  // namespace tickwise
+}  // namespace tickwise::bench
 
 #endif  // TICKWISE_BENCH_EMPTY_SERVICE_H_

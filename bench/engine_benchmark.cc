@@ -11,12 +11,12 @@
 #include "engine/program/program_subject.h"
 #include "engine/testing/program_builder.h"
 
-namespace tickwise::build {
+namespace tickwise::engine::build {
 namespace {
 
 // Notes the memory in use when the program prints, which it does once all is scheduled.
 struct MemoryProbe : Observer {
-  void OnOutput(Stream /*stream*/, std::string_view /*text*/) override { bytes = HeapBytes(); }
+  void OnOutput(Stream /*stream*/, std::string_view /*text*/) override { bytes = bench::HeapBytes(); }
 
   size_t bytes = 0;
 };
@@ -24,7 +24,7 @@ struct MemoryProbe : Observer {
 void Measure(benchmark::State& state, const Program& program) {
   const std::unique_ptr<Subject> subject =
       MakeProgramSubject(program, *FindNodeProfile(kDefaultProfile));
-  const size_t bytes_before = HeapBytes();
+  const size_t bytes_before = bench::HeapBytes();
   MemoryProbe probe;
   for ([[maybe_unused]] auto iteration : state) {
     const absl::StatusOr<RunResult> result = RunOnce(*subject, {}, probe);
@@ -54,4 +54,4 @@ void ChainedImmediates(benchmark::State& state) {
 BENCHMARK(ChainedImmediates)->Arg(1'000'000);
 
 }  // namespace
-}  // namespace tickwise::build
+}  // namespace tickwise::engine::build

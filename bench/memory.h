@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-namespace tickwise {
+namespace tickwise::bench {
 
 // What malloc has handed out, over all threads. The counts are ints, so up to 2 GB.
 inline size_t HeapBytes() {
@@ -13,6 +13,6 @@ inline size_t HeapBytes() {
   return static_cast<size_t>(info.uordblks) + static_cast<size_t>(info.hblkhd);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::bench
 
 #endif  // TICKWISE_BENCH_MEMORY_H_

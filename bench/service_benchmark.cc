@@ -15,7 +15,7 @@
 #include "conformance/table/table_reader.h"
 #include "service/server.h"
 
-namespace tickwise {
+namespace tickwise::bench {
 namespace {
 
 constexpr int kCallbacksPerAttach = 1000;
@@ -25,7 +25,7 @@ Client ConnectTo(const std::string& address) {
 }
 
 const Client& RealClient() {
-  static const Server* const server = Server::Start({.listen = {"127.0.0.1:0"}}).value().release();
+  static const service::Server* const server = service::Server::Start({.listen = {"127.0.0.1:0"}}).value().release();
   static const Client* const client = new Client(ConnectTo(server->addresses()[0]));
   return *client;
 }
@@ -65,7 +65,7 @@ BENCHMARK_CAPTURE(AttachRoundTrips, empty, EmptyClient)->MeasureProcessCPUTime()
 
 // Each loop has run its main script and waits.
 void IdleLoops(benchmark::State& state) {
-  const std::unique_ptr<Server> server = Server::Start().value();
+  const std::unique_ptr<service::Server> server = service::Server::Start().value();
   const Client client(server->InProcessChannel());
   const auto add_loop = [&client] {
     v1::AdvanceRequest advance;
@@ -103,7 +103,7 @@ void ExploreTableCases(benchmark::State& state) {
     for (const conformance::Case& table_case : cases) {
       if (!table_case.expectations.contains("node24")) continue;
       v1::ExploreRequest request;
-      SetSubject(table_case.subject, request);
+      files::SetSubject(table_case.subject, request);
       request.mutable_limits()->set_time_limit_ms(200);
       const auto start = std::chrono::steady_clock::now();
       CHECK_OK(RealClient().Explore(request));
@@ -116,4 +116,4 @@ void ExploreTableCases(benchmark::State& state) {
 BENCHMARK(ExploreTableCases)->Iterations(1);
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::bench

@@ -19,7 +19,7 @@
 #include "clients/cpp/describe.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 namespace {
 
 // An editor can add blanks that nobody sees. They count, because a script can print them too.
@@ -58,35 +58,35 @@ Exits with 0 for possible, 1 for impossible and 3 for unknown.)",
   }
 
  private:
-  absl::StatusOr<int> RunOn(const SubjectMessage& subject, const Client& client) override {
-    if (path() == kStandardInput && observed_path_ == kStandardInput) {
+  absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) override {
+    if (path() == base::kStandardInput && observed_path_ == base::kStandardInput) {
       return absl::InvalidArgumentError("FILE and --observed cannot both be standard input");
     }
     if (exit_code_ > 255) return absl::InvalidArgumentError("--exit-code takes 0 to 255");
-    const absl::StatusOr<std::string> bytes = ReadFile(observed_path_);
+    const absl::StatusOr<std::string> bytes = base::ReadFile(observed_path_);
     if (!bytes.ok()) return bytes.status();
     const absl::StatusOr<v1::CheckResponse> judgement = JudgeFile(subject, client, *bytes);
     if (!judgement.ok()) return judgement.status();
 
-    std::cout << (json() ? ToJson(JudgementJson(*judgement)) + "\n" : Describe(*judgement));
+    std::cout << (json() ? base::ToJson(JudgementJson(*judgement)) + "\n" : Describe(*judgement));
     PrintWarnings(judgement->warnings());
     if (judgement->verdict() == v1::VERDICT_POSSIBLE) return kExitSuccess;
     if (judgement->verdict() != v1::VERDICT_IMPOSSIBLE) return kExitIncomplete;
-    HintAtBlanks(SplitLines(CleanText(*bytes, "").value_or(*bytes)), *judgement);
+    HintAtBlanks(base::SplitLines(base::CleanText(*bytes, "").value_or(*bytes)), *judgement);
     return kExitNegative;
   }
 
   // A CR, a byte-order mark or a byte that is not UTF-8 usually comes from how the file was saved,
   // but the script may have printed it. The output is impossible only if it is so every way.
-  absl::StatusOr<v1::CheckResponse> JudgeFile(const SubjectMessage& subject, const Client& client,
+  absl::StatusOr<v1::CheckResponse> JudgeFile(const files::SubjectMessage& subject, const Client& client,
                                               const std::string& bytes) const {
-    const absl::StatusOr<std::string> text = CleanText(bytes, DisplayName(observed_path_));
+    const absl::StatusOr<std::string> text = base::CleanText(bytes, base::DisplayName(observed_path_));
     absl::StatusOr<v1::CheckResponse> best =
         text.ok() ? Judge(subject, client, *text) : text.status();
     if (text.ok() && (!best.ok() || best->verdict() == v1::VERDICT_POSSIBLE)) return best;
 
     const std::string with_lone_crs =
-        absl::StrReplaceAll(WithoutByteOrderMark(bytes), {{"\r\n", "\n"}});
+        absl::StrReplaceAll(base::WithoutByteOrderMark(bytes), {{"\r\n", "\n"}});
     for (const std::string& output : std::set{with_lone_crs, bytes}) {
       if (text.ok() && output == *text) continue;
       absl::StatusOr<v1::CheckResponse> other = Judge(subject, client, output);
@@ -99,14 +99,14 @@ Exits with 0 for possible, 1 for impossible and 3 for unknown.)",
     return best;
   }
 
-  absl::StatusOr<v1::CheckResponse> Judge(const SubjectMessage& subject, const Client& client,
+  absl::StatusOr<v1::CheckResponse> Judge(const files::SubjectMessage& subject, const Client& client,
                                           const std::string& output) const {
     v1::CheckRequest request;
-    SetSubject(subject, request);
+    files::SetSubject(subject, request);
     request.set_profile(profile());
     *request.mutable_limits() = search_limits();
     v1::Observation& observed = *request.mutable_observed();
-    for (const std::string& line : SplitLines(output)) observed.add_raw_lines(line);
+    for (const std::string& line : base::SplitLines(output)) observed.add_raw_lines(line);
     if (exit_code_) observed.set_exit_code(static_cast<int>(*exit_code_));
     return client.Check(request);
   }
@@ -114,14 +114,14 @@ Exits with 0 for possible, 1 for impossible and 3 for unknown.)",
   std::string Describe(const v1::CheckResponse& judgement) const {
     const std::string verdict = absl::StrCat(NameOf(judgement.verdict()), " on ", profile());
     if (judgement.verdict() != v1::VERDICT_POSSIBLE) {
-      return absl::StrCat(verdict, ": ", Printable(judgement.reason()), "\n");
+      return absl::StrCat(verdict, ": ", base::Printable(judgement.reason()), "\n");
     }
     return absl::StrCat(verdict, ", ", DescribeCondition(judgement.order()),
                         "\n  witness: ", judgement.order().witness(), "\n");
   }
 
-  JsonObject JudgementJson(const v1::CheckResponse& judgement) const {
-    return JsonObject()
+  base::JsonObject JudgementJson(const v1::CheckResponse& judgement) const {
+    return base::JsonObject()
         .Add("verdict", NameOf(judgement.verdict()))
         .Add("reason", judgement.reason())
         .Add("stallMs", judgement.order().stall_ms())
@@ -143,4 +143,4 @@ Exits with 0 for possible, 1 for impossible and 3 for unknown.)",
 
 std::unique_ptr<Command> MakeCheckCommand() { return std::make_unique<CheckCommand>(); }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

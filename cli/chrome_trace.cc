@@ -9,7 +9,7 @@
 #include "cli/presentation.h"
 #include "clients/cpp/describe.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 namespace {
 
 constexpr int kChromeTraceVersion = 1;
@@ -36,10 +36,10 @@ void ChromeTrace::AddEvent(const v1::Event& event) {
   }
   const std::string kind = NameOf(event.kind());
   Write("X", event.label().empty() ? kind : event.label(), slice,
-        JsonObject().Add("dur", kSliceMicros).Add("cat", kind).Add("args", EventJson(event)));
+        base::JsonObject().Add("dur", kSliceMicros).Add("cat", kind).Add("args", EventJson(event)));
 
   if (event.scheduled_by() != 0 && event.scheduled_by() <= slices_.size()) {
-    JsonObject flow = JsonObject().Add("cat", "flow").Add("id", event.sequence());
+    base::JsonObject flow = base::JsonObject().Add("cat", "flow").Add("id", event.sequence());
     Write("s", "scheduled", slices_[event.scheduled_by() - 1], flow);
     Write("f", "scheduled", slice, flow.Add("bp", "e"));
   }
@@ -57,25 +57,25 @@ absl::Status ChromeTrace::Finish() {
 void ChromeTrace::Begin() {
   file_.open(path_, std::ios::binary);
   NoteFailure();
-  const JsonObject about = JsonObject()
+  const base::JsonObject about = base::JsonObject()
                                .Add("format", "tickwise-trace")
                                .Add("version", kChromeTraceVersion)
                                .Add("profile", profile_);
-  file_ << R"({"otherData":)" << ToJson(about) << R"(,"traceEvents":[)";
-  Write("M", "process_name", {}, JsonObject().Add("args", JsonObject().Add("name", profile_)));
+  file_ << R"({"otherData":)" << base::ToJson(about) << R"(,"traceEvents":[)";
+  Write("M", "process_name", {}, base::JsonObject().Add("args", base::JsonObject().Add("name", profile_)));
 }
 
 void ChromeTrace::NameTrack(v1::Phase phase) {
   const Slice track = {0, phase};
   Write("M", "thread_name", track,
-        JsonObject().Add("args", JsonObject().Add("name", NameOf(phase))));
+        base::JsonObject().Add("args", base::JsonObject().Add("name", NameOf(phase))));
   Write("M", "thread_sort_index", track,
-        JsonObject().Add("args", JsonObject().Add("sort_index", static_cast<int>(phase))));
+        base::JsonObject().Add("args", base::JsonObject().Add("sort_index", static_cast<int>(phase))));
 }
 
 void ChromeTrace::Write(std::string_view type, std::string_view name, Slice where,
-                        const JsonObject& rest) {
-  const JsonObject common = JsonObject()
+                        const base::JsonObject& rest) {
+  const base::JsonObject common = base::JsonObject()
                                 .Add("ph", type)
                                 .Add("name", name)
                                 .Add("pid", 1)
@@ -92,4 +92,4 @@ void ChromeTrace::NoteFailure() {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

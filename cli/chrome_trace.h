@@ -13,7 +13,7 @@
 #include "tickwise/v1/event.pb.h"
 #include "tickwise/v1/order_service.pb.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 
 // Writes a run as Chrome trace-event JSON while it goes: a track for each phase, a slice for each
 // callback, and a flow from the callback that scheduled it. See docs/timeline.md.
@@ -36,7 +36,7 @@ class ChromeTrace {
   void Begin();
   void AddEvent(const v1::Event& event);
   void NameTrack(v1::Phase phase);
-  void Write(std::string_view type, std::string_view name, Slice where, const JsonObject& rest);
+  void Write(std::string_view type, std::string_view name, Slice where, const base::JsonObject& rest);
   void NoteFailure();
 
   const std::string path_;
@@ -49,6 +49,6 @@ class ChromeTrace {
   std::vector<Slice> slices_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::cli
 
 #endif  // TICKWISE_CLI_CHROME_TRACE_H_

@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 
 // Scripts rely on these.
 inline constexpr int kExitSuccess = 0;
@@ -55,6 +55,6 @@ class Command {
   virtual absl::StatusOr<int> Run() = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::cli
 
 #endif  // TICKWISE_CLI_COMMAND_H_

@@ -13,7 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 namespace {
 
 // Each stores `text` and returns "", or returns what was expected instead.
@@ -141,4 +141,4 @@ int RunCommandLine(const ProgramSyntax& program, std::span<const std::unique_ptr
   return kExitBadInput;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

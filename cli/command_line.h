@@ -7,7 +7,7 @@
 
 #include "cli/command.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 
 struct ProgramSyntax {
   std::string name;
@@ -20,6 +20,6 @@ struct ProgramSyntax {
 int RunCommandLine(const ProgramSyntax& program, std::span<const std::unique_ptr<Command>> commands,
                    int argc, char** argv);
 
-}  // namespace tickwise
+}  // namespace tickwise::cli
 
 #endif  // TICKWISE_CLI_COMMAND_LINE_H_

@@ -5,7 +5,7 @@
 
 #include "cli/command.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 
 // Each is defined in NAME_command.cc.
 std::unique_ptr<Command> MakeRunCommand();
@@ -18,6 +18,6 @@ std::unique_ptr<Command> MakeConformCommand();
 std::unique_ptr<Command> MakeServeCommand();
 std::unique_ptr<Command> MakeProfilesCommand();
 
-}  // namespace tickwise
+}  // namespace tickwise::cli
 
 #endif  // TICKWISE_CLI_COMMANDS_H_

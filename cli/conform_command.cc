@@ -34,8 +34,7 @@
 #include "conformance/testees/service_testee.h"
 #include "base/text.h"
 
-namespace tickwise {
-namespace conformance {
+namespace tickwise::cli {
 namespace {
 
 std::atomic<bool> interrupt_requested = false;
@@ -70,34 +69,34 @@ class ConformCommand final : public Command {
   absl::StatusOr<int> Run() override {
     if (absl::Status status = Prepare(); !status.ok()) return status;
     if (flags_.record) return Record();
-    absl::StatusOr<std::vector<Case>> cases =
-        flags_.generate ? GenerateCases(*flags_.generate, flags_.seed.value_or(1), profiles_)
-                        : LoadTables(flags_.tables, {.profiles = profiles_});
+    absl::StatusOr<std::vector<conformance::Case>> cases =
+        flags_.generate ? conformance::GenerateCases(*flags_.generate, flags_.seed.value_or(1), profiles_)
+                        : conformance::LoadTables(flags_.tables, {.profiles = profiles_});
     if (!cases.ok()) return cases.status();
-    const absl::StatusOr<KnownFailing> known_failing = ReadKnownFailing(*cases);
+    const absl::StatusOr<conformance::KnownFailing> known_failing = ReadKnownFailing(*cases);
     if (!known_failing.ok()) return known_failing.status();
-    cases = FilterCases(*std::move(cases), flags_.filters);
+    cases = conformance::FilterCases(*std::move(cases), flags_.filters);
     if (!cases.ok()) return cases.status();
-    const absl::StatusOr<Shard> shard =
-        flags_.shard ? ParseShard(*flags_.shard) : ShardFromEnvironment();
+    const absl::StatusOr<conformance::Shard> shard =
+        flags_.shard ? conformance::ParseShard(*flags_.shard) : conformance::ShardFromEnvironment();
     if (!shard.ok()) return shard.status();
-    if (flags_.list) return List(TakeShard(*std::move(cases), *shard));
+    if (flags_.list) return List(conformance::TakeShard(*std::move(cases), *shard));
 
     const absl::StatusOr<Testees> testees = MakeTestees(*cases);
     if (!testees.ok()) return testees.status();
     // A path that cannot be written should show now, not after the run.
     for (const std::string& path : {flags_.junit, flags_.tap, flags_.markdown}) {
       if (path.empty() || path == "-") continue;
-      if (absl::Status status = WriteFile(path, ""); !status.ok()) return status;
+      if (absl::Status status = base::WriteFile(path, ""); !status.ok()) return status;
     }
     CatchInterrupts();
-    Report report = RunCases(TakeShard(*std::move(cases), *shard), *testees, Options());
+    conformance::Report report = conformance::RunCases(conformance::TakeShard(*std::move(cases), *shard), *testees, Options());
     EraseProgressBar();
     known_failing->Apply(report);
     // One shard of several may well hold only skipped cases.
     if (shard->count == 1 && report.problems.empty() &&
-        std::ranges::all_of(report.results, [](const CaseResult& result) {
-          return result.finding.status == CaseStatus::kSkip;
+        std::ranges::all_of(report.results, [](const conformance::CaseResult& result) {
+          return result.finding.status == conformance::CaseStatus::kSkip;
         })) {
       report.problems.push_back("every case was skipped, the first because: " +
                                 report.results.front().finding.message);
@@ -106,7 +105,7 @@ class ConformCommand final : public Command {
   }
 
  private:
-  using Testees = std::vector<std::unique_ptr<Testee>>;
+  using Testees = std::vector<std::unique_ptr<conformance::Testee>>;
 
   absl::Status Prepare() {
     if (absl::Status status = flags_.Complete(); !status.ok()) return status;
@@ -119,57 +118,57 @@ class ConformCommand final : public Command {
       if (!remote.ok()) return remote.status();
       service_.emplace(remote->client);
     }
-    const absl::StatusOr<Profiles> profiles = Profiles::Of(own_->client);
+    const absl::StatusOr<conformance::Profiles> profiles = conformance::Profiles::Of(own_->client);
     if (profiles.ok()) profiles_ = profiles->names;
     return profiles.status();
   }
 
-  absl::StatusOr<KnownFailing> ReadKnownFailing(const std::vector<Case>& cases) const {
-    if (flags_.known_failing.empty()) return KnownFailing();
-    const absl::StatusOr<std::string> text = ReadTextFile(flags_.known_failing);
+  absl::StatusOr<conformance::KnownFailing> ReadKnownFailing(const std::vector<conformance::Case>& cases) const {
+    if (flags_.known_failing.empty()) return conformance::KnownFailing();
+    const absl::StatusOr<std::string> text = base::ReadTextFile(flags_.known_failing);
     if (!text.ok()) return text.status();
-    return KnownFailing::Parse(*text, DisplayName(flags_.known_failing), cases);
+    return conformance::KnownFailing::Parse(*text, base::DisplayName(flags_.known_failing), cases);
   }
 
-  RunnerOptions Options() const {
-    RunnerOptions options{.jobs = static_cast<int>(flags_.jobs.value_or(1)),
+  conformance::RunnerOptions Options() const {
+    conformance::RunnerOptions options{.jobs = static_cast<int>(flags_.jobs.value_or(1)),
                           .interrupted = Interrupted};
     if (isatty(STDERR_FILENO) != 0) options.on_progress = DrawProgressBar;
     return options;
   }
 
-  absl::StatusOr<std::vector<Contender>> Contenders() const {
-    const Runtime settings{.runs = flags_.runs,
+  absl::StatusOr<std::vector<conformance::Contender>> Contenders() const {
+    const conformance::Runtime settings{.runs = flags_.runs,
                            .erratic = flags_.erratic,
                            .timeout = absl::Seconds(flags_.timeout_seconds),
                            .interrupted = Interrupted};
-    return LineUp(flags_.runtimes, settings, flags_.profiles, *service_);
+    return conformance::LineUp(flags_.runtimes, settings, flags_.profiles, *service_);
   }
 
   absl::StatusOr<Testees> ServiceTestees() const {
-    const absl::StatusOr<Profiles> offered = Profiles::Of(*service_);
+    const absl::StatusOr<conformance::Profiles> offered = conformance::Profiles::Of(*service_);
     if (!offered.ok()) return offered.status();
     const absl::StatusOr<std::vector<std::string>> chosen = offered->Choose(flags_.profiles);
     if (!chosen.ok()) return chosen.status();
     const std::string& address = flags_.connection.address();
     Testees testees;
     for (const std::string& profile : *chosen) {
-      testees.push_back(std::make_unique<ServiceTestee>(address.empty() ? "tickwise" : address,
-                                                        Model(*service_, profile),
-                                                        Model(own_->client, profile)));
+      testees.push_back(std::make_unique<conformance::ServiceTestee>(address.empty() ? "tickwise" : address,
+                                                        conformance::Model(*service_, profile),
+                                                        conformance::Model(own_->client, profile)));
     }
     return testees;
   }
 
   absl::StatusOr<Testees> RuntimeTestees() const {
-    const absl::StatusOr<std::vector<Contender>> contenders = Contenders();
+    const absl::StatusOr<std::vector<conformance::Contender>> contenders = Contenders();
     if (!contenders.ok()) return contenders.status();
     Testees testees;
     for (const auto& [runtime, model] : *contenders) {
       if (!flags_.verify) {
-        testees.push_back(std::make_unique<RuntimeTestee>(runtime, model));
+        testees.push_back(std::make_unique<conformance::RuntimeTestee>(runtime, model));
       } else if (runtime.info.IsNode()) {
-        testees.push_back(std::make_unique<TableVerifier>(runtime, model));
+        testees.push_back(std::make_unique<conformance::TableVerifier>(runtime, model));
       } else {
         return absl::InvalidArgumentError("--verify: `" + runtime.command + "` is not Node");
       }
@@ -177,16 +176,16 @@ class ConformCommand final : public Command {
     return testees;
   }
 
-  absl::StatusOr<Testees> MakeTestees(const std::vector<Case>& cases) const {
+  absl::StatusOr<Testees> MakeTestees(const std::vector<conformance::Case>& cases) const {
     absl::StatusOr<Testees> testees = flags_.runtimes.empty() ? ServiceTestees() : RuntimeTestees();
     if (!testees.ok()) return testees;
     bool any_applies = false;
-    for (std::unique_ptr<Testee>& testee : *testees) {
+    for (std::unique_ptr<conformance::Testee>& testee : *testees) {
       const std::string profile = testee->profile();
       any_applies |= std::ranges::any_of(
-          cases, [&](const Case& entry) { return entry.expectations.contains(profile); });
+          cases, [&](const conformance::Case& entry) { return entry.expectations.contains(profile); });
       if (flags_.generate) {
-        testee = std::make_unique<ShrinkingTestee>(std::move(testee), Model(own_->client, profile));
+        testee = std::make_unique<conformance::ShrinkingTestee>(std::move(testee), conformance::Model(own_->client, profile));
       }
     }
     if (any_applies) return testees;
@@ -195,54 +194,54 @@ class ConformCommand final : public Command {
                                                    "; choose another profile with --profile"));
   }
 
-  int List(const std::vector<Case>& cases) const {
-    std::vector<JsonObject> objects;
-    for (const Case& entry : cases) {
+  int List(const std::vector<conformance::Case>& cases) const {
+    std::vector<base::JsonObject> objects;
+    for (const conformance::Case& entry : cases) {
       if (flags_.json) {
-        objects.push_back(JsonObject()
+        objects.push_back(base::JsonObject()
                               .Add("name", entry.name())
                               .Add("topic", entry.topic)
                               .Add("rule", entry.rule)
                               .Add("location", entry.location));
       } else {
-        std::cout << Printable(entry.name()) << "\n";
+        std::cout << base::Printable(entry.name()) << "\n";
       }
     }
-    if (flags_.json) std::cout << ToJson(JsonObject().Add("cases", objects)) << "\n";
+    if (flags_.json) std::cout << base::ToJson(base::JsonObject().Add("cases", objects)) << "\n";
     return kExitSuccess;
   }
 
   absl::StatusOr<int> Record() const {
-    absl::StatusOr<std::vector<Case>> cases = LoadCasesToRecord(flags_.tables, profiles_);
+    absl::StatusOr<std::vector<conformance::Case>> cases = conformance::LoadCasesToRecord(flags_.tables, profiles_);
     if (!cases.ok()) return cases.status();
-    const absl::StatusOr<std::vector<Contender>> contenders = Contenders();
+    const absl::StatusOr<std::vector<conformance::Contender>> contenders = Contenders();
     if (!contenders.ok()) return contenders.status();
     CatchInterrupts();
     const absl::StatusOr<std::vector<std::string>> notes =
-        RecordCases(*cases, *contenders, Options());
+        conformance::RecordCases(*cases, *contenders, Options());
     EraseProgressBar();
     if (!notes.ok()) return notes.status();
-    for (const std::string& note : *notes) std::cerr << "tickwise: " << Printable(note) << "\n";
-    std::cout << FormatTable(*cases, profiles_);
+    for (const std::string& note : *notes) std::cerr << "tickwise: " << base::Printable(note) << "\n";
+    std::cout << conformance::FormatTable(*cases, profiles_);
     return kExitSuccess;
   }
 
-  absl::StatusOr<int> Publish(const Report& report) const {
+  absl::StatusOr<int> Publish(const conformance::Report& report) const {
     bool printed = false;
     absl::Status status;
-    const auto publish = [&](const std::string& path, std::string (*format)(const Report&)) {
+    const auto publish = [&](const std::string& path, std::string (*format)(const conformance::Report&)) {
       if (path == "-") {
         std::cout << format(report);
         printed = true;
       } else if (!path.empty()) {
-        status.Update(WriteFile(path, format(report)));
+        status.Update(base::WriteFile(path, format(report)));
       }
     };
-    publish(flags_.junit, FormatJunit);
-    publish(flags_.tap, FormatTap);
-    publish(flags_.markdown, FormatMarkdown);
-    publish(flags_.json ? "-" : "", FormatJson);
-    if (!printed) std::cout << FormatText(report, flags_.verbose);
+    publish(flags_.junit, conformance::FormatJunit);
+    publish(flags_.tap, conformance::FormatTap);
+    publish(flags_.markdown, conformance::FormatMarkdown);
+    publish(flags_.json ? "-" : "", conformance::FormatJson);
+    if (!printed) std::cout << conformance::FormatText(report, flags_.verbose);
     if (!status.ok()) return status;
     return report.Passed() ? kExitSuccess : kExitNegative;
   }
@@ -256,10 +255,9 @@ class ConformCommand final : public Command {
 };
 
 }  // namespace
-}  // namespace conformance
 
 std::unique_ptr<Command> MakeConformCommand() {
-  return std::make_unique<conformance::ConformCommand>();
+  return std::make_unique<ConformCommand>();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

@@ -9,7 +9,7 @@
 
 #include "absl/strings/str_split.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 namespace {
 
 constexpr uint64_t kMaxGenerated = 100'000;
@@ -102,4 +102,4 @@ absl::Status ConformFlags::Complete() {
   return absl::OkStatus();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

@@ -10,7 +10,7 @@
 #include "cli/command.h"
 #include "cli/connection.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 
 // The command line of `tickwise conform`.
 struct ConformFlags {
@@ -45,6 +45,6 @@ struct ConformFlags {
   std::string markdown;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::cli
 
 #endif  // TICKWISE_CLI_CONFORM_FLAGS_H_

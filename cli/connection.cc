@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 
 void ConnectionFlags::AddParameters(std::vector<Parameter>& parameters) {
   const std::vector<Parameter> flags = {
@@ -27,7 +27,7 @@ void ConnectionFlags::AddParameters(std::vector<Parameter>& parameters) {
 absl::StatusOr<Connection> ConnectionFlags::Connect(bool expects_script) const {
   if (options_.address.empty()) {
     // Nobody shares this server, so --jobs and a pager need no guard against them.
-    absl::StatusOr<std::unique_ptr<Server>> server = Server::Start(
+    absl::StatusOr<std::unique_ptr<service::Server>> server = service::Server::Start(
         {.limits = {.max_searches = 4096, .max_runs = 4096, .max_write_stall_ms = 86'400'000},
          .fork_first_worker = expects_script});
     if (!server.ok()) return server.status();
@@ -36,10 +36,10 @@ absl::StatusOr<Connection> ConnectionFlags::Connect(bool expects_script) const {
   }
   ConnectionOptions options = options_;
   if (!token_file_.empty()) {
-    const absl::StatusOr<std::string> token = ReadTextFile(token_file_);
+    const absl::StatusOr<std::string> token = base::ReadTextFile(token_file_);
     if (!token.ok()) return token.status();
     options.token = absl::StripAsciiWhitespace(*token);
-    if (SplitLines(options.token).size() != 1) {
+    if (base::SplitLines(options.token).size() != 1) {
       return absl::InvalidArgumentError(token_file_ + " must hold one token, on one line");
     }
   }
@@ -48,4 +48,4 @@ absl::StatusOr<Connection> ConnectionFlags::Connect(bool expects_script) const {
   return Connection{nullptr, *std::move(client)};
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

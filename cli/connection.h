@@ -10,11 +10,11 @@
 #include "clients/cpp/client.h"
 #include "service/server.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 
 struct Connection {
   // Null for a remote service.
-  std::unique_ptr<Server> local_server;
+  std::unique_ptr<service::Server> local_server;
   Client client;
 };
 
@@ -34,6 +34,6 @@ class ConnectionFlags {
   std::string token_file_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::cli
 
 #endif  // TICKWISE_CLI_CONNECTION_H_

@@ -17,7 +17,7 @@
 #include "clients/cpp/describe.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 namespace {
 
 struct Side {
@@ -33,8 +33,8 @@ std::pair<int, std::vector<std::string>> OutcomeOf(const v1::Order& order) {
   return {order.exit_code(), {order.lines().begin(), order.lines().end()}};
 }
 
-std::vector<JsonObject> OrdersJson(const std::vector<v1::Order>& orders) {
-  std::vector<JsonObject> list(orders.size());
+std::vector<base::JsonObject> OrdersJson(const std::vector<v1::Order>& orders) {
+  std::vector<base::JsonObject> list(orders.size());
   std::ranges::transform(orders, list.begin(), OrderJson);
   return list;
 }
@@ -57,12 +57,12 @@ Exits with 0 if both have the same orders, 1 if they differ, and 3 if that is no
   }
 
  private:
-  absl::StatusOr<int> RunOn(const SubjectMessage& subject, const Client& client) override {
+  absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) override {
     const absl::StatusOr<std::vector<std::string>> names = SplitProfilePair(profiles_);
     if (!names.ok()) return names.status();
     for (size_t i = 0; i < sides_.size(); ++i) {
       v1::ExploreRequest request;
-      SetSubject(subject, request);
+      files::SetSubject(subject, request);
       request.set_profile((*names)[i]);
       *request.mutable_limits() = search_limits();
       absl::StatusOr<v1::ExploreResponse> search = client.Explore(request);
@@ -75,12 +75,12 @@ Exits with 0 if both have the same orders, 1 if they differ, and 3 if that is no
     if (status.ok()) status = FindOwnOrders(subject, client, sides_[1], sides_[0]);
     if (!status.ok()) return status;
 
-    std::cout << (json() ? ToJson(DiffJson()) : Describe()) << "\n";
+    std::cout << (json() ? base::ToJson(DiffJson()) : Describe()) << "\n";
     if (differs()) return kExitNegative;
     return complete() ? kExitSuccess : kExitIncomplete;
   }
 
-  absl::Status FindOwnOrders(const SubjectMessage& subject, const Client& client, Side& side,
+  absl::Status FindOwnOrders(const files::SubjectMessage& subject, const Client& client, Side& side,
                              const Side& other) const {
     std::set<std::pair<int, std::vector<std::string>>> others;
     for (const v1::Order& order : other.search.orders()) others.insert(OutcomeOf(order));
@@ -99,13 +99,13 @@ Exits with 0 if both have the same orders, 1 if they differ, and 3 if that is no
     return absl::OkStatus();
   }
 
-  absl::StatusOr<v1::Verdict> Judge(const SubjectMessage& subject, const Client& client,
+  absl::StatusOr<v1::Verdict> Judge(const files::SubjectMessage& subject, const Client& client,
                                     const std::string& profile, const v1::Order& order,
                                     absl::Time deadline) const {
     const double left_ms = absl::ToDoubleMilliseconds(deadline - absl::Now());
     if (left_ms < 1) return v1::VERDICT_UNKNOWN;
     v1::CheckRequest request;
-    SetSubject(subject, request);
+    files::SetSubject(subject, request);
     request.set_profile(profile);
     *request.mutable_limits() = search_limits();
     request.mutable_limits()->set_time_limit_ms(left_ms);
@@ -151,20 +151,20 @@ Exits with 0 if both have the same orders, 1 if they differ, and 3 if that is no
                                   : "";
     const std::string both = absl::StrCat(a.profile, " and ", b.profile);
     if (differs()) {
-      return absl::StrCat(both, " differ", bound, ": ", Count(a.only.size(), "order"), " only on ",
+      return absl::StrCat(both, " differ", bound, ": ", base::Count(a.only.size(), "order"), " only on ",
                           a.profile, ", ", b.only.size(), " only on ", b.profile, ".");
     }
     if (!complete()) return absl::StrCat("Whether ", both, " differ is unknown.");
     const int orders = a.search.orders_size();
-    return absl::StrCat(both, " have the same ", orders == 1 ? "order" : Count(orders, "order"),
+    return absl::StrCat(both, " have the same ", orders == 1 ? "order" : base::Count(orders, "order"),
                         bound, ".");
   }
 
-  JsonObject DiffJson() const {
-    std::vector<JsonObject> profiles;
+  base::JsonObject DiffJson() const {
+    std::vector<base::JsonObject> profiles;
     for (const Side& side : sides_) {
       const v1::Exploration& result = side.search.result();
-      profiles.push_back(JsonObject()
+      profiles.push_back(base::JsonObject()
                              .Add("name", side.profile)
                              .Add("complete", result.complete())
                              .Add("completeBelowMs", result.complete_below_ms())
@@ -176,7 +176,7 @@ Exits with 0 if both have the same orders, 1 if they differ, and 3 if that is no
                              .Add("undecided", OrdersJson(side.undecided)));
     }
     const char* verdict = complete() ? "same" : "unknown";
-    return JsonObject()
+    return base::JsonObject()
         .Add("verdict", std::string(differs() ? "differs" : verdict))
         .Add("complete", complete())
         .Add("profiles", profiles);
@@ -190,4 +190,4 @@ Exits with 0 if both have the same orders, 1 if they differ, and 3 if that is no
 
 std::unique_ptr<Command> MakeDiffCommand() { return std::make_unique<DiffCommand>(); }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

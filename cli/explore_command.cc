@@ -15,7 +15,7 @@
 #include "clients/cpp/describe.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 namespace {
 
 // Replaces the line at the bottom of a terminal.
@@ -42,9 +42,9 @@ Exits with 0 if the list is complete, and with 3 if it is not.)",
   }
 
  private:
-  absl::StatusOr<int> RunOn(const SubjectMessage& subject, const Client& client) override {
+  absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) override {
     v1::ExploreRequest request;
-    SetSubject(subject, request);
+    files::SetSubject(subject, request);
     request.set_profile(profile());
     *request.mutable_limits() = search_limits();
 
@@ -57,7 +57,7 @@ Exits with 0 if the list is complete, and with 3 if it is not.)",
     ShowStatus("");
     if (!status.ok()) return status;
 
-    std::cout << (json() ? ToJson(ResultJson(result)) : Conclusion(result)) << "\n";
+    std::cout << (json() ? base::ToJson(ResultJson(result)) : Conclusion(result)) << "\n";
     PrintWarnings(result.warnings());
     return result.complete() ? kExitSuccess : kExitIncomplete;
   }
@@ -75,12 +75,12 @@ Exits with 0 if the list is complete, and with 3 if it is not.)",
     if (!part.has_progress()) return;
     const v1::SearchProgress& progress = part.progress();
     ShowStatus(absl::StrCat("Searching at ", progress.stall_ms(),
-                            " ms of stall: ", Count(progress.orders(), "order"), " in ",
-                            Count(progress.paths(), "path")));
+                            " ms of stall: ", base::Count(progress.orders(), "order"), " in ",
+                            base::Count(progress.paths(), "path")));
   }
 
   std::string Conclusion(const v1::Exploration& result) const {
-    const std::string found = absl::StrCat(Count(result.orders(), "order"), " on ", profile());
+    const std::string found = absl::StrCat(base::Count(result.orders(), "order"), " on ", profile());
     std::string text;
     if (!result.complete()) {
       text = absl::StrCat(found, " so far. The search is ", DescribeIncomplete(result));
@@ -98,8 +98,8 @@ Exits with 0 if the list is complete, and with 3 if it is not.)",
     return text;
   }
 
-  JsonObject ResultJson(const v1::Exploration& result) const {
-    return JsonObject()
+  base::JsonObject ResultJson(const v1::Exploration& result) const {
+    return base::JsonObject()
         .Add("complete", result.complete())
         .Add("exhaustive", result.exhaustive())
         .Add("completeBelowMs", result.complete_below_ms())
@@ -112,11 +112,11 @@ Exits with 0 if the list is complete, and with 3 if it is not.)",
   }
 
   uint64_t printed_ = 0;
-  std::vector<JsonObject> orders_;
+  std::vector<base::JsonObject> orders_;
 };
 
 }  // namespace
 
 std::unique_ptr<Command> MakeExploreCommand() { return std::make_unique<ExploreCommand>(); }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

@@ -27,7 +27,7 @@ int main(int argc, char** argv) {
   absl::InitializeLog();
   absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);
 
-  const tickwise::ProgramSyntax program = {
+  const tickwise::cli::ProgramSyntax program = {
       .name = "tickwise",
       .summary =
           "Runs scripts on an event loop with Node's exact scheduling, and lists every "
@@ -46,11 +46,11 @@ int main(int argc, char** argv) {
   };
   // In the order of --help.
   const std::array commands = {
-      tickwise::MakeRunCommand(),      tickwise::MakeExploreCommand(),
-      tickwise::MakeCheckCommand(),    tickwise::MakeDiffCommand(),
-      tickwise::MakeReplayCommand(),   tickwise::MakeViewCommand(),
-      tickwise::MakeConformCommand(),  tickwise::MakeServeCommand(),
-      tickwise::MakeProfilesCommand(),
+      tickwise::cli::MakeRunCommand(),      tickwise::cli::MakeExploreCommand(),
+      tickwise::cli::MakeCheckCommand(),    tickwise::cli::MakeDiffCommand(),
+      tickwise::cli::MakeReplayCommand(),   tickwise::cli::MakeViewCommand(),
+      tickwise::cli::MakeConformCommand(),  tickwise::cli::MakeServeCommand(),
+      tickwise::cli::MakeProfilesCommand(),
   };
-  return tickwise::RunCommandLine(program, commands, argc, argv);
+  return tickwise::cli::RunCommandLine(program, commands, argc, argv);
 }

@@ -6,12 +6,12 @@
 #include "clients/cpp/describe.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 
 std::string FormatOrder(const v1::Order& order) {
   std::string text = order.lines().empty() ? "  (prints nothing)\n" : "";
   for (const std::string& line : order.lines()) {
-    absl::StrAppend(&text, "  | ", Printable(line), "\n");
+    absl::StrAppend(&text, "  | ", base::Printable(line), "\n");
   }
   if (order.exit_code() != 0) absl::StrAppend(&text, "  exit code: ", order.exit_code(), "\n");
   absl::StrAppend(&text, "  witness: ", order.witness(), "\n");
@@ -27,8 +27,8 @@ std::string DescribeIncomplete(const v1::Exploration& exploration) {
   return text;
 }
 
-JsonObject OrderJson(const v1::Order& order) {
-  return JsonObject()
+base::JsonObject OrderJson(const v1::Order& order) {
+  return base::JsonObject()
       .Add("lines", order.lines())
       .Add("exitCode", order.exit_code())
       .Add("stallMs", order.stall_ms())
@@ -37,8 +37,8 @@ JsonObject OrderJson(const v1::Order& order) {
       .Add("reason", order.reason());
 }
 
-JsonObject EventJson(const v1::Event& event) {
-  return JsonObject()
+base::JsonObject EventJson(const v1::Event& event) {
+  return base::JsonObject()
       .Add("sequence", event.sequence())
       .Add("timeMs", event.time_ms())
       .Add("iteration", event.iteration())
@@ -53,4 +53,4 @@ JsonObject EventJson(const v1::Event& event) {
       .Add("truncated", event.truncated());
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

@@ -9,7 +9,7 @@
 #include "tickwise/v1/event.pb.h"
 #include "tickwise/v1/order_service.pb.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 
 // Its lines, its exit code unless that is 0, and its witness; indented, to follow a heading.
 std::string FormatOrder(const v1::Order& order);
@@ -17,14 +17,14 @@ std::string FormatOrder(const v1::Order& order);
 // "incomplete: CAUSES. It covers ...", to follow "The search is".
 std::string DescribeIncomplete(const v1::Exploration& exploration);
 
-JsonObject OrderJson(const v1::Order& order);
-JsonObject EventJson(const v1::Event& event);
+base::JsonObject OrderJson(const v1::Order& order);
+base::JsonObject EventJson(const v1::Event& event);
 
 template <typename Strings>
 void PrintWarnings(const Strings& warnings) {
   for (const std::string& warning : warnings) std::cerr << "tickwise: warning: " << warning << "\n";
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli
 
 #endif  // TICKWISE_CLI_PRESENTATION_H_

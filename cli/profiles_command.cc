@@ -8,7 +8,7 @@
 #include "base/json.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 namespace {
 
 class ProfilesCommand final : public Command {
@@ -28,20 +28,20 @@ class ProfilesCommand final : public Command {
     const absl::StatusOr<v1::ListProfilesResponse> list = connection->client.ListProfiles();
     if (!list.ok()) return list.status();
 
-    std::vector<JsonObject> profiles;
+    std::vector<base::JsonObject> profiles;
     for (const v1::Profile& profile : list->profiles()) {
       if (json_) {
-        profiles.push_back(JsonObject()
+        profiles.push_back(base::JsonObject()
                                .Add("name", profile.name())
                                .Add("description", profile.description())
                                .Add("isDefault", profile.is_default()));
       } else {
-        std::cout << PadRight(Printable(profile.name()), 8) << " "
-                  << Printable(profile.description())
+        std::cout << base::PadRight(base::Printable(profile.name()), 8) << " "
+                  << base::Printable(profile.description())
                   << (profile.is_default() ? " (default)\n" : "\n");
       }
     }
-    if (json_) std::cout << ToJson(JsonObject().Add("profiles", profiles)) << "\n";
+    if (json_) std::cout << base::ToJson(base::JsonObject().Add("profiles", profiles)) << "\n";
     return kExitSuccess;
   }
 
@@ -54,4 +54,4 @@ class ProfilesCommand final : public Command {
 
 std::unique_ptr<Command> MakeProfilesCommand() { return std::make_unique<ProfilesCommand>(); }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

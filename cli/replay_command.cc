@@ -23,7 +23,7 @@
 #include "clients/cpp/describe.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 namespace {
 
 // What `run --witness` gives.
@@ -33,14 +33,14 @@ struct Prediction {
 };
 
 // Empty if there is none.
-std::string FirstDifference(const Prediction& expected, const SubprocessResult& actual) {
-  if (actual.end != SubprocessResult::End::kExited) return "Node " + actual.DescribeEnd();
-  const std::vector<std::string> lines = SplitLines(actual.out);
+std::string FirstDifference(const Prediction& expected, const base::SubprocessResult& actual) {
+  if (actual.end != base::SubprocessResult::End::kExited) return "Node " + actual.DescribeEnd();
+  const std::vector<std::string> lines = base::SplitLines(actual.out);
   if (lines != expected.lines) {
     const auto index =
         static_cast<size_t>(std::ranges::mismatch(lines, expected.lines).in1 - lines.begin());
     const auto quote = [index](const std::vector<std::string>& of) {
-      return index < of.size() ? absl::StrCat("\"", Printable(of[index]), "\"") : "nothing";
+      return index < of.size() ? absl::StrCat("\"", base::Printable(of[index]), "\"") : "nothing";
     };
     return absl::StrCat("as line ", index + 1, " Node printed ", quote(lines),
                         ", and the order has ", quote(expected.lines));
@@ -72,18 +72,18 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
   }
 
  private:
-  absl::StatusOr<int> RunOn(const SubjectMessage& subject, const Client& client) override {
-    const absl::StatusOr<std::string> own_profile = ProfileOfWitness(witness_);
+  absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) override {
+    const absl::StatusOr<std::string> own_profile = runtimes::ProfileOfWitness(witness_);
     if (!own_profile.ok()) return own_profile.status();
     profile_ = has_profile() ? profile() : *own_profile;
     const absl::StatusOr<Prediction> expected = Predict(subject, client);
     if (!expected.ok()) return expected.status();
 
-    const absl::StatusOr<ScratchFolder> scratch = ScratchFolder::Create();
+    const absl::StatusOr<base::ScratchFolder> scratch = base::ScratchFolder::Create();
     if (!scratch.ok()) return scratch.status();
-    const absl::StatusOr<NodeCommand> command = Prepare(subject, scratch->path());
+    const absl::StatusOr<runtimes::NodeCommand> command = Prepare(subject, scratch->path());
     if (!command.ok()) return command.status();
-    const absl::StatusOr<NodeRun> run = ReplayWitness(*command, witness_);
+    const absl::StatusOr<runtimes::NodeRun> run = runtimes::ReplayWitness(*command, witness_);
     if (!run.ok()) return run.status();
 
     const std::string difference = FirstDifference(*expected, run->process);
@@ -91,9 +91,9 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
     return difference.empty() ? kExitSuccess : kExitNegative;
   }
 
-  absl::StatusOr<Prediction> Predict(const SubjectMessage& subject, const Client& client) const {
+  absl::StatusOr<Prediction> Predict(const files::SubjectMessage& subject, const Client& client) const {
     v1::RunRequest request;
-    SetSubject(subject, request);
+    files::SetSubject(subject, request);
     request.set_profile(profile_);
     request.set_witness(witness_);
     request.set_max_callbacks(max_callbacks());
@@ -106,13 +106,13 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
     for (const v1::Output& output : run->output()) {
       if (output.stream() == v1::OUTPUT_STREAM_STDOUT) bytes += OutputBytes(output);
     }
-    return Prediction{SplitLines(bytes), run->result().exit_code()};
+    return Prediction{base::SplitLines(bytes), run->result().exit_code()};
   }
 
   // What Node cannot open by itself is written into `folder`.
-  absl::StatusOr<NodeCommand> Prepare(const SubjectMessage& subject,
+  absl::StatusOr<runtimes::NodeCommand> Prepare(const files::SubjectMessage& subject,
                                       const std::filesystem::path& folder) const {
-    NodeCommand command{.node = node_, .script = path()};
+    runtimes::NodeCommand command{.node = node_, .script = path()};
     command.timeout = absl::Milliseconds(time_limit_ms());
     std::string source;
     if (const auto* script = std::get_if<v1::Script>(&subject)) {
@@ -127,27 +127,27 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
       command.script = folder / name;
       source = script->files().at(script->entry());
     } else {
-      const auto printed = PrintProgram(std::get<v1::Program>(subject), profile_);
+      const auto printed = conformance::PrintProgram(std::get<v1::Program>(subject), profile_);
       if (!printed.ok()) return printed.status();
-      for (const Caveat& caveat : printed->caveats) {
-        if (caveat.kind == Caveat::Kind::kDiffers) PrintWarnings(std::vector{caveat.text});
+      for (const conformance::Caveat& caveat : printed->caveats) {
+        if (caveat.kind == conformance::Caveat::Kind::kDiffers) PrintWarnings(std::vector{caveat.text});
       }
       command.script = folder / "program.cjs";
       source = printed->source;
     }
-    if (absl::Status status = WriteFile(command.script, source); !status.ok()) return status;
+    if (absl::Status status = base::WriteFile(command.script, source); !status.ok()) return status;
     return command;
   }
 
-  void Report(const Prediction& expected, const NodeRun& run, const std::string& difference) const {
-    const SubprocessResult& process = run.process;
+  void Report(const Prediction& expected, const runtimes::NodeRun& run, const std::string& difference) const {
+    const base::SubprocessResult& process = run.process;
     if (json()) {
-      const bool exited = process.end == SubprocessResult::End::kExited;
-      std::cout << ToJson(JsonObject()
+      const bool exited = process.end == base::SubprocessResult::End::kExited;
+      std::cout << base::ToJson(base::JsonObject()
                               .Add("reproduced", difference.empty())
                               .Add("reason", difference)
-                              .Add("lines", SplitLines(process.out))
-                              .Add("errorLines", SplitLines(process.err))
+                              .Add("lines", base::SplitLines(process.out))
+                              .Add("errorLines", base::SplitLines(process.err))
                               .Add("exitCode", exited ? process.code : -1)
                               .Add("expectedLines", expected.lines)
                               .Add("expectedExitCode", expected.exit_code)
@@ -166,10 +166,10 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
   }
 
   std::string ProfileHint() const {
-    const absl::StatusOr<RuntimeInfo> info =
-        ProbeRuntime(absl::StrCat("'", absl::StrReplaceAll(node_, {{"'", "'\\''"}}), "'"));
+    const absl::StatusOr<runtimes::RuntimeInfo> info =
+        runtimes::ProbeRuntime(absl::StrCat("'", absl::StrReplaceAll(node_, {{"'", "'\\''"}}), "'"));
     if (!info.ok()) return "";
-    const std::string own = ProfileOfNode(info->node_version, info->uv_version).value_or(profile_);
+    const std::string own = runtimes::ProfileOfNode(info->node_version, info->uv_version).value_or(profile_);
     if (own == profile_) return "";
     return absl::StrCat("The witness is for ", profile_, ", but this Node schedules as ", own,
                         ". Explore with --profile ", own, ".\n");
@@ -184,4 +184,4 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
 
 std::unique_ptr<Command> MakeReplayCommand() { return std::make_unique<ReplayCommand>(); }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

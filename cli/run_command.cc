@@ -11,7 +11,7 @@
 #include "cli/subject_command.h"
 #include "clients/cpp/describe.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 namespace {
 
 class RunCommand final : public SubjectCommand {
@@ -37,10 +37,10 @@ Exits with the script's code, or with 2 if Tickwise could not run it to its end.
   }
 
  private:
-  absl::StatusOr<int> RunOn(const SubjectMessage& subject, const Client& client) override {
+  absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) override {
     if (seed_ && witness_) return absl::InvalidArgumentError("give --seed or --witness, not both");
     v1::RunRequest request;
-    SetSubject(subject, request);
+    files::SetSubject(subject, request);
     request.set_profile(profile());
     if (seed_) request.set_seed(*seed_);
     if (witness_) request.set_witness(*witness_);
@@ -90,4 +90,4 @@ Exits with the script's code, or with 2 if Tickwise could not run it to its end.
 
 std::unique_ptr<Command> MakeRunCommand() { return std::make_unique<RunCommand>(); }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

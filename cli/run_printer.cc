@@ -15,7 +15,7 @@
 #include "clients/cpp/describe.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 namespace {
 
 bool IsStandardOutput(const v1::Output& output) {
@@ -65,7 +65,7 @@ class TracePrinter final : public RunPrinter {
   static void PrintRow(std::string_view time, std::string_view iteration, std::string_view phase,
                        std::string_view callback, std::string_view output) {
     const std::string row = absl::StrFormat("%11s  %9s  %-11s  %s  %s", time, iteration, phase,
-                                            PadRight(Printable(callback), 34), Printable(output));
+                                            base::PadRight(base::Printable(callback), 34), base::Printable(output));
     std::cout << absl::StripTrailingAsciiWhitespace(row) << "\n";
   }
 };
@@ -77,7 +77,7 @@ class JsonPrinter final : public RunPrinter {
   void Print(const v1::RunResponse& part) override {
     if (!std::exchange(begun_, true)) std::cout << R"({"events":[)";
     for (const v1::Event& event : part.events()) {
-      std::cout << std::exchange(separator_, ",") << ToJson(EventJson(event));
+      std::cout << std::exchange(separator_, ",") << base::ToJson(EventJson(event));
     }
     for (const v1::Output& output : part.output()) {
       (IsStandardOutput(output) ? output_ : errors_) += OutputBytes(output);
@@ -86,9 +86,9 @@ class JsonPrinter final : public RunPrinter {
 
   void Finish(const v1::RunResult& result, int exit_code) override {
     std::cout << "],"
-              << JsonObject()
-                     .Add("lines", SplitLines(output_))
-                     .Add("errorLines", SplitLines(errors_))
+              << base::JsonObject()
+                     .Add("lines", base::SplitLines(output_))
+                     .Add("errorLines", base::SplitLines(errors_))
                      .Add("exitCode", exit_code)
                      .Add("endReason", NameOf(result.reason()))
                      .Add("message", result.message())
@@ -117,4 +117,4 @@ std::unique_ptr<RunPrinter> MakeJsonPrinter(std::string profile) {
   return std::make_unique<JsonPrinter>(std::move(profile));
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

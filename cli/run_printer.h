@@ -6,7 +6,7 @@
 
 #include "tickwise/v1/order_service.pb.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 
 // Prints a run part by part, and keeps no events.
 class RunPrinter {
@@ -24,6 +24,6 @@ std::unique_ptr<RunPrinter> MakeOutputPrinter();
 std::unique_ptr<RunPrinter> MakeTracePrinter();
 std::unique_ptr<RunPrinter> MakeJsonPrinter(std::string profile);
 
-}  // namespace tickwise
+}  // namespace tickwise::cli
 
 #endif  // TICKWISE_CLI_RUN_PRINTER_H_

@@ -19,7 +19,7 @@
 #include "cli/commands.h"
 #include "service/server.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 namespace {
 
 constexpr std::string_view kDefaultAddress = "127.0.0.1:50051";
@@ -28,27 +28,27 @@ constexpr uint64_t kHighestLimit = 1'000'000'000'000;
 
 struct LimitFlag {
   std::string_view name;
-  uint64_t Limits::* field;
+  uint64_t service::Limits::* field;
   std::string_view help;
 };
 
 constexpr auto kLimitFlags = std::to_array<LimitFlag>({
-    {"--max-request-bytes", &Limits::max_request_bytes, "Size of one request"},
-    {"--max-source-bytes", &Limits::max_source_bytes, "Size of a script's files together"},
-    {"--max-callbacks", &Limits::max_callbacks, "Callbacks that one call may ask to run"},
-    {"--max-output-bytes", &Limits::max_output_bytes, "Output that one run may ask for"},
-    {"--max-call-ms", &Limits::max_call_ms, "Working time that one call may ask for"},
-    {"--max-pending-callbacks", &Limits::max_pending_callbacks, "Callbacks waiting in one loop"},
-    {"--max-retained-events", &Limits::max_retained_events, "Past events that one loop keeps"},
-    {"--max-worker-memory-bytes", &Limits::max_worker_memory_bytes, "Memory of a script's process"},
-    {"--max-loops", &Limits::max_loops, "Hosted loops"},
-    {"--max-loop-memory-bytes", &Limits::max_loop_memory_bytes, "Memory of all hosted loops"},
-    {"--max-memory-bytes", &Limits::max_memory_bytes, "Memory of the server's own process"},
-    {"--max-searches", &Limits::max_searches, "Explore and Check calls at once"},
-    {"--max-runs", &Limits::max_runs, "Run calls at once"},
-    {"--max-streams", &Limits::max_streams, "Advance, WatchEvents and Attach calls at once"},
-    {"--max-write-stall-ms", &Limits::max_write_stall_ms, "How long a run waits for its reader"},
-    {"--loop-idle-ms", &Limits::loop_idle_ms, "How long an unused loop is kept"},
+    {"--max-request-bytes", &service::Limits::max_request_bytes, "Size of one request"},
+    {"--max-source-bytes", &service::Limits::max_source_bytes, "Size of a script's files together"},
+    {"--max-callbacks", &service::Limits::max_callbacks, "Callbacks that one call may ask to run"},
+    {"--max-output-bytes", &service::Limits::max_output_bytes, "Output that one run may ask for"},
+    {"--max-call-ms", &service::Limits::max_call_ms, "Working time that one call may ask for"},
+    {"--max-pending-callbacks", &service::Limits::max_pending_callbacks, "Callbacks waiting in one loop"},
+    {"--max-retained-events", &service::Limits::max_retained_events, "Past events that one loop keeps"},
+    {"--max-worker-memory-bytes", &service::Limits::max_worker_memory_bytes, "Memory of a script's process"},
+    {"--max-loops", &service::Limits::max_loops, "Hosted loops"},
+    {"--max-loop-memory-bytes", &service::Limits::max_loop_memory_bytes, "Memory of all hosted loops"},
+    {"--max-memory-bytes", &service::Limits::max_memory_bytes, "Memory of the server's own process"},
+    {"--max-searches", &service::Limits::max_searches, "Explore and Check calls at once"},
+    {"--max-runs", &service::Limits::max_runs, "Run calls at once"},
+    {"--max-streams", &service::Limits::max_streams, "Advance, WatchEvents and Attach calls at once"},
+    {"--max-write-stall-ms", &service::Limits::max_write_stall_ms, "How long a run waits for its reader"},
+    {"--loop-idle-ms", &service::Limits::loop_idle_ms, "How long an unused loop is kept"},
 });
 
 // Construct it before any thread starts, so that all of them leave the signals to it.
@@ -86,7 +86,7 @@ class ServeCommand final : public Command {
   absl::StatusOr<int> Run() override;
 
  private:
-  ServerOptions options_;
+  service::ServerOptions options_;
   uint64_t grace_ms_ = 10'000;
   bool until_stdin_closes_ = false;
 };
@@ -147,9 +147,9 @@ absl::StatusOr<int> ServeCommand::Run() {
   std::signal(SIGPIPE, SIG_IGN);
   absl::SetStderrThreshold(absl::LogSeverityAtLeast::kInfo);
   const StopRequest stop_request;
-  const absl::StatusOr<std::unique_ptr<Server>> started = Server::Start(options_);
+  const absl::StatusOr<std::unique_ptr<service::Server>> started = service::Server::Start(options_);
   if (!started.ok()) return started.status();
-  Server& server = **started;
+  service::Server& server = **started;
 
   for (const std::string& address : server.addresses()) {
     std::cerr << "Listening on " + address + "\n";
@@ -168,4 +168,4 @@ absl::StatusOr<int> ServeCommand::Run() {
 
 std::unique_ptr<Command> MakeServeCommand() { return std::make_unique<ServeCommand>(); }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

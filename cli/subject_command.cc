@@ -14,7 +14,7 @@
 #include "cli/presentation.h"
 #include "base/file.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 
 absl::StatusOr<std::vector<std::string>> SplitProfilePair(const std::string& text) {
   std::vector<std::string> names = absl::StrSplit(text, absl::ByAnyChar(", "), absl::SkipEmpty());
@@ -78,21 +78,21 @@ absl::Status SubjectCommand::RefuseToOverwriteInput(const std::string& output) c
   return absl::InvalidArgumentError(absl::StrCat(output, " is the input; write to another file"));
 }
 
-absl::StatusOr<SubjectMessage> SubjectCommand::ReadSubject() const {
-  absl::StatusOr<SubjectMessage> subject = ReadSubjectFile(path_, format_);
+absl::StatusOr<files::SubjectMessage> SubjectCommand::ReadSubject() const {
+  absl::StatusOr<files::SubjectMessage> subject = files::ReadSubjectFile(path_, format_);
   if (!subject.ok()) return subject;
   auto* script = std::get_if<v1::Script>(&*subject);
   if (script == nullptr) {
     // As a failed export leaves it.
     if (std::get<v1::Program>(*subject).main().empty()) {
-      PrintWarnings(std::array{DisplayName(path_) + " has nothing in `main`, so nothing runs"});
+      PrintWarnings(std::array{base::DisplayName(path_) + " has nothing in `main`, so nothing runs"});
     }
     if (arguments_.empty() && env_.empty() && data_files_.empty() && clicks_.empty() &&
         io_latency_ms_ == 0) {
       return subject;
     }
     return absl::InvalidArgumentError(
-        absl::StrCat(DisplayName(path_), " is a program; only a script takes arguments, --env, ",
+        absl::StrCat(base::DisplayName(path_), " is a program; only a script takes arguments, --env, ",
                      "--file, --click and --io-latency"));
   }
   script->mutable_argv()->Assign(arguments_.begin(), arguments_.end());
@@ -106,13 +106,13 @@ absl::StatusOr<SubjectMessage> SubjectCommand::ReadSubject() const {
     (*script->mutable_env())[pair.first] = pair.second;
   }
   for (const std::string& click : clicks_) {
-    const absl::StatusOr<v1::UserEvent> event = ParseClick(click);
+    const absl::StatusOr<v1::UserEvent> event = files::ParseClick(click);
     if (!event.ok())
       return absl::InvalidArgumentError(absl::StrCat("--click: ", event.status().message()));
     *script->add_user_events() = *event;
   }
   for (const std::string& path : data_files_) {
-    if (absl::Status status = AddDataFiles(path, *script); !status.ok()) return status;
+    if (absl::Status status = files::AddDataFiles(path, *script); !status.ok()) return status;
   }
   return subject;
 }
@@ -122,7 +122,7 @@ absl::StatusOr<int> SubjectCommand::Run() {
   if (timeout_seconds_ == 0 || max_orders_ == 0 || max_paths_ == 0) {
     return absl::InvalidArgumentError("--timeout, --max-orders and --max-paths must be above 0");
   }
-  const absl::StatusOr<SubjectMessage> subject = ReadSubject();
+  const absl::StatusOr<files::SubjectMessage> subject = ReadSubject();
   if (!subject.ok()) return subject.status();
   const absl::StatusOr<Connection> connection =
       connection_.Connect(std::holds_alternative<v1::Script>(*subject));
@@ -132,9 +132,9 @@ absl::StatusOr<int> SubjectCommand::Run() {
   // The service names the field of a program, but cannot know its file.
   const std::string_view message = exit_code.status().message();
   if (absl::StartsWith(message, "program.")) {
-    return absl::InvalidArgumentError(absl::StrCat(DisplayName(path_), ": ", message));
+    return absl::InvalidArgumentError(absl::StrCat(base::DisplayName(path_), ": ", message));
   }
   return exit_code;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

@@ -12,7 +12,7 @@
 #include "clients/cpp/files/subject_file.h"
 #include "tickwise/v1/order_service.pb.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 
 // The value of --profiles A,B.
 absl::StatusOr<std::vector<std::string>> SplitProfilePair(const std::string& text);
@@ -23,7 +23,7 @@ class SubjectCommand : public Command {
   absl::StatusOr<int> Run() final;
 
  protected:
-  virtual absl::StatusOr<int> RunOn(const SubjectMessage& subject, const Client& client) = 0;
+  virtual absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) = 0;
 
   // The command's own parameters, with FILE and the flags that all such commands have.
   std::vector<Parameter> WithCommonParameters(std::vector<Parameter> own);
@@ -42,7 +42,7 @@ class SubjectCommand : public Command {
   absl::Status RefuseToOverwriteInput(const std::string& output) const;
 
  private:
-  absl::StatusOr<SubjectMessage> ReadSubject() const;
+  absl::StatusOr<files::SubjectMessage> ReadSubject() const;
 
   std::string path_;
   std::string format_;
@@ -62,6 +62,6 @@ class SubjectCommand : public Command {
   ConnectionFlags connection_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::cli
 
 #endif  // TICKWISE_CLI_SUBJECT_COMMAND_H_

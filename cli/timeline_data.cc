@@ -17,7 +17,7 @@
 #include "google/protobuf/util/json_util.h"
 #include "clients/cpp/describe.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 namespace {
 
 using Lines = google::protobuf::RepeatedPtrField<std::string>;
@@ -78,8 +78,8 @@ class PrintedText {
 
 // For an Event or a QueuedCallback. Fields at their default are left out, to keep pages small.
 template <typename Message>
-JsonObject CallbackJson(const Message& callback) {
-  JsonObject json;
+base::JsonObject CallbackJson(const Message& callback) {
+  base::JsonObject json;
   json.Add("kind", NameOf(callback.kind()));
   if (!callback.label().empty()) json.Add("label", callback.label());
   if (callback.ticket() != 0) json.Add("ticket", callback.ticket());
@@ -87,25 +87,25 @@ JsonObject CallbackJson(const Message& callback) {
   return json;
 }
 
-JsonObject TraceJson(const v1::RunResponse& run) {
+base::JsonObject TraceJson(const v1::RunResponse& run) {
   PrintedText output(run, v1::OUTPUT_STREAM_STDOUT);
   PrintedText errors(run, v1::OUTPUT_STREAM_STDERR);
-  std::vector<JsonObject> events;
+  std::vector<base::JsonObject> events;
   for (const v1::Event& event : run.events()) {
-    JsonObject& json = events.emplace_back(CallbackJson(event));
+    base::JsonObject& json = events.emplace_back(CallbackJson(event));
     json.Add("timeMs", event.time_ms())
         .Add("iteration", event.iteration())
         .Add("phase", NameOf(event.phase()))
         .Add("scheduledBy", event.scheduled_by());
     if (!event.lines().empty()) json.Add("stdout", output.Take(event.lines()));
     if (!event.error_lines().empty()) json.Add("stderr", errors.Take(event.error_lines()));
-    std::vector<JsonObject> queued;
+    std::vector<base::JsonObject> queued;
     for (const v1::QueuedCallback& each : event.queued()) queued.push_back(CallbackJson(each));
     if (!queued.empty()) json.Add("queued", queued);
     if (!event.cancelled().empty()) json.Add("cancelled", event.cancelled());
     if (event.truncated()) json.Add("truncated", true);
   }
-  return JsonObject()
+  return base::JsonObject()
       .Add("events", events)
       .Add("endedByItself", EndedByItself(run.result()))
       .Add("exitCode", run.result().exit_code())
@@ -114,7 +114,7 @@ JsonObject TraceJson(const v1::RunResponse& run) {
 }
 
 // A few lines of an order, around the first that is not as in `base`.
-JsonObject ExcerptJson(const Lines& lines, const Lines& base) {
+base::JsonObject ExcerptJson(const Lines& lines, const Lines& base) {
   const int shared = static_cast<int>(std::ranges::mismatch(lines, base).in1 - lines.begin());
   const int around = &lines == &base ? 0 : shared - 2;
   const int from = std::clamp(around, 0, std::max(0, lines.size() - kExcerptLines));
@@ -122,7 +122,7 @@ JsonObject ExcerptJson(const Lines& lines, const Lines& base) {
   for (int i = from; i < std::min(lines.size(), from + kExcerptLines); ++i) {
     excerpt.push_back(std::string_view(lines[i]).substr(0, kExcerptLineBytes));
   }
-  return JsonObject()
+  return base::JsonObject()
       .Add("lines", excerpt)
       .Add("from", from)
       .Add("shared", shared)
@@ -136,11 +136,11 @@ bool RulesOut(const TimelineSide& side, const v1::Order& order) {
          });
 }
 
-JsonObject SideJson(const TimelineSide& side, std::span<const TimelineSide> all) {
-  std::vector<JsonObject> orders;
+base::JsonObject SideJson(const TimelineSide& side, std::span<const TimelineSide> all) {
+  std::vector<base::JsonObject> orders;
   for (const auto& [order, explored, run] : side.orders) {
     const auto rules_out = [&](const TimelineSide& other) { return RulesOut(other, order); };
-    JsonObject& json = orders.emplace_back();
+    base::JsonObject& json = orders.emplace_back();
     json.Add("explored", explored)
         .Add("stallMs", order.stall_ms())
         .Add("stallIsLeast", order.stall_is_least())
@@ -151,7 +151,7 @@ JsonObject SideJson(const TimelineSide& side, std::span<const TimelineSide> all)
         .Add("excerpt", ExcerptJson(order.lines(), side.orders.front().order.lines()));
     if (run) json.Add("trace", TraceJson(*run));
   }
-  return JsonObject()
+  return base::JsonObject()
       .Add("profile", side.profile)
       .Add("exhaustive", side.search.exhaustive())
       .Add("incomplete", side.search.complete() ? "" : DescribeIncomplete(side.search))
@@ -162,7 +162,7 @@ JsonObject SideJson(const TimelineSide& side, std::span<const TimelineSide> all)
 }
 
 // The entry first. Files that no callback points into, such as data, stay out of the page.
-std::vector<JsonObject> FilesJson(const v1::Script& script, std::span<const TimelineSide> sides) {
+std::vector<base::JsonObject> FilesJson(const v1::Script& script, std::span<const TimelineSide> sides) {
   std::set<std::string> used;
   for (const TimelineSide& side : sides) {
     for (const TracedOrder& order : side.orders) {
@@ -174,11 +174,11 @@ std::vector<JsonObject> FilesJson(const v1::Script& script, std::span<const Time
     }
   }
   used.erase(script.entry());
-  std::vector<JsonObject> files;
+  std::vector<base::JsonObject> files;
   const auto add = [&](const std::string& path) {
     const auto file = script.files().find(path);
     if (file == script.files().end()) return;
-    files.push_back(JsonObject().Add("path", path).Add("text", file->second));
+    files.push_back(base::JsonObject().Add("path", path).Add("text", file->second));
   };
   add(script.entry());
   std::ranges::for_each(used, add);
@@ -217,10 +217,10 @@ absl::StatusOr<TimelineSide> GatherSide(const Client& client, v1::RunRequest ope
   return side;
 }
 
-absl::StatusOr<JsonObject> TimelineJson(const std::string& name, const SubjectMessage& subject,
+absl::StatusOr<base::JsonObject> TimelineJson(const std::string& name, const files::SubjectMessage& subject,
                                         const v1::SearchLimits& limits,
                                         const std::vector<TimelineSide>& sides) {
-  JsonObject json;
+  base::JsonObject json;
   json.Add("name", name);
   if (const auto* script = std::get_if<v1::Script>(&subject)) {
     json.Add("files", FilesJson(*script, sides));
@@ -232,10 +232,10 @@ absl::StatusOr<JsonObject> TimelineJson(const std::string& name, const SubjectMe
     json.Add("program", program);
   }
   if (limits.has_max_stall_ms()) json.Add("maxStallMs", limits.max_stall_ms());
-  std::vector<JsonObject> list(sides.size());
+  std::vector<base::JsonObject> list(sides.size());
   std::ranges::transform(sides, list.begin(),
                          [&](const TimelineSide& side) { return SideJson(side, sides); });
   return json.Add("sides", list);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

@@ -12,7 +12,7 @@
 #include "clients/cpp/files/subject_file.h"
 #include "tickwise/v1/order_service.pb.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 
 struct TracedOrder {
   v1::Order order;
@@ -35,10 +35,10 @@ struct TimelineSide {
 absl::StatusOr<TimelineSide> GatherSide(const Client& client, v1::RunRequest opening,
                                         const v1::ExploreRequest& search);
 
-absl::StatusOr<JsonObject> TimelineJson(const std::string& name, const SubjectMessage& subject,
+absl::StatusOr<base::JsonObject> TimelineJson(const std::string& name, const files::SubjectMessage& subject,
                                         const v1::SearchLimits& limits,
                                         const std::vector<TimelineSide>& sides);
 
-}  // namespace tickwise
+}  // namespace tickwise::cli
 
 #endif  // TICKWISE_CLI_TIMELINE_DATA_H_

@@ -17,7 +17,7 @@
 #include "cli/view/timeline_page.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 namespace {
 
 // Lower than `run`'s, so that an endless script still gives a page that opens.
@@ -50,7 +50,7 @@ Exits with 0 if the page was written. The page says whether its list of orders i
   }
 
  private:
-  absl::StatusOr<int> RunOn(const SubjectMessage& subject, const Client& client) override {
+  absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) override {
     if (absl::Status status = RefuseToOverwriteInput(output_); !status.ok()) return status;
     const absl::StatusOr<std::vector<std::string>> names = ProfileNames();
     if (!names.ok()) return names.status();
@@ -61,10 +61,10 @@ Exits with 0 if the page was written. The page says whether its list of orders i
       if (!side.ok()) return side.status();
       sides.push_back(*std::move(side));
     }
-    const absl::StatusOr<JsonObject> data =
-        TimelineJson(DisplayName(path()), subject, search_limits(), sides);
+    const absl::StatusOr<base::JsonObject> data =
+        TimelineJson(base::DisplayName(path()), subject, search_limits(), sides);
     if (!data.ok()) return data.status();
-    if (absl::Status status = WriteFile(output_, TimelinePage(*data)); !status.ok()) return status;
+    if (absl::Status status = base::WriteFile(output_, TimelinePage(*data)); !status.ok()) return status;
     Report(sides);
     return kExitSuccess;
   }
@@ -77,10 +77,10 @@ Exits with 0 if the page was written. The page says whether its list of orders i
     return SplitProfilePair(*profiles_);
   }
 
-  absl::StatusOr<TimelineSide> Gather(const SubjectMessage& subject, const Client& client,
+  absl::StatusOr<TimelineSide> Gather(const files::SubjectMessage& subject, const Client& client,
                                       const std::string& name) const {
     v1::RunRequest opening;
-    SetSubject(subject, opening);
+    files::SetSubject(subject, opening);
     opening.set_profile(name);
     if (witness_) opening.set_witness(*witness_);
     opening.set_max_callbacks(max_callbacks() == 0 ? kPageCallbacks : max_callbacks());
@@ -88,7 +88,7 @@ Exits with 0 if the page was written. The page says whether its list of orders i
     opening.set_time_limit_ms(time_limit_ms());
 
     v1::ExploreRequest search;
-    SetSubject(subject, search);
+    files::SetSubject(subject, search);
     search.set_profile(name);
     *search.mutable_limits() = search_limits();
     search.mutable_limits()->set_max_callbacks(opening.max_callbacks());
@@ -96,14 +96,14 @@ Exits with 0 if the page was written. The page says whether its list of orders i
   }
 
   void Report(const std::vector<TimelineSide>& sides) const {
-    std::string text = absl::StrCat("Wrote ", Printable(output_));
-    std::vector<JsonObject> profiles;
+    std::string text = absl::StrCat("Wrote ", base::Printable(output_));
+    std::vector<base::JsonObject> profiles;
     for (const TimelineSide& side : sides) {
       const auto traces = std::ranges::count_if(
           side.orders, [](const TracedOrder& order) { return order.run.has_value(); });
-      absl::StrAppend(&text, profiles.empty() ? ": " : ", ", Count(side.search.orders(), "order"),
+      absl::StrAppend(&text, profiles.empty() ? ": " : ", ", base::Count(side.search.orders(), "order"),
                       " on ", side.profile);
-      profiles.push_back(JsonObject()
+      profiles.push_back(base::JsonObject()
                              .Add("name", side.profile)
                              .Add("complete", side.search.complete())
                              .Add("orderCount", side.search.orders())
@@ -114,8 +114,8 @@ Exits with 0 if the page was written. The page says whether its list of orders i
             absl::StrCat("the search on ", side.profile, " is ", DescribeIncomplete(side.search))});
       }
     }
-    const JsonObject summary = JsonObject().Add("output", output_).Add("profiles", profiles);
-    std::cout << (json() ? ToJson(summary) : text + ".") << "\n";
+    const base::JsonObject summary = base::JsonObject().Add("output", output_).Add("profiles", profiles);
+    std::cout << (json() ? base::ToJson(summary) : text + ".") << "\n";
   }
 
   std::string output_;
@@ -127,4 +127,4 @@ Exits with 0 if the page was written. The page says whether its list of orders i
 
 std::unique_ptr<Command> MakeViewCommand() { return std::make_unique<ViewCommand>(); }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

@@ -13,18 +13,18 @@
 #include "base/scratch_folder.h"
 #include "engine/world/witness.h"
 
-namespace tickwise {
+namespace tickwise::runtimes {
 namespace {
 
 using preload::Plan;
 using preload::PlanStep;
 
-std::vector<PlanStep> StepsOf(const Witness& witness) {
+std::vector<PlanStep> StepsOf(const engine::Witness& witness) {
   std::vector<PlanStep> steps;
-  for (const Witness::Reading& reading : witness.readings) {
+  for (const engine::Witness::Reading& reading : witness.readings) {
     steps.push_back({reading.is_poll ? PlanStep::Kind::kPoll : PlanStep::Kind::kReading,
                      reading.value.count()});
-    for (const OperationId id : reading.ready) steps.push_back({PlanStep::Kind::kOperation, id});
+    for (const engine::OperationId id : reading.ready) steps.push_back({PlanStep::Kind::kOperation, id});
   }
   return steps;
 }
@@ -34,8 +34,8 @@ std::string_view BytesOf(std::span<const T> values) {
   return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
 }
 
-SubprocessOptions OptionsFor(const NodeCommand& command, const std::filesystem::path& folder) {
-  SubprocessOptions options;
+base::SubprocessOptions OptionsFor(const NodeCommand& command, const std::filesystem::path& folder) {
+  base::SubprocessOptions options;
   options.argv = {command.node, "--require", folder / "start.cjs", "--", command.script};
   options.argv.insert(options.argv.end(), command.arguments.begin(), command.arguments.end());
   options.env = command.env;
@@ -44,32 +44,32 @@ SubprocessOptions OptionsFor(const NodeCommand& command, const std::filesystem::
   options.env["LD_PRELOAD"] = folder / "preload.so";
   options.env[preload::kPlanVariable] = folder / "plan";
   // The model's pool, and all file operations on it.
-  options.env["UV_THREADPOOL_SIZE"] = absl::StrCat(kPoolThreads);
+  options.env["UV_THREADPOOL_SIZE"] = absl::StrCat(engine::kPoolThreads);
   options.env["UV_USE_IO_URING"] = "0";
   options.timeout = command.timeout;
   options.interrupted = command.interrupted;
-  options.max_output_bytes = kMaxFileBytes;
+  options.max_output_bytes = base::kMaxFileBytes;
   return options;
 }
 
 absl::StatusOr<NodeRun> RunWithPlan(const NodeCommand& command, Plan plan,
                                     std::span<const PlanStep> steps) {
-  const absl::StatusOr<ScratchFolder> scratch = ScratchFolder::Create();
+  const absl::StatusOr<base::ScratchFolder> scratch = base::ScratchFolder::Create();
   if (!scratch.ok()) return scratch.status();
   const std::filesystem::path& folder = scratch->path();
   absl::Status written =
-      WriteFile(folder / "plan", absl::StrCat(BytesOf<Plan>({&plan, 1}), BytesOf(steps)));
-  for (const EmbeddedFile& file : PreloadFiles()) {
-    written.Update(WriteFile(folder / std::filesystem::path(file.path).filename(), file.contents));
+      base::WriteFile(folder / "plan", absl::StrCat(BytesOf<Plan>({&plan, 1}), BytesOf(steps)));
+  for (const base::EmbeddedFile& file : PreloadFiles()) {
+    written.Update(base::WriteFile(folder / std::filesystem::path(file.path).filename(), file.contents));
   }
   if (!written.ok()) return written;
 
-  absl::StatusOr<SubprocessResult> process = RunSubprocess(OptionsFor(command, folder));
+  absl::StatusOr<base::SubprocessResult> process = base::RunSubprocess(OptionsFor(command, folder));
   if (!process.ok()) return process.status();
-  const absl::StatusOr<std::string> answer = ReadFile(folder / "plan");
+  const absl::StatusOr<std::string> answer = base::ReadFile(folder / "plan");
   if (!answer.ok()) return answer.status();
   std::memcpy(&plan, answer->data(), std::min(answer->size(), sizeof(plan)));
-  if (plan.took_control == 0 && process->end != SubprocessResult::End::kInterrupted) {
+  if (plan.took_control == 0 && process->end != base::SubprocessResult::End::kInterrupted) {
     return absl::FailedPreconditionError(absl::StrCat(
         command.node, " ", process->DescribeEnd(), " before the script began under our control. ",
         "That needs a Node that is linked to glibc, and a TMPDIR that allows running programs.",
@@ -81,7 +81,7 @@ absl::StatusOr<NodeRun> RunWithPlan(const NodeCommand& command, Plan plan,
 }  // namespace
 
 absl::StatusOr<NodeRun> ReplayWitness(const NodeCommand& command, std::string_view witness) {
-  const absl::StatusOr<Witness> parsed = ParseWitness(witness);
+  const absl::StatusOr<engine::Witness> parsed = engine::ParseWitness(witness);
   if (!parsed.ok()) return parsed.status();
   return RunWithPlan(command, {.mode = Plan::Mode::kWitness}, StepsOf(*parsed));
 }
@@ -91,9 +91,9 @@ absl::StatusOr<NodeRun> RunErratically(const NodeCommand& command, uint64_t seed
 }
 
 absl::StatusOr<std::string> ProfileOfWitness(std::string_view witness) {
-  const absl::StatusOr<Witness> parsed = ParseWitness(witness);
+  const absl::StatusOr<engine::Witness> parsed = engine::ParseWitness(witness);
   if (!parsed.ok()) return parsed.status();
   return parsed->profile;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::runtimes

@@ -13,7 +13,7 @@
 #include "absl/time/time.h"
 #include "base/subprocess.h"
 
-namespace tickwise {
+namespace tickwise::runtimes {
 
 struct NodeCommand {
   // A path, or a name on PATH.
@@ -28,7 +28,7 @@ struct NodeCommand {
 };
 
 struct NodeRun {
-  SubprocessResult process;
+  base::SubprocessResult process;
   // How often Node read its clock or polled otherwise than the witness says. The order may still
   // be the witness's.
   uint64_t departures = 0;
@@ -44,6 +44,6 @@ absl::StatusOr<NodeRun> RunErratically(const NodeCommand& command, uint64_t seed
 
 absl::StatusOr<std::string> ProfileOfWitness(std::string_view witness);
 
-}  // namespace tickwise
+}  // namespace tickwise::runtimes
 
 #endif  // TICKWISE_RUNTIMES_CONTROLLED_NODE_H_

@@ -15,7 +15,7 @@
 #include "base/scratch_folder.h"
 #include "base/subprocess.h"
 
-namespace tickwise {
+namespace tickwise::runtimes {
 namespace {
 
 constexpr std::string_view kProbe = R"js(
@@ -54,14 +54,14 @@ std::optional<int> ProfileNumber(int major, Version uv) {
 }  // namespace
 
 absl::StatusOr<RuntimeInfo> ProbeRuntime(std::string_view command) {
-  const absl::StatusOr<ScratchFolder> folder = ScratchFolder::Create();
+  const absl::StatusOr<base::ScratchFolder> folder = base::ScratchFolder::Create();
   if (!folder.ok()) return folder.status();
   const std::string script = (folder->path() / "probe.cjs").string();
-  if (absl::Status written = WriteWholeFile(script, kProbe); !written.ok()) return written;
-  const absl::StatusOr<SubprocessResult> run =
-      RunSubprocess({.argv = ShellCommand(command, script), .timeout = absl::Seconds(30)});
+  if (absl::Status written = base::WriteWholeFile(script, kProbe); !written.ok()) return written;
+  const absl::StatusOr<base::SubprocessResult> run =
+      base::RunSubprocess({.argv = base::ShellCommand(command, script), .timeout = absl::Seconds(30)});
   if (!run.ok()) return run.status();
-  for (const std::string& line : OutputLines(run->out)) {
+  for (const std::string& line : base::OutputLines(run->out)) {
     const std::vector<std::string> fields = absl::StrSplit(line, '\t');
     if (fields.size() == 6 && fields[0] == "runtime") {
       return RuntimeInfo{fields[1], fields[2], fields[3], fields[4], fields[5]};
@@ -86,4 +86,4 @@ absl::StatusOr<std::string> ProfileOfNode(std::string_view node_version,
   return absl::StrCat("node", *number);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::runtimes

@@ -6,7 +6,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace tickwise {
+namespace tickwise::runtimes {
 
 // What a JavaScript runtime says about itself.
 struct RuntimeInfo {
@@ -30,6 +30,6 @@ absl::StatusOr<RuntimeInfo> ProbeRuntime(std::string_view command);
 absl::StatusOr<std::string> ProfileOfNode(std::string_view node_version,
                                           std::string_view uv_version);
 
-}  // namespace tickwise
+}  // namespace tickwise::runtimes
 
 #endif  // TICKWISE_RUNTIMES_RUNTIME_INFO_H_

@@ -3,7 +3,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace tickwise {
+namespace tickwise::runtimes {
 namespace {
 
 using ::testing::HasSubstr;
@@ -45,4 +45,4 @@ TEST(RuntimeInfoTest, SaysWhyACommandRunsNoScript) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::runtimes

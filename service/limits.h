@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace tickwise {
+namespace tickwise::service {
 
 // What a server allows. Each field is a flag of `tickwise serve`, with dashes for underscores, and
 // a refusal names that flag. Plain numbers, so that the struct can be copied to a worker process.
@@ -33,6 +33,6 @@ struct Limits {
   uint64_t loop_idle_ms = 3'600'000;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_LIMITS_H_

@@ -13,7 +13,7 @@ namespace grpc {
 class Channel;
 }  // namespace grpc
 
-namespace tickwise {
+namespace tickwise::service {
 
 struct ServerOptions {
   // Each "host:port" or "unix:PATH"; port 0 picks a free one. With none, the server can only be
@@ -60,6 +60,13 @@ class Server {
   virtual void Shutdown(absl::Duration grace) = 0;
 };
 
+}  // namespace tickwise::service
+
+// The names by which programs embed a server.
+namespace tickwise {
+using service::Limits;
+using service::Server;
+using service::ServerOptions;
 }  // namespace tickwise
 
 #endif  // TICKWISE_SERVICE_SERVER_H_

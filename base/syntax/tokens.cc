@@ -6,7 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 
-namespace tickwise {
+namespace tickwise::base {
 namespace {
 
 // Longest first.
@@ -162,4 +162,4 @@ void Tokens::Add(Token token) {
   tokens_.push_back(token);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::base

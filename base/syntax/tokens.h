@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace tickwise {
+namespace tickwise::base {
 
 struct Token {
   enum class Kind : uint8_t { kEnd, kWord, kNumber, kString, kTemplatePart, kRegExp, kPunctuator };
@@ -58,6 +58,6 @@ class Tokens {
   bool balanced_ = true;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::base
 
 #endif  // TICKWISE_BASE_SYNTAX_TOKENS_H_

@@ -9,14 +9,14 @@
 #include "cli/view/page_files.h"
 #include "base/embedded_file.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 
-std::string TimelinePage(const JsonObject& data) {
+std::string TimelinePage(const base::JsonObject& data) {
   std::string_view html;
   std::string style;
   // An import map of data URLs lets one file hold many modules, with no bundler.
-  JsonObject modules;
-  for (const EmbeddedFile& file : PageFiles()) {
+  base::JsonObject modules;
+  for (const base::EmbeddedFile& file : PageFiles()) {
     if (file.path.ends_with(".html")) html = file.contents;
     if (file.path.ends_with(".css")) style += file.contents;
     if (file.path.ends_with(".js")) {
@@ -25,9 +25,9 @@ std::string TimelinePage(const JsonObject& data) {
     }
   }
   // Without "<", no text can end the element that holds it, or open a comment in it.
-  const std::string inert_data = absl::StrReplaceAll(ToJson(data), {{"<", "\\u003c"}});
+  const std::string inert_data = absl::StrReplaceAll(base::ToJson(data), {{"<", "\\u003c"}});
   return absl::StrReplaceAll(
-      html, {{"/* STYLE */", style}, {"\"MODULES\"", ToJson(modules)}, {"\"DATA\"", inert_data}});
+      html, {{"/* STYLE */", style}, {"\"MODULES\"", base::ToJson(modules)}, {"\"DATA\"", inert_data}});
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::cli

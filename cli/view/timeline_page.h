@@ -5,11 +5,11 @@
 
 #include "base/json.h"
 
-namespace tickwise {
+namespace tickwise::cli {
 
 // One HTML file that holds all of page/, and draws `data` (Timeline in page/types.d.ts).
-std::string TimelinePage(const JsonObject& data);
+std::string TimelinePage(const base::JsonObject& data);
 
-}  // namespace tickwise
+}  // namespace tickwise::cli
 
 #endif  // TICKWISE_CLI_VIEW_TIMELINE_PAGE_H_

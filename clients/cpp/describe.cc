@@ -35,9 +35,9 @@ bool EndedByItself(const v1::RunResult& result) {
          result.reason() == v1::END_REASON_FATAL_ERROR;
 }
 std::string DescribeCondition(const v1::Order& order) {
-  if (order.stall_ms() == 0) return Printable(order.reason());
+  if (order.stall_ms() == 0) return base::Printable(order.reason());
   return absl::StrCat("with ", order.stall_is_least() ? "" : "at most ", order.stall_ms(),
-                      " ms of stall, ", Printable(order.reason()));
+                      " ms of stall, ", base::Printable(order.reason()));
 }
 
 }  // namespace tickwise

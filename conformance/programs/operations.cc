@@ -1,6 +1,6 @@
 #include "conformance/programs/operations.h"
 
-namespace tickwise {
+namespace tickwise::conformance {
 namespace {
 
 template <typename Arguments>
@@ -45,4 +45,4 @@ bool IsPlain(const v1::Operation& operation) {
   return !operation.has_repeat() && !operation.has_first_run() && !operation.has_last_run();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::conformance

@@ -8,7 +8,7 @@
 #include "google/protobuf/repeated_ptr_field.h"
 #include "tickwise/v1/program.pb.h"
 
-namespace tickwise {
+namespace tickwise::conformance {
 
 using Operations = google::protobuf::RepeatedPtrField<v1::Operation>;
 
@@ -26,6 +26,6 @@ std::optional<Scheduled> ScheduledBy(const v1::Operation& operation);
 // Whether it is done exactly once each time that its callback runs.
 bool IsPlain(const v1::Operation& operation);
 
-}  // namespace tickwise
+}  // namespace tickwise::conformance
 
 #endif  // TICKWISE_CONFORMANCE_PROGRAMS_OPERATIONS_H_

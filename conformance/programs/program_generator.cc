@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "conformance/programs/operations.h"
 
-namespace tickwise {
+namespace tickwise::conformance {
 namespace {
 
 // Few distinct delays, so that timers share lists and fall due together.
@@ -166,4 +166,4 @@ v1::Program GenerateProgram(uint64_t seed, uint64_t index) {
   return Generator(seed, index).Generate();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::conformance

@@ -5,7 +5,7 @@
 
 #include "tickwise/v1/program.pb.h"
 
-namespace tickwise {
+namespace tickwise::conformance {
 
 // A small random program of timers, intervals, immediates, ticks, microtasks, pool jobs, closes,
 // cancel, ref, unref, refresh, busy time, handled and fatal throws, exits and process listeners.
@@ -13,6 +13,6 @@ namespace tickwise {
 // `seed` and `index` give the same program on every machine.
 v1::Program GenerateProgram(uint64_t seed, uint64_t index);
 
-}  // namespace tickwise
+}  // namespace tickwise::conformance
 
 #endif  // TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_GENERATOR_H_

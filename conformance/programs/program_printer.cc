@@ -18,7 +18,7 @@
 #include "conformance/programs/operations.h"
 #include "conformance/programs/script_helpers.h"
 
-namespace tickwise {
+namespace tickwise::conformance {
 namespace {
 
 using Op = v1::Operation;
@@ -344,4 +344,4 @@ absl::StatusOr<PrintedProgram> PrintProgram(const v1::Program& program, std::str
   return Printer(program, profile).Print();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::conformance

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "tickwise/v1/program.pb.h"
 
-namespace tickwise {
+namespace tickwise::conformance {
 
 // A way in which a printed script falls short of its program.
 struct Caveat {
@@ -38,6 +38,6 @@ struct PrintedProgram {
 // or loop turn of its own. Fails for an undefined label and for what only a hosted loop can do.
 absl::StatusOr<PrintedProgram> PrintProgram(const v1::Program& program, std::string_view profile);
 
-}  // namespace tickwise
+}  // namespace tickwise::conformance
 
 #endif  // TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_PRINTER_H_

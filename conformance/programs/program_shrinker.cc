@@ -9,7 +9,7 @@
 
 #include "conformance/programs/operations.h"
 
-namespace tickwise {
+namespace tickwise::conformance {
 namespace {
 
 // Body 0 is the main script, and the callbacks follow.
@@ -107,4 +107,4 @@ v1::Program ShrinkProgram(v1::Program program,
   return program;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::conformance

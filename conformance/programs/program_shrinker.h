@@ -4,7 +4,7 @@
 #include "absl/functional/function_ref.h"
 #include "tickwise/v1/program.pb.h"
 
-namespace tickwise {
+namespace tickwise::conformance {
 
 // Takes simplifying steps for as long as `still_fails` accepts one. A step drops an operation or
 // its run limits, or replaces a scheduling call by the operations of its callback. A candidate may
@@ -12,6 +12,6 @@ namespace tickwise {
 v1::Program ShrinkProgram(v1::Program program,
                           absl::FunctionRef<bool(const v1::Program&)> still_fails);
 
-}  // namespace tickwise
+}  // namespace tickwise::conformance
 
 #endif  // TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_SHRINKER_H_

@@ -12,7 +12,7 @@
 #include "google/protobuf/text_format.h"
 #include "gtest/gtest.h"
 
-namespace tickwise {
+namespace tickwise::conformance {
 namespace {
 
 using ::testing::ElementsAre;
@@ -121,4 +121,4 @@ TEST(ProgramShrinkerTest, LeavesOnlyWhatTheFailureNeeds) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::conformance

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-namespace tickwise::script_helpers {
+namespace tickwise::conformance::script_helpers {
 
 inline constexpr std::string_view kFs = "const fs = require('fs');\n";
 
@@ -57,6 +57,6 @@ inline constexpr std::string_view kSocketEvent = R"js(function socketEvent(callb
 }
 )js";
 
-}  // namespace tickwise::script_helpers
+}  // namespace tickwise::conformance::script_helpers
 
 #endif  // TICKWISE_CONFORMANCE_PROGRAMS_SCRIPT_HELPERS_H_

@@ -10,14 +10,14 @@
 namespace tickwise::conformance {
 namespace {
 
-JsonObject CaseJson(const CaseResult& result) {
+base::JsonObject CaseJson(const CaseResult& result) {
   const Finding& finding = result.finding;
-  std::vector<JsonObject> observed;
+  std::vector<base::JsonObject> observed;
   observed.reserve(finding.observed.size());
   for (const Order& order : finding.observed) {
-    observed.push_back(JsonObject().Add("lines", order.lines).Add("exitCode", order.exit_code));
+    observed.push_back(base::JsonObject().Add("lines", order.lines).Add("exitCode", order.exit_code));
   }
-  return JsonObject()
+  return base::JsonObject()
       .Add("name", result.name)
       .Add("status", StatusName(finding.status))
       .Add("topic", result.topic)
@@ -37,18 +37,18 @@ JsonObject CaseJson(const CaseResult& result) {
 }  // namespace
 
 std::string FormatJson(const Report& report) {
-  std::vector<JsonObject> cases;
+  std::vector<base::JsonObject> cases;
   cases.reserve(report.results.size());
   for (const CaseResult& result : report.results) cases.push_back(CaseJson(result));
   const Tally tally = TallyOf(report.results);
-  const JsonObject totals = JsonObject()
+  const base::JsonObject totals = base::JsonObject()
                                 .Add("pass", tally.pass)
                                 .Add("fail", tally.fail)
                                 .Add("error", tally.error)
                                 .Add("skip", tally.skip)
                                 .Add("knownFailing", tally.known_failing)
                                 .Add("suspicious", tally.suspicious);
-  return ToJson(JsonObject()
+  return base::ToJson(base::JsonObject()
                     .Add("ok", report.Passed())
                     .Add("totals", totals)
                     .Add("problems", report.problems)

@@ -33,7 +33,7 @@ std::string XmlText(std::string_view bytes) {
 }
 
 std::string Attribute(std::string_view name, const absl::AlphaNum& value) {
-  return absl::StrCat(" ", name, "=\"", XmlText(Printable(value.Piece())), "\"");
+  return absl::StrCat(" ", name, "=\"", XmlText(base::Printable(value.Piece())), "\"");
 }
 
 std::string TimeAttribute(absl::Duration time) {
@@ -71,7 +71,7 @@ std::string TestSuite(const std::string& name, int id, std::span<const CaseResul
     cases += TestCase(result);
     time += result.elapsed;
     if (result.finding.status == CaseStatus::kPass && !result.finding.message.empty()) {
-      absl::StrAppend(&notes, Printable(result.name + ": " + result.finding.message), "\n");
+      absl::StrAppend(&notes, base::Printable(result.name + ": " + result.finding.message), "\n");
     }
   }
   const auto count = [&](std::string_view element) {

@@ -16,7 +16,7 @@ namespace {
 // Also breaks what GitHub would turn into a link, a mention or an emoji.
 std::string MarkdownText(std::string_view text) {
   std::string escaped;
-  for (const char c : Printable(text)) {
+  for (const char c : base::Printable(text)) {
     if (absl::StrContains("\\`*_[]<>|&~#!$@:", c)) escaped += '\\';
     escaped += c;
   }

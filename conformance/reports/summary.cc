@@ -53,8 +53,8 @@ std::string_view StatusName(CaseStatus status) {
 std::string Explanation(const CaseResult& result, std::string_view indent) {
   std::string text;
   const auto add = [&](std::string_view lines, std::string_view deeper) {
-    for (const std::string& line : SplitLines(lines)) {
-      absl::StrAppend(&text, indent, line.empty() ? "" : deeper, Printable(line), "\n");
+    for (const std::string& line : base::SplitLines(lines)) {
+      absl::StrAppend(&text, indent, line.empty() ? "" : deeper, base::Printable(line), "\n");
     }
   };
   add(absl::StrCat(result.location, ": ", result.rule), "");

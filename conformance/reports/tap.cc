@@ -12,7 +12,7 @@ namespace {
 
 // An unescaped # would begin a directive.
 std::string TapText(std::string_view text) {
-  return absl::StrReplaceAll(Printable(text), {{"\\", "\\\\"}, {"#", "\\#"}});
+  return absl::StrReplaceAll(base::Printable(text), {{"\\", "\\\\"}, {"#", "\\#"}});
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ Finding ShrinkingTestee::Test(const Case& entry, const Expectation& expectation)
 // An endless candidate would cost the testee's whole time-out.
 bool ShrinkingTestee::RunsToItsEnd(const Case& entry) const {
   v1::RunRequest request;
-  SetSubject(entry.subject, request);
+  files::SetSubject(entry.subject, request);
   request.set_profile(profile());
   request.set_max_callbacks(kEndlessCallbacks);
   const absl::StatusOr<v1::RunResponse> run = judge_.client().Run(request);
@@ -65,7 +65,7 @@ bool ShrinkingTestee::RunsToItsEnd(const Case& entry) const {
 std::string ShrinkingTestee::BugReport(const Case& entry, const Finding& finding) const {
   std::string text = PrintProgram(std::get<v1::Program>(entry.subject), profile()).value().source;
   if (!finding.observed.empty()) {
-    absl::StrAppend(&text, "\n// ", Printable(name()), " printed:\n//   ",
+    absl::StrAppend(&text, "\n// ", base::Printable(name()), " printed:\n//   ",
                     Summarize(finding.observed.back()), "\n");
   }
   const absl::StatusOr<v1::ExploreResponse> search = judge_.Explore(entry, kOrdersInBugReport);

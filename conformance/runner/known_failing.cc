@@ -35,7 +35,7 @@ absl::StatusOr<KnownFailing> KnownFailing::Parse(std::string_view text, const st
     if (line.empty()) continue;
     if (absl::ConsumePrefix(&line, "version:")) {
       if (absl::StripAsciiWhitespace(line) == "1") continue;
-      return ErrorAt(file, number, "this Tickwise reads known-failing lists of version 1");
+      return base::ErrorAt(file, number, "this Tickwise reads known-failing lists of version 1");
     }
     const bool flaky = absl::ConsumePrefix(&line, "flaky:");
     const std::string name(absl::StripAsciiWhitespace(line));

@@ -53,11 +53,11 @@ absl::StatusOr<std::vector<Contender>> LineUp(const std::vector<std::string>& co
   std::vector<Contender> contenders;
   for (const std::string& command : commands) {
     absl::StatusOr<std::shared_ptr<Chromium>> browser = std::shared_ptr<Chromium>();
-    if (NamesChromium(command)) browser = Chromium::Start(command);
+    if (runtimes::NamesChromium(command)) browser = Chromium::Start(command);
     if (!browser.ok()) return browser.status();
-    absl::StatusOr<RuntimeInfo> info =
-        *browser ? RuntimeInfo{.product = "Chromium", .version = (*browser)->version()}
-                 : ProbeRuntime(command);
+    absl::StatusOr<runtimes::RuntimeInfo> info =
+        *browser ? runtimes::RuntimeInfo{.product = "Chromium", .version = (*browser)->version()}
+                 : runtimes::ProbeRuntime(command);
     if (!info.ok()) return info.status();
     if (settings.erratic && !info->IsNode()) {
       return absl::InvalidArgumentError(absl::StrCat("--erratic: `", command, "` is not Node"));
@@ -65,7 +65,7 @@ absl::StatusOr<std::vector<Contender>> LineUp(const std::vector<std::string>& co
     std::vector<std::string> names = wanted;
     if (names.empty() && *browser) names = {"browser"};
     if (names.empty() && info->IsNode()) {
-      const absl::StatusOr<std::string> own = ProfileOfNode(info->node_version, info->uv_version);
+      const absl::StatusOr<std::string> own = runtimes::ProfileOfNode(info->node_version, info->uv_version);
       if (!own.ok()) return own.status();
       names = {*own};
     }

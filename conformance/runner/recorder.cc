@@ -33,7 +33,7 @@ absl::StatusOr<v1::Script> AsTableScript(const v1::Script& script) {
   v1::Script result;
   result.set_entry(absolute(script.entry()).lexically_relative(root).string());
   for (const auto& [path, content] : script.files()) {
-    absl::StatusOr<std::string> text = CleanText(content, path);
+    absl::StatusOr<std::string> text = base::CleanText(content, path);
     if (!text.ok()) return text.status();
     (*result.mutable_files())[absolute(path).lexically_relative(root).string()] = *std::move(text);
   }
@@ -41,7 +41,7 @@ absl::StatusOr<v1::Script> AsTableScript(const v1::Script& script) {
 }
 
 absl::StatusOr<Case> CaseOfFile(const std::string& path) {
-  absl::StatusOr<SubjectMessage> subject = ReadSubjectFile(path);
+  absl::StatusOr<files::SubjectMessage> subject = files::ReadSubjectFile(path);
   if (!subject.ok()) return subject.status();
   Case entry{.topic = "recorded",
              .short_name = fs::path(path).stem().string(),
@@ -63,7 +63,7 @@ absl::StatusOr<Case> CaseOfFile(const std::string& path) {
 absl::Status CheckIsText(const Expectation& expectation) {
   for (const Order& order : expectation.orders) {
     for (const std::string& line : order.lines) {
-      if (absl::Status status = CleanText(line, "its output").status(); !status.ok()) return status;
+      if (absl::Status status = base::CleanText(line, "its output").status(); !status.ok()) return status;
     }
   }
   return absl::OkStatus();

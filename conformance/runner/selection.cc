@@ -48,7 +48,7 @@ absl::StatusOr<Shard> ShardFromEnvironment() {
     return absl::InvalidArgumentError("TEST_SHARD_INDEX must be from 0 to TEST_TOTAL_SHARDS - 1");
   }
   if (const char* status_file = std::getenv("TEST_SHARD_STATUS_FILE")) {
-    if (absl::Status touched = WriteFile(status_file, ""); !touched.ok()) return touched;
+    if (absl::Status touched = base::WriteFile(status_file, ""); !touched.ok()) return touched;
   }
   return shard;
 }

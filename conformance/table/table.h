@@ -42,7 +42,7 @@ struct Case {
   // "FILE:LINE".
   std::string location;
   // A script holds its entry among its files, whose paths are relative and stay in their folder.
-  SubjectMessage subject;
+  files::SubjectMessage subject;
   // By printed line: the whole millisecond at which its callback starts on virtual time.
   std::map<std::string, int> times_ms;
   // By profile. The case does not apply to the others.

@@ -30,7 +30,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Aliases let a small file stand for a huge table.
-constexpr size_t kMaxTableBytes = kMaxFileBytes;
+constexpr size_t kMaxTableBytes = base::kMaxFileBytes;
 constexpr size_t kBytesPerValue = 32;
 
 int LineOf(const YAML::Node& node) { return std::max(node.Mark().line, 0) + 1; }
@@ -66,7 +66,7 @@ class TableParser {
 
   template <typename... Pieces>
   void Refuse(const YAML::Node& node, const Pieces&... pieces) {
-    status_.Update(ErrorAt(file_, LineOf(node), absl::StrCat(pieces...)));
+    status_.Update(base::ErrorAt(file_, LineOf(node), absl::StrCat(pieces...)));
   }
 
   // With no `known` names, any is allowed.
@@ -170,7 +170,7 @@ class TableParser {
 
   v1::Program ParseProgram(const YAML::Node& node) {
     v1::Program program;
-    status_.Update(YamlToMessage(node, file_, &program));
+    status_.Update(files::YamlToMessage(node, file_, &program));
     Spend(node, program.SpaceUsedLong());
     const absl::Status printed = PrintProgram(program, "").status();
     if (!printed.ok()) Refuse(node, printed.message());
@@ -196,7 +196,7 @@ class TableParser {
     }
     if (fields.contains("clicks")) {
       for (const YAML::Node& entry : List(fields.at("clicks"), "click")) {
-        const absl::StatusOr<v1::UserEvent> click = ParseClick(Text(entry));
+        const absl::StatusOr<v1::UserEvent> click = files::ParseClick(Text(entry));
         if (click.ok()) {
           *script.add_user_events() = *click;
         } else {
@@ -285,7 +285,7 @@ using TableTexts = std::vector<std::pair<std::string, std::string>>;
 absl::StatusOr<TableTexts> ReadTableTexts(const std::vector<std::string>& paths) {
   TableTexts texts;
   if (paths.empty()) {
-    for (const EmbeddedFile& file : BuiltInTables()) texts.emplace_back(file.path, file.contents);
+    for (const base::EmbeddedFile& file : BuiltInTables()) texts.emplace_back(file.path, file.contents);
   }
   for (const std::string& path : paths) {
     std::set<std::string> files;
@@ -299,9 +299,9 @@ absl::StatusOr<TableTexts> ReadTableTexts(const std::vector<std::string>& paths)
       if (file.ends_with(".js") || file.ends_with(".cjs") || file.ends_with(".mjs")) {
         return absl::InvalidArgumentError(file + " is a script; --record makes a table of it");
       }
-      absl::StatusOr<std::string> text = ReadTextFile(file);
+      absl::StatusOr<std::string> text = base::ReadTextFile(file);
       if (!text.ok()) return text.status();
-      texts.emplace_back(DisplayName(file), *std::move(text));
+      texts.emplace_back(base::DisplayName(file), *std::move(text));
     }
   }
   return texts;
@@ -311,11 +311,11 @@ absl::StatusOr<TableTexts> ReadTableTexts(const std::vector<std::string>& paths)
 
 absl::StatusOr<std::vector<Case>> ParseTable(const std::string& text, const std::string& file,
                                              const TableOptions& options) {
-  const absl::StatusOr<YAML::Node> root = ParseYaml(text, file);
+  const absl::StatusOr<YAML::Node> root = files::ParseYaml(text, file);
   absl::StatusOr<std::vector<Case>> cases =
       root.ok() ? TableParser(file, options).Parse(*root) : root.status();
   if (cases.ok()) return cases;
-  return WithLikelySlip(cases.status(), text, file, /*is_yaml=*/true);
+  return files::WithLikelySlip(cases.status(), text, file, /*is_yaml=*/true);
 }
 
 absl::StatusOr<std::vector<Case>> LoadTables(const std::vector<std::string>& paths,
@@ -341,7 +341,7 @@ absl::StatusOr<std::vector<Case>> LoadTables(const std::vector<std::string>& pat
 
 bool IsTableFile(const std::string& path) {
   if (!HasYamlExtension(path)) return false;
-  const absl::StatusOr<YAML::Node> root = ParseYaml(ReadTextFile(path).value_or(""), path);
+  const absl::StatusOr<YAML::Node> root = files::ParseYaml(base::ReadTextFile(path).value_or(""), path);
   return root.ok() && root->IsMap() && (*root)["cases"].IsDefined();
 }
 

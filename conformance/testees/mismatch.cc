@@ -21,7 +21,7 @@ size_t CommonLines(const Order& a, const Order& b) {
 }
 
 std::string Clipped(const std::string& text) {
-  return Printable(text.size() > kMaxShownBytes ? text.substr(0, kMaxShownBytes) + "..." : text);
+  return base::Printable(text.size() > kMaxShownBytes ? text.substr(0, kMaxShownBytes) + "..." : text);
 }
 
 std::string Quoted(const std::string& line) { return absl::StrCat("\"", Clipped(line), "\""); }
@@ -61,7 +61,7 @@ std::string DescribeDeparture(const Sighting& sighting, const Departure& departu
     absl::StrAppend(&text, "line ", at + 1, " is ", Quoted(sighting.order.lines[at]));
     if (at < sighting.phases.size()) absl::StrAppend(&text, " (", sighting.phases[at], " phase)");
   } else {
-    absl::StrAppend(&text, "exit ", sighting.order.exit_code, " after ", Count(at, "line"));
+    absl::StrAppend(&text, "exit ", sighting.order.exit_code, " after ", base::Count(at, "line"));
   }
   std::vector<std::string> choices;
   choices.reserve(departure.next_lines.size() + departure.exit_codes.size());
@@ -98,7 +98,7 @@ std::string SideBySide(const Sighting& sighting, const std::vector<Order>& allow
   std::string text;
   for (const Row& row : rows) {
     for (size_t i = 0; i < row.size(); ++i)
-      absl::StrAppend(&text, PadRight(row[i], widths[i]), "  ");
+      absl::StrAppend(&text, base::PadRight(row[i], widths[i]), "  ");
     absl::StripTrailingAsciiWhitespace(&text);
     text += "\n";
   }

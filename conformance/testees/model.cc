@@ -16,7 +16,7 @@ constexpr uint64_t kMaxCaseCallbacks = 200'000;
 template <typename Request>
 Request Model::RequestFor(const Case& entry) const {
   Request request;
-  SetSubject(entry.subject, request);
+  files::SetSubject(entry.subject, request);
   request.set_profile(profile_);
   return request;
 }

@@ -21,10 +21,10 @@ namespace {
 constexpr size_t kComplaintBytes = 1000;
 
 // A shell that outlives the runtime reports its signal as an exit code.
-SubprocessResult SeeThroughShell(SubprocessResult result) {
+base::SubprocessResult SeeThroughShell(base::SubprocessResult result) {
   for (const int signal : {SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGKILL, SIGSEGV}) {
-    if (result.end == SubprocessResult::End::kExited && result.code == 128 + signal) {
-      result.end = SubprocessResult::End::kSignalled;
+    if (result.end == base::SubprocessResult::End::kExited && result.code == 128 + signal) {
+      result.end = base::SubprocessResult::End::kSignalled;
       result.code = signal;
     }
   }
@@ -36,7 +36,7 @@ std::map<std::string, std::string> PlainOutput() {
   return {{"FORCE_COLOR", ""}, {"NO_COLOR", "1"}};
 }
 
-NodeCommand ControlledCommand(const Runtime& runtime, const StagedCase& staged) {
+runtimes::NodeCommand ControlledCommand(const Runtime& runtime, const StagedCase& staged) {
   return {.node = runtime.info.executable,
           .script = staged.path,
           .env = PlainOutput(),
@@ -44,22 +44,22 @@ NodeCommand ControlledCommand(const Runtime& runtime, const StagedCase& staged) 
           .interrupted = runtime.interrupted};
 }
 
-absl::StatusOr<SubprocessResult> ProcessOf(const absl::StatusOr<NodeRun>& run) {
+absl::StatusOr<base::SubprocessResult> ProcessOf(const absl::StatusOr<runtimes::NodeRun>& run) {
   if (!run.ok()) return run.status();
   return run->process;
 }
 
-absl::StatusOr<RuntimeRun> Interpret(absl::StatusOr<SubprocessResult> process,
+absl::StatusOr<RuntimeRun> Interpret(absl::StatusOr<base::SubprocessResult> process,
                                      const StagedCase& staged) {
   if (!process.ok()) return process.status();
-  const SubprocessResult result = SeeThroughShell(*std::move(process));
-  if (result.end == SubprocessResult::End::kInterrupted) return absl::CancelledError("interrupted");
-  if (result.end != SubprocessResult::End::kExited) {
+  const base::SubprocessResult result = SeeThroughShell(*std::move(process));
+  if (result.end == base::SubprocessResult::End::kInterrupted) return absl::CancelledError("interrupted");
+  if (result.end != base::SubprocessResult::End::kExited) {
     return absl::AbortedError(absl::StrCat("the runtime ", result.DescribeEnd()));
   }
   const std::string complaint =
       absl::StrReplaceAll(result.err, {{staged.folder.path().string() + "/", ""}});
-  return RuntimeRun{{OutputLines(result.out), result.code},
+  return RuntimeRun{{base::OutputLines(result.out), result.code},
                     std::string(absl::StripAsciiWhitespace(complaint).substr(0, kComplaintBytes))};
 }
 
@@ -77,10 +77,10 @@ absl::StatusOr<StagedCase> StagedCase::Create(const Case& entry, const std::stri
   } else {
     script = std::get<v1::Script>(entry.subject);
   }
-  absl::StatusOr<ScratchFolder> folder = ScratchFolder::Create();
+  absl::StatusOr<base::ScratchFolder> folder = base::ScratchFolder::Create();
   if (!folder.ok()) return folder.status();
   for (const auto& [path, content] : script.files()) {
-    if (absl::Status written = WriteWholeFile(folder->path() / path, content); !written.ok()) {
+    if (absl::Status written = base::WriteWholeFile(folder->path() / path, content); !written.ok()) {
       return written;
     }
   }
@@ -105,13 +105,13 @@ absl::StatusOr<RuntimeRun> Runtime::Run(const StagedCase& staged, int number) co
     if (!staged.script) return absl::UnimplementedError("a browser runs only scripts");
     const absl::StatusOr<std::string> output = browser->Run(*staged.script, timeout, interrupted);
     if (!output.ok()) return output.status();
-    return RuntimeRun{{OutputLines(*output), 0}, ""};
+    return RuntimeRun{{base::OutputLines(*output), 0}, ""};
   }
   if (erratic) {
     const uint64_t seed = std::hash<std::string>()(staged.source) + number;
-    return Interpret(ProcessOf(RunErratically(ControlledCommand(*this, staged), seed)), staged);
+    return Interpret(ProcessOf(runtimes::RunErratically(ControlledCommand(*this, staged), seed)), staged);
   }
-  return Interpret(RunSubprocess({.argv = ShellCommand(command, staged.path),
+  return Interpret(base::RunSubprocess({.argv = base::ShellCommand(command, staged.path),
                                   .env = PlainOutput(),
                                   .timeout = timeout,
                                   .interrupted = interrupted}),
@@ -120,7 +120,7 @@ absl::StatusOr<RuntimeRun> Runtime::Run(const StagedCase& staged, int number) co
 
 absl::StatusOr<RuntimeRun> Runtime::Replay(const StagedCase& staged,
                                            const std::string& witness) const {
-  return Interpret(ProcessOf(ReplayWitness(ControlledCommand(*this, staged), witness)), staged);
+  return Interpret(ProcessOf(runtimes::ReplayWitness(ControlledCommand(*this, staged), witness)), staged);
 }
 
 }  // namespace tickwise::conformance

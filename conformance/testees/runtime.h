@@ -25,7 +25,7 @@ struct StagedCase {
   // The text of the first caveat of that kind.
   std::optional<std::string> FindCaveat(Caveat::Kind kind) const;
 
-  ScratchFolder folder;
+  base::ScratchFolder folder;
   std::string path;
   std::string source;
   std::vector<Caveat> caveats;
@@ -52,7 +52,7 @@ struct Runtime {
 
   // A line of shell, to which the script's path is added.
   std::string command;
-  RuntimeInfo info;
+  runtimes::RuntimeInfo info;
   // If set, scripts run in its pages instead.
   std::shared_ptr<Chromium> browser;
   // Of each case.

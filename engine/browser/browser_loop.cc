@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // A 60 Hz display, in the clock's whole milliseconds.
@@ -154,4 +154,4 @@ void BrowserLoop::Checkpoint() {
   world().Checkpoint(snapshot);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -11,7 +11,7 @@
 #include "engine/browser/task_queues.h"
 #include "engine/loop/event_loop.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // A page: its script, then tasks until none can come. docs/browser.md has the steps in the same
 // order. Where the HTML standard leaves a choice, the world makes it, and 0 is Chromium's.
@@ -65,6 +65,6 @@ class BrowserLoop final : public EventLoop {
   std::array<std::optional<bool>, 2> follows_standard_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_BROWSER_BROWSER_LOOP_H_

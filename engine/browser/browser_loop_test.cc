@@ -14,7 +14,7 @@
 #include "engine/testing/program_builder.h"
 #include "engine/world/random.h"
 
-namespace tickwise::build {
+namespace tickwise::engine::build {
 namespace {
 
 using ::testing::Contains;
@@ -130,4 +130,4 @@ TEST(BrowserLoopTest, ASearchFindsTheOrderOfEverySeed) {
 }
 
 }  // namespace
-}  // namespace tickwise::build
+}  // namespace tickwise::engine::build

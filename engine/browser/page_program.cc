@@ -13,7 +13,7 @@
 #include "engine/browser/profile.h"
 #include "engine/program/program_subject.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 constexpr uint32_t kPageOpsBetweenChecks = 4096;
@@ -128,4 +128,4 @@ std::unique_ptr<Subject> MakePageProgramSubject(Program program) {
   return MakeProgramSubject(std::move(program), kBrowserProfile, RunInPage);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -7,7 +7,7 @@
 #include "engine/loop/subject.h"
 #include "engine/program/program.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // What `op` needs and a browser lacks, as a script would name it; empty if there is nothing.
 std::string_view LackedByBrowser(const Op& op);
@@ -15,6 +15,6 @@ std::string_view LackedByBrowser(const Op& op);
 // Requires that a browser lacks nothing for any operation.
 std::unique_ptr<Subject> MakePageProgramSubject(Program program);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_BROWSER_PAGE_PROGRAM_H_

@@ -5,7 +5,7 @@
 
 #include "engine/browser/browser_loop.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 constexpr int kDeepestUnclamped = 5;
@@ -123,4 +123,4 @@ void PageTimers::Snapshot(LoopSnapshot& snapshot) const {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

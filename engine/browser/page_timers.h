@@ -7,7 +7,7 @@
 
 #include "engine/browser/task_queues.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 class BrowserLoop;
 
@@ -57,6 +57,6 @@ class PageTimers {
   uint64_t starts_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_BROWSER_PAGE_TIMERS_H_

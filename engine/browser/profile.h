@@ -3,12 +3,12 @@
 
 #include <string_view>
 
-namespace tickwise {
+namespace tickwise::engine {
 
 inline constexpr std::string_view kBrowserProfile = "browser";
 inline constexpr std::string_view kBrowserDescription =
     "The HTML standard's event loop; a plain run is in the order of Chromium 156";
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_BROWSER_PROFILE_H_

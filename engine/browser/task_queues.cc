@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // With more ready tasks than this, they are only compared if the world wants an unusual one.
@@ -129,4 +129,4 @@ void TaskQueues::Snapshot(LoopSnapshot& snapshot) const {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

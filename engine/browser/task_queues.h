@@ -11,7 +11,7 @@
 #include "engine/loop/event.h"
 #include "engine/world/world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Tasks of one source keep their order; between sources the standard promises none.
 enum class TaskSource : uint8_t {
@@ -85,6 +85,6 @@ class TaskQueues {
   Key last_key_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_BROWSER_TASK_QUEUES_H_

@@ -17,7 +17,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace tickwise::build {
+namespace tickwise::engine::build {
 namespace {
 
 using Output = std::pair<std::vector<std::string>, int>;
@@ -230,4 +230,4 @@ TEST(BruteForceTest, EachSeededRunIsPossible) {
 }
 
 }  // namespace
-}  // namespace tickwise::build
+}  // namespace tickwise::engine::build

@@ -11,7 +11,7 @@
 #include "engine/explore/search.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 constexpr size_t kMostNextLines = 20;
@@ -19,7 +19,7 @@ constexpr size_t kLongestQuote = 200;
 
 // Whoever saved the observed output may have added or removed these, so they never decide.
 std::string_view Bare(std::string_view line) {
-  line = WithoutByteOrderMark(line);
+  line = base::WithoutByteOrderMark(line);
   return line.substr(0, line.find_last_not_of('\r') + 1);
 }
 
@@ -125,4 +125,4 @@ absl::StatusOr<Judgement> Check(Subject& subject, const Observation& observed,
   return goal.Judge(*search);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "engine/explore/explore.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 struct Observation {
   std::vector<std::string> lines;
@@ -38,6 +38,6 @@ struct Judgement {
 absl::StatusOr<Judgement> Check(Subject& subject, const Observation& observed,
                                 const SearchOptions& options);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_EXPLORE_CHECK_H_

@@ -4,7 +4,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace tickwise::build {
+namespace tickwise::engine::build {
 namespace {
 
 using ::testing::ElementsAre;
@@ -69,4 +69,4 @@ TEST(CheckTest, ACarriageReturnThatTheProgramPrintsNeedNotBeObserved) {
 }
 
 }  // namespace
-}  // namespace tickwise::build
+}  // namespace tickwise::engine::build

@@ -2,7 +2,7 @@
 
 #include "engine/explore/search.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 class EveryOrder final : public SearchGoal {
@@ -28,4 +28,4 @@ absl::StatusOr<Exploration> Explore(Subject& subject, const SearchOptions& optio
   return Search(subject, options, goal);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "engine/loop/subject.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 struct SearchProgress {
   uint64_t paths = 0;
@@ -61,6 +61,6 @@ struct Exploration {
 absl::StatusOr<Exploration> Explore(Subject& subject, const SearchOptions& options,
                                     const std::function<void(const Order&)>& on_order);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_EXPLORE_EXPLORE_H_

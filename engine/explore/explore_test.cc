@@ -10,7 +10,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace tickwise::build {
+namespace tickwise::engine::build {
 namespace {
 
 using ::testing::ElementsAre;
@@ -162,4 +162,4 @@ TEST(ExploreTest, ASpinUntilATimerFiresIsIncompleteButHasItsOrder) {
 }
 
 }  // namespace
-}  // namespace tickwise::build
+}  // namespace tickwise::engine::build

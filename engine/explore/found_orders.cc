@@ -6,7 +6,7 @@
 
 #include "engine/world/random.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 constexpr size_t kMaxHeldBytes = 48 << 20;
@@ -63,4 +63,4 @@ Order FoundOrders::Remove(Rank rank) {
   return order;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -11,7 +11,7 @@
 #include "engine/explore/explore.h"
 #include "engine/explore/frontier.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Holds each order that a search has found until no path can need less stall for it, and remembers
 // which have been listed. Its memory is bounded.
@@ -46,6 +46,6 @@ class FoundOrders {
   int64_t least_dropped_stall_ = kEndlessStall;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_EXPLORE_FOUND_ORDERS_H_

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 constexpr size_t kMaxFrontierBytes = 48 << 20;
@@ -58,4 +58,4 @@ Frontier::Entry Frontier::Remove(Queue& queue, Queue::iterator entry) {
   return removed;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -12,7 +12,7 @@
 #include "absl/container/btree_map.h"
 #include "engine/explore/path.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 inline constexpr int64_t kEndlessStall = std::numeric_limits<int64_t>::max();
 
@@ -53,6 +53,6 @@ class Frontier {
   int64_t least_dropped_stall_ = kEndlessStall;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_EXPLORE_FRONTIER_H_

@@ -10,7 +10,7 @@
 
 #include "engine/explore/search.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Cuts a run's standard output into lines, for as long as the goal accepts them.
 class LineCollector final : public Observer {
@@ -50,6 +50,6 @@ class LineCollector final : public Observer {
   bool refused_ = false;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_EXPLORE_LINE_COLLECTOR_H_

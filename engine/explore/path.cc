@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // Trying an answer and visiting a state both take time in proportion to the path. Beyond this
@@ -80,4 +80,4 @@ void Path::AddFork(int answer, int64_t stall) {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

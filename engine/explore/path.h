@@ -12,7 +12,7 @@
 #include "engine/explore/stall_solver.h"
 #include "engine/explore/state_table.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // A question that a path answers otherwise than by default.
 struct Deviation {
@@ -84,6 +84,6 @@ class Path {
   std::vector<Gap> gaps_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_EXPLORE_PATH_H_

@@ -16,7 +16,7 @@
 #include "engine/explore/symbolic_world.h"
 #include "engine/world/virtual_world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // Once one run has proved endless the search is incomplete in any case, so it spends little on the
@@ -214,4 +214,4 @@ absl::StatusOr<Exploration> Search(Subject& subject, const SearchOptions& option
   return Searcher(subject, options, goal).Run();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

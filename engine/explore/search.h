@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "engine/explore/explore.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Which orders a search is after.
 class SearchGoal {
@@ -24,6 +24,6 @@ class SearchGoal {
 // The search behind Explore and Check. The result is of no use if the goal ended it.
 absl::StatusOr<Exploration> Search(Subject& subject, const SearchOptions& options, SearchGoal& goal);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_EXPLORE_SEARCH_H_

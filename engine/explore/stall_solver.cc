@@ -6,7 +6,7 @@
 
 #include "absl/cleanup/cleanup.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 int StallSolver::AddFree(int64_t value) {
   values_.push_back(value + (values_.empty() ? 0 : values_[0]));
@@ -151,4 +151,4 @@ void StallSolver::SendFlowTo(int target, int64_t amount) {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Difference constraints over whole milliseconds, with a solution of least stall always at hand.
 //
@@ -90,6 +90,6 @@ class StallSolver {
   std::vector<int> touched_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_EXPLORE_STALL_SOLVER_H_

@@ -4,7 +4,7 @@
 #include <functional>
 #include <utility>
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // Past these the table only stops learning, which costs paths and never an order.
@@ -111,4 +111,4 @@ bool StateTable::CostsNoLess(std::span<const LiveTime> times, StallSolver& solve
   return solver.LeastStallLess(terms) >= constant;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -9,7 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "engine/explore/stall_solver.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // A time that can still affect a run: value(variable) + offset.
 struct LiveTime {
@@ -57,6 +57,6 @@ class StateTable {
   size_t bytes_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_EXPLORE_STATE_TABLE_H_

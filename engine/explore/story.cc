@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 constexpr size_t kMostClauses = 5;
@@ -128,4 +128,4 @@ std::string TellStory(const std::vector<Incident>& incidents, const StallSolver&
   return absl::StrCat("if ", absl::StrJoin(clauses, ", and "));
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

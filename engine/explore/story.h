@@ -8,7 +8,7 @@
 #include "engine/explore/stall_solver.h"
 #include "engine/loop/subject.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // One place where a path could differ from a run with no stall.
 struct Incident {
@@ -36,6 +36,6 @@ struct Incident {
 std::string TellStory(const std::vector<Incident>& incidents, const StallSolver& solver,
                       const Subject& subject);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_EXPLORE_STORY_H_

@@ -7,7 +7,7 @@
 
 #include "engine/explore/symbolic_world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 Millis SymbolicWorld::Job::latency() const {
   return std::chrono::floor<Millis>(operation.latency.value_or(Micros(0)));
@@ -120,4 +120,4 @@ std::optional<Time> SymbolicWorld::WakeUpTime(const PollRequest& request,
   return request.deadline && !AtMost(finish, *request.deadline) ? request.deadline : finish;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

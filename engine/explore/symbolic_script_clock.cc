@@ -10,7 +10,7 @@
 #include "engine/explore/symbolic_world.h"
 #include "engine/world/random.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // Of the readings with no loop work between them, the first few are tried value by value. Many
@@ -96,4 +96,4 @@ Millis SymbolicWorld::Pin(Time time) {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "engine/world/random.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 constexpr int kMostVariables = Time::kMaxVariables / 2;
@@ -142,4 +142,4 @@ Time SymbolicWorld::AddInstant(Time base, Incident::Kind kind, Moment moment) {
   return now_ = time;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

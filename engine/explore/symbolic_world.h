@@ -14,7 +14,7 @@
 #include "engine/world/witness.h"
 #include "engine/world/world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // The world of one path of a search: each clock reading and each end of a job is a variable.
 // docs/exploring.md defines the stall that it charges.
@@ -120,6 +120,6 @@ class SymbolicWorld final : public World {
   int64_t script_reads_in_a_row_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_EXPLORE_SYMBOLIC_WORLD_H_

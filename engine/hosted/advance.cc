@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 using LoopStep = EventLoop::Step;
@@ -75,4 +75,4 @@ std::optional<Micros> WakeUpTime(HostedLoop& hosted, Micros present) {
   return hosted.world().next_wake_up();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -7,7 +7,7 @@
 #include "engine/hosted/hosted_loop.h"
 #include "engine/world/time.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // How far to run a hosted loop. With none of the first three, until it is idle.
 struct Goal {
@@ -49,6 +49,6 @@ class Advance {
 std::optional<Halt> StepInRealTime(HostedLoop& hosted, Micros present);
 std::optional<Micros> WakeUpTime(HostedLoop& hosted, Micros present);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_HOSTED_ADVANCE_H_

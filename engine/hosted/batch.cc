@@ -1,6 +1,6 @@
 #include "engine/hosted/batch.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 bool UsesHandle(const Op& op) {
   using enum Op::Kind;
@@ -33,4 +33,4 @@ size_t EstimateBytes(const Batch& batch) {
   return bytes;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

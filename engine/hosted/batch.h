@@ -8,7 +8,7 @@
 
 #include "engine/program/program.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // What one call asks of a hosted loop: a program whose main script is the call's own operations.
 struct Batch {
@@ -39,6 +39,6 @@ bool TakesCallback(const Op& op);
 uint64_t CountScheduled(const Batch& batch);
 size_t EstimateBytes(const Batch& batch);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_HOSTED_BATCH_H_

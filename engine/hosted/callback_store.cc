@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // A table entry, and a timer or a place in a queue.
@@ -121,4 +121,4 @@ size_t CallbackStore::bytes() const {
   return unit_bytes_ + handles_.bytes() + scheduled_.capacity() * kBytesPerScheduled;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -12,7 +12,7 @@
 #include "engine/hosted/batch.h"
 #include "engine/hosted/handle_table.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Keeps a hosted loop's code for as long as it can run, and no longer.
 //
@@ -82,6 +82,6 @@ class CallbackStore {
   bool loaded_first_ = false;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_HOSTED_CALLBACK_STORE_H_

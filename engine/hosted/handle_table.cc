@@ -1,6 +1,6 @@
 #include "engine/hosted/handle_table.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 std::optional<uint32_t> HandleTable::Find(std::string_view name) const {
   const auto found = numbers_.find(name);
@@ -54,4 +54,4 @@ size_t HandleTable::BytesFor(std::string_view name) {
   return 2 * (name.size() + sizeof(Entry) + sizeof(std::string));
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

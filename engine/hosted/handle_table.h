@@ -12,7 +12,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "engine/loop/event.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Gives a hosted loop's handle names small numbers, which it reuses. A name is kept while it is
 // pinned, and then for a while, because refresh() can revive a timer that has fired.
@@ -64,6 +64,6 @@ class HandleTable {
   size_t bytes_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_HOSTED_HANDLE_TABLE_H_

@@ -7,7 +7,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // The id of the main script and of callbacks from outside, whose code is in `calls_`.
@@ -261,4 +261,4 @@ void HostedLoop::OnCancelled(const Callback& callback) {
   observer_.OnCancelled(callback);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -17,7 +17,7 @@
 #include "engine/program/op_runner.h"
 #include "engine/world/virtual_world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // A Node loop that takes work from outside while it lives, and is run one callback at a time.
 //
@@ -118,6 +118,6 @@ class HostedLoop final : private Guest, private Observer {
   bool unwinding_ = false;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_HOSTED_HOSTED_LOOP_H_

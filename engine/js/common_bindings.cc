@@ -11,7 +11,7 @@
 #include "base/paths.h"
 #include "engine/js/script_guest.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 World& WorldOf(ScriptGuest& guest) { return guest.loop().world(); }
@@ -145,7 +145,7 @@ JSValue FileBytes(ScriptGuest& guest, const NativeCall& call) {
 }
 
 JSValue ResolvePath(ScriptGuest& /*guest*/, const NativeCall& call) {
-  std::string path = JoinPath(call.String(0), call.String(1));
+  std::string path = base::JoinPath(call.String(0), call.String(1));
   if (path.size() > 1 && path.ends_with('/')) path.pop_back();
   return NewString(call.context, path);
 }
@@ -205,4 +205,4 @@ void BindCommon(JSContext* context, JSValue binding) {
   DefineNative<ScriptGuest, LoadCommonJs>(context, binding, "loadCommonJs");
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

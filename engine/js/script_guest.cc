@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // How QuickJS queues a promise reaction.
@@ -242,4 +242,4 @@ std::string ScriptGuest::NameOf(JSValue function) const {
   return std::string(JS_IsString(name.get()) ? Text(context(), name.get()).view() : "");
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

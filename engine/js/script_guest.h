@@ -18,7 +18,7 @@
 #include "engine/loop/event_loop.h"
 #include "engine/loop/huge_pages.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // One run of a script on any loop: callbacks, microtasks, sites and the guards. A platform's
 // subclass adds what can be scheduled. Nothing is freed at the end, since the realm is restored.
@@ -114,6 +114,6 @@ void DefineNative(JSContext* context, JSValue object, const char* name, int leng
                             JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_SCRIPT_GUEST_H_

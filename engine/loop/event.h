@@ -6,7 +6,7 @@
 
 #include "engine/world/time.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 enum class Phase : uint8_t {
   kMain,
@@ -91,6 +91,6 @@ class Observer {
   virtual void OnCancelled(const Callback& /*callback*/) {}
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_LOOP_EVENT_H_

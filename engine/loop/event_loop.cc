@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "engine/world/random.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 constexpr uint64_t kCallbacksBetweenChecks = 64;
@@ -117,4 +117,4 @@ void EventLoop::CheckLimits() {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

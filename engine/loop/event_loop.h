@@ -14,7 +14,7 @@
 #include "engine/loop/task.h"
 #include "engine/world/world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // What Node's and the browser's loops share: stepping, events, microtasks, output and limits.
 //
@@ -149,6 +149,6 @@ class EventLoop {
   RunResult result_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_LOOP_EVENT_LOOP_H_

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // A queue that, unlike std::deque, allocates nothing until it is used: a server holds thousands of
 // idle loops with several queues each.
@@ -35,6 +35,6 @@ class Fifo {
   size_t head_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_LOOP_FIFO_H_

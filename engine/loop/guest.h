@@ -7,7 +7,7 @@
 
 #include "engine/loop/event.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // How a callback ended.
 enum class Outcome : uint8_t {
@@ -52,6 +52,6 @@ class Guest {
   virtual std::optional<Callback> NextRejectionEvent() { return std::nullopt; }
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_LOOP_GUEST_H_

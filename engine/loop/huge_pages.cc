@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 constexpr size_t kPageSize = size_t{4} << 10;
@@ -19,4 +19,4 @@ void PreferHugePages(void* block, size_t bytes) {
   madvise(static_cast<std::byte*>(block) - into_page, into_page + bytes, MADV_HUGEPAGE);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

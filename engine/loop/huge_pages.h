@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // For a block that is about to be filled: with a million timers, small pages' faults and TLB misses
 // cost more than the timers. Does nothing to a small block.
@@ -24,6 +24,6 @@ struct HugePageAllocator : std::allocator<T> {
 template <typename T>
 using BulkVector = std::vector<T, HugePageAllocator<T>>;
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_LOOP_HUGE_PAGES_H_

@@ -7,7 +7,7 @@
 #include "engine/world/virtual_world.h"
 #include "engine/world/witness.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 absl::StatusOr<RunResult> Replay(Subject& subject, std::string_view text, const RunLimits& limits,
@@ -42,4 +42,4 @@ absl::StatusOr<RunResult> RunOnce(Subject& subject, const RunOptions& options, O
   return subject.Run(world, observer, options.limits);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "engine/loop/subject.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 struct RunOptions {
   // At most one of these. With neither, the run is the deterministic one.
@@ -21,6 +21,6 @@ struct RunOptions {
 // subject or profile (both before any output), or turns out not to fit the run.
 absl::StatusOr<RunResult> RunOnce(Subject& subject, const RunOptions& options, Observer& observer);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_LOOP_RUN_H_

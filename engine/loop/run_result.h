@@ -8,7 +8,7 @@
 
 #include "engine/world/time.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 enum class EndReason : uint8_t {
   // The three ways in which a real process ends.
@@ -51,6 +51,6 @@ struct RunLimits {
   std::function<bool()> interrupted = [] { return false; };
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_LOOP_RUN_RESULT_H_

@@ -6,7 +6,7 @@
 #include <new>
 #include <utility>
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Keeps one coroutine frame of each size, since every iteration of a loop starts the same few.
 class SpareFrames {
@@ -51,6 +51,6 @@ class SpareFrames {
   std::array<void*, kLargest / kGrain + 1> by_size_{};
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_LOOP_SPARE_FRAMES_H_

@@ -9,7 +9,7 @@
 #include "engine/loop/run_result.h"
 #include "engine/world/world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 struct SourceLocation {
   // Empty for a program.
@@ -38,6 +38,6 @@ class Subject {
   virtual uint32_t Fingerprint() const = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_LOOP_SUBJECT_H_

@@ -8,7 +8,7 @@
 #include "engine/loop/guest.h"
 #include "engine/loop/spare_frames.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // A part of a loop that may pause. It starts when awaited, and gives the outcome that unwound it,
 // much as an exception would pass through the JavaScript function that it stands for.
@@ -68,6 +68,6 @@ class [[nodiscard]] Task {
   Handle handle_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_LOOP_TASK_H_

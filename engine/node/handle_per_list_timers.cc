@@ -5,7 +5,7 @@
 #include "absl/base/casts.h"
 #include "engine/node/node_loop.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // These versions keep the fraction of a delay, but libuv does not.
@@ -313,4 +313,4 @@ void HandlePerListTimers::Snapshot(LoopSnapshot& snapshot) const {
   for (const auto& [id, list] : resumptions_) add(*list);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -11,7 +11,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "engine/node/timers.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Timers of Node 8 and 10: each list has a libuv handle, and unref() gives a timer one of its own.
 class HandlePerListTimers final : public Timers {
@@ -86,6 +86,6 @@ class HandlePerListTimers final : public Timers {
   uint64_t refed_active_count_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_NODE_HANDLE_PER_LIST_TIMERS_H_

@@ -4,7 +4,7 @@
 
 #include "engine/node/node_loop.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 ImmediateId Immediates::Add(CallbackId id, Site site) {
   return Push({.callback = loop_.Enqueue(CallbackKind::kImmediate, id, site)});
@@ -125,4 +125,4 @@ void Immediates::Snapshot(LoopSnapshot& snapshot) const {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -8,7 +8,7 @@
 #include "engine/loop/task.h"
 #include "engine/world/world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 class NodeLoop;
 
@@ -72,6 +72,6 @@ class Immediates {
   bool running_cleared_itself_ = false;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_NODE_IMMEDIATES_H_

@@ -4,7 +4,7 @@
 
 #include "engine/node/node_loop.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 IoId Io::Start(const IoRequest& request, CallbackId id, Site site) {
   InFlight entry{.callback = loop_.Enqueue(CallbackKind::kIo, id, site)};
@@ -87,4 +87,4 @@ void Io::Snapshot(LoopSnapshot& snapshot) const {
   for (const Callback& callback : closing_) values.push_back(callback.ticket);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

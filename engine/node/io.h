@@ -13,7 +13,7 @@
 #include "engine/node/io_request.h"
 #include "engine/world/world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 class NodeLoop;
 
@@ -65,6 +65,6 @@ class Io {
   uint64_t pool_jobs_started_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_NODE_IO_H_

@@ -6,7 +6,7 @@
 
 #include "engine/world/time.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 struct IoRequest {
   // Witnesses depend on these numbers: only append.
@@ -27,6 +27,6 @@ struct IoRequest {
   std::optional<Micros> latency = Micros(0);
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_NODE_IO_REQUEST_H_

@@ -5,7 +5,7 @@
 #include "engine/node/handle_per_list_timers.h"
 #include "engine/node/shared_handle_timers.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 constexpr int kPendingRetries = 8;
@@ -145,4 +145,4 @@ void NodeLoop::Checkpoint() {
   world().Checkpoint(snapshot);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -14,7 +14,7 @@
 #include "engine/node/ticks.h"
 #include "engine/node/timers.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // A Node process: the main script, libuv's loop, beforeExit and exit. docs/event-loop.md has the
 // steps in the same order.
@@ -105,6 +105,6 @@ class NodeLoop final : public EventLoop {
   bool exiting_ = false;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_NODE_NODE_LOOP_H_

@@ -11,7 +11,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace tickwise::build {
+namespace tickwise::engine::build {
 namespace {
 
 using ::testing::ElementsAre;
@@ -102,4 +102,4 @@ TEST(NodeLoopTest, AStoredWitnessReplaysOnlyOnItsOwnProgramAndProfile) {
 }
 
 }  // namespace
-}  // namespace tickwise::build
+}  // namespace tickwise::engine::build

@@ -6,7 +6,7 @@
 
 #include "engine/node/node_loop.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // A port that keeps receiving gives way to the loop after this many messages, or its backlog.
@@ -106,4 +106,4 @@ void Ports::Snapshot(LoopSnapshot& snapshot) const {
   for (const auto& [id, port] : ports_) snapshot.values.push_back(port.signalled ? 1 : 0);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -9,7 +9,7 @@
 #include "engine/loop/task.h"
 #include "engine/world/world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 class NodeLoop;
 
@@ -72,6 +72,6 @@ class Ports {
   uint64_t message_count_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_NODE_PORTS_H_

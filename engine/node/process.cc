@@ -5,7 +5,7 @@
 
 #include "engine/node/node_loop.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 constexpr int kUncaughtErrorExitCode = 1;
@@ -98,4 +98,4 @@ Task NodeLoop::Die() {
   co_return co_await End(EndReason::kFatalError);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

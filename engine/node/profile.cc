@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // Each profile is the next newer one, less what that one changed.
@@ -80,4 +80,4 @@ const NodeProfile* FindNodeProfile(std::string_view name) {
   return found == kProfiles.end() ? nullptr : found;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // When ticks that a handled throw left behind run, if no other callback comes first.
 enum class CheckEntryDrain : uint8_t { kNever, kAlways, kEitherWay };
@@ -57,6 +57,6 @@ std::span<const NodeProfile> NodeProfiles();
 // Null if there is none of that name.
 const NodeProfile* FindNodeProfile(std::string_view name);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_NODE_PROFILE_H_

@@ -4,7 +4,7 @@
 
 #include "engine/node/node_loop.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 Millis DurationOf(const Timer& timer) { return Millis(static_cast<int64_t>(timer.delay_ms)); }
@@ -181,4 +181,4 @@ void SharedHandleTimers::Snapshot(LoopSnapshot& snapshot) const {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

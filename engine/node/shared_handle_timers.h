@@ -9,7 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "engine/node/timers.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Timers from Node 11 on: a list per duration, the lists ranked by expiry, one libuv handle for
 // all.
@@ -63,6 +63,6 @@ class SharedHandleTimers final : public Timers {
   std::optional<Time> handle_deadline_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_NODE_SHARED_HANDLE_TIMERS_H_

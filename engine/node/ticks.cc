@@ -5,7 +5,7 @@
 
 #include "engine/node/node_loop.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 bool Ticks::Add(CallbackId id, Site site) {
   if (loop_.exiting()) return false;
@@ -92,4 +92,4 @@ void Ticks::Snapshot(LoopSnapshot& snapshot) const {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

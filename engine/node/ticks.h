@@ -8,7 +8,7 @@
 #include "engine/loop/task.h"
 #include "engine/world/world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 class NodeLoop;
 
@@ -52,6 +52,6 @@ class Ticks {
   bool has_microtasks_tick_ = false;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_NODE_TICKS_H_

@@ -6,7 +6,7 @@
 #include "engine/loop/event.h"
 #include "engine/world/time.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // A place in a circular list of timers, whose head is a bare link.
 struct TimerLink {
@@ -59,6 +59,6 @@ struct Timer : TimerLink {
   CallbackKind kind() const { return repeats ? CallbackKind::kInterval : CallbackKind::kTimeout; }
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_NODE_TIMER_H_

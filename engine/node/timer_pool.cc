@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 constexpr size_t kSmallestBlock = 4;
@@ -47,4 +47,4 @@ std::span<Timer> TimerPool::Carve(size_t count) {
   return std::span(block).last(count);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

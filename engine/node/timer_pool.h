@@ -8,7 +8,7 @@
 #include "engine/loop/huge_pages.h"
 #include "engine/node/timer.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // The memory of a loop's timers, which keep their addresses.
 class TimerPool {
@@ -31,6 +31,6 @@ class TimerPool {
   Timer* free_ = nullptr;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_NODE_TIMER_POOL_H_

@@ -4,7 +4,7 @@
 
 #include "gtest/gtest.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 TEST(TimerPoolTest, TimersKeepTheirFieldsWhileThePoolGrows) {
@@ -40,4 +40,4 @@ TEST(TimerPoolTest, ATimerThatIsGivenBackIsUsedAgainAsNew) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::engine

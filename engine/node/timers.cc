@@ -4,7 +4,7 @@
 
 #include "engine/node/node_loop.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 double CoerceDelay(double delay_ms) {
   return delay_ms >= 1 && delay_ms <= std::numeric_limits<int32_t>::max() ? delay_ms : 1;
@@ -39,4 +39,4 @@ void Timers::SnapshotMembers(const TimerLink& list, LoopSnapshot& snapshot) {
   snapshot.values.push_back(0);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -11,7 +11,7 @@
 #include "engine/node/timer_pool.h"
 #include "engine/world/world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 class NodeLoop;
 
@@ -83,6 +83,6 @@ class Timers {
   uint64_t live_count_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_NODE_TIMERS_H_

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 constexpr uint32_t kOpsBetweenChecks = 4096;
@@ -116,4 +116,4 @@ void OpRunner::ReportFatalError() {
   loop_.Write(Stream::kStderr, absl::StrCat("Uncaught Error: ", error_, "\n"));
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -11,7 +11,7 @@
 #include "engine/node/node_loop.h"
 #include "engine/program/program.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Carries out operations on a Node loop and remembers the handles and listeners that they bind.
 // A guest whose callbacks live elsewhere, as a hosted loop's do, builds on this.
@@ -46,6 +46,6 @@ class OpRunner {
   uint32_t ops_run_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_PROGRAM_OP_RUNNER_H_

@@ -11,7 +11,7 @@
 #include "engine/node/io_request.h"
 #include "engine/world/time.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // One step of a callback. Fields that its kind does not mention are ignored.
 struct Op {
@@ -74,6 +74,6 @@ struct Program {
   std::vector<ProgramCallback> callbacks;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_PROGRAM_PROGRAM_H_

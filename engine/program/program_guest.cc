@@ -1,6 +1,6 @@
 #include "engine/program/program_guest.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 ProgramGuest::ProgramGuest(const Program& program, const std::vector<Site>& first_sites,
                            NodeLoop& loop)
@@ -28,4 +28,4 @@ std::string ProgramGuest::Label(CallbackKind /*kind*/, CallbackId id) const {
   return program_.callbacks[id].label;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -11,7 +11,7 @@
 #include "engine/program/op_runner.h"
 #include "engine/program/program.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Runs the callbacks of a program.
 class ProgramGuest final : public Guest {
@@ -32,6 +32,6 @@ class ProgramGuest final : public Guest {
   std::vector<uint64_t> runs_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_PROGRAM_PROGRAM_GUEST_H_

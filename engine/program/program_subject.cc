@@ -11,7 +11,7 @@
 #include "engine/node/node_loop.h"
 #include "engine/program/program_guest.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // Empty for an operation that schedules nothing.
@@ -107,4 +107,4 @@ std::unique_ptr<Subject> MakeProgramSubject(Program program, std::string_view pr
   return std::make_unique<ProgramSubject>(std::move(program), profile_name, std::move(run));
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

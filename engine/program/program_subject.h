@@ -10,7 +10,7 @@
 #include "engine/node/profile.h"
 #include "engine/program/program.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // `profile` must outlive the result.
 std::unique_ptr<Subject> MakeProgramSubject(Program program, const NodeProfile& profile);
@@ -23,6 +23,6 @@ using ProgramRunner = std::function<RunResult(const Program&, const std::vector<
 std::unique_ptr<Subject> MakeProgramSubject(Program program, std::string_view profile_name,
                                             ProgramRunner run);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_PROGRAM_PROGRAM_SUBJECT_H_

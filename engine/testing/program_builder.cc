@@ -4,7 +4,7 @@
 
 #include "engine/program/program_subject.h"
 
-namespace tickwise::build {
+namespace tickwise::engine::build {
 namespace {
 
 Step MakeStep(Op::Kind kind, Body body = {}) {
@@ -120,4 +120,4 @@ Transcript Record(Subject& subject, const RunOptions& options) {
   return transcript;
 }
 
-}  // namespace tickwise::build
+}  // namespace tickwise::engine::build

@@ -11,7 +11,7 @@
 #include "engine/program/program.h"
 
 // Programs written as nested calls, for tests and benchmarks.
-namespace tickwise::build {
+namespace tickwise::engine::build {
 
 struct Step {
   Op op;
@@ -55,6 +55,6 @@ struct Transcript : Observer {
 };
 Transcript Record(Subject& subject, const RunOptions& options = {});
 
-}  // namespace tickwise::build
+}  // namespace tickwise::engine::build
 
 #endif  // TICKWISE_ENGINE_TESTING_PROGRAM_BUILDER_H_

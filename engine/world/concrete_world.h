@@ -3,7 +3,7 @@
 
 #include "engine/world/world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // A world in which every time is a known number.
 class ConcreteWorld : public World {
@@ -14,6 +14,6 @@ class ConcreteWorld : public World {
   bool Decide(Time a, Time b) final { return OffsetOf(a) <= OffsetOf(b); }
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_WORLD_CONCRETE_WORLD_H_

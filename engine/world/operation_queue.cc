@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-namespace tickwise {
+namespace tickwise::engine {
 
 OperationId OperationQueue::Start(const Operation& operation, Micros now) {
   const OperationId id = next_id_++;
@@ -73,4 +73,4 @@ void OperationQueue::Occupy(OperationId id, Micros now) {
   on_threads_.emplace(finish, id);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -9,7 +9,7 @@
 #include "absl/container/btree_set.h"
 #include "engine/world/world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Works out when operations of known latency finish, with pool jobs waiting for a free thread. A
 // job with no latency is done elsewhere, by a client, and takes no thread.
@@ -41,6 +41,6 @@ class OperationQueue {
   absl::btree_set<OperationId> waiting_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_WORLD_OPERATION_QUEUE_H_

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Vigna's SplitMix64. Users store seeds, so the numbers must never change: Abseil's generators and
 // the standard's distributions do not promise that, and std::mt19937 is too large for an idle loop.
@@ -30,6 +30,6 @@ inline uint64_t Digest(uint64_t digest, uint64_t value) {
   return SplitMix64(SplitMix64(digest).Next() ^ value).Next();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_WORLD_RANDOM_H_

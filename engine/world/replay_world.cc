@@ -1,6 +1,6 @@
 #include "engine/world/replay_world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 bool ReplayWorld::UsedUp() const {
   return !abandoned() && readings_used_ == witness_.readings.size() &&
@@ -60,4 +60,4 @@ const Witness::Reading* ReplayWorld::NextReading(bool is_poll) {
   return &reading;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

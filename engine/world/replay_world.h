@@ -9,7 +9,7 @@
 #include "engine/world/concrete_world.h"
 #include "engine/world/witness.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Gives the answers of a witness, and abandons the run where they do not fit.
 class ReplayWorld final : public ConcreteWorld {
@@ -44,6 +44,6 @@ class ReplayWorld final : public ConcreteWorld {
   absl::flat_hash_set<OperationId> in_flight_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_WORLD_REPLAY_WORLD_H_

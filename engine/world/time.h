@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstdint>
 
-namespace tickwise {
+namespace tickwise::engine {
 
 using Millis = std::chrono::milliseconds;
 using Micros = std::chrono::microseconds;
@@ -38,6 +38,6 @@ class Time {
 using Site = uint32_t;
 inline constexpr Site kNoSite = 0;
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_WORLD_TIME_H_

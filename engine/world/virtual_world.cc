@@ -4,7 +4,7 @@
 #include <array>
 #include <chrono>
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // A script that reads its clock this often with no loop work between is spinning. Its steps then
@@ -95,4 +95,4 @@ Micros VirtualWorld::RandomStall() {
   return Millis(1 + stall_random_.Below(longest_stall_ms_));
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -10,7 +10,7 @@
 #include "engine/world/random.h"
 #include "engine/world/witness.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // The world of `run`: a callback takes 1 us, I/O takes its latency, and waits are exact.
 class VirtualWorld final : public ConcreteWorld {
@@ -61,6 +61,6 @@ class VirtualWorld final : public ConcreteWorld {
   int longest_stall_ms_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_WORLD_VIRTUAL_WORLD_H_

@@ -5,7 +5,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 using ::testing::ElementsAre;
@@ -57,4 +57,4 @@ TEST(VirtualWorldTest, AnHourOfSpinningTakesFewReads) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -11,7 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 constexpr std::string_view kVersion = "tw1";
@@ -147,4 +147,4 @@ absl::StatusOr<Witness> ParseWitness(std::string_view text) {
   return witness;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

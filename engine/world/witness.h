@@ -10,7 +10,7 @@
 #include "engine/world/time.h"
 #include "engine/world/world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Everything that a world answered in one run. It holds values, not a search's decisions, so it
 // outlives changes to the search and can drive a real runtime.
@@ -38,6 +38,6 @@ struct Witness {
 std::string FormatWitness(const Witness& witness);
 absl::StatusOr<Witness> ParseWitness(std::string_view text);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_WORLD_WITNESS_H_

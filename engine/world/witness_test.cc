@@ -3,7 +3,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 using ::testing::HasSubstr;
@@ -41,4 +41,4 @@ TEST(WitnessTest, RefusesMalformedText) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::engine

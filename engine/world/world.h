@@ -9,7 +9,7 @@
 #include "engine/world/random.h"
 #include "engine/world/time.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Operations are numbered from 0 in the order in which they start.
 using OperationId = uint32_t;
@@ -132,6 +132,6 @@ class World {
   bool abandoned_ = false;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_WORLD_WORLD_H_

@@ -11,7 +11,7 @@
 #include "absl/time/clock.h"
 #include "runtimes/chromium/watcher.h"
 
-namespace tickwise::conformance {
+namespace tickwise::runtimes {
 namespace {
 
 constexpr absl::Duration kLaunchTime = absl::Seconds(90);
@@ -129,4 +129,4 @@ absl::Status Chromium::Click(const v1::UserEvent& click, const Patience& patienc
   }
 }
 
-}  // namespace tickwise::conformance
+}  // namespace tickwise::runtimes

@@ -14,7 +14,7 @@
 #include "runtimes/chromium/page_server.h"
 #include "tickwise/v1/program.pb.h"
 
-namespace tickwise::conformance {
+namespace tickwise::runtimes {
 
 // Whether a --runtime command starts a browser: its program's name has "chrom" in it.
 bool NamesChromium(std::string_view command);
@@ -49,6 +49,6 @@ class Chromium {
   int pages_ = 0;
 };
 
-}  // namespace tickwise::conformance
+}  // namespace tickwise::runtimes
 
 #endif  // TICKWISE_RUNTIMES_CHROMIUM_CHROMIUM_H_

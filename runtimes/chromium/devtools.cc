@@ -16,7 +16,7 @@
 #include "google/protobuf/util/json_util.h"
 #include "base/spawn.h"
 
-namespace tickwise::conformance {
+namespace tickwise::runtimes {
 namespace {
 
 using google::protobuf::Value;
@@ -51,7 +51,7 @@ std::string JsonString(std::string_view text) {
 
 absl::StatusOr<std::unique_ptr<DevTools>> DevTools::Launch(const std::string& command,
                                                            const Patience& patience) {
-  absl::StatusOr<ScratchFolder> profile = ScratchFolder::Create();
+  absl::StatusOr<base::ScratchFolder> profile = base::ScratchFolder::Create();
   if (!profile.ok()) return profile.status();
   std::unique_ptr<DevTools> tools(new DevTools(*std::move(profile)));
   if (absl::Status spawned = tools->Spawn(command); !spawned.ok()) return spawned;
@@ -74,15 +74,15 @@ absl::Status DevTools::Spawn(const std::string& command) {
   // Chromium refuses to start as root with its sandbox.
   const std::string line = absl::StrCat("exec ", command, kChromiumFlags,
                                         geteuid() == 0 ? " --no-sandbox" : "", " about:blank");
-  constexpr int kNull = SpawnRequest::kNullDevice;
+  constexpr int kNull = base::SpawnRequest::kNullDevice;
   const absl::StatusOr<pid_t> process =
-      tickwise::Spawn({.arguments = {"/bin/sh", "-c", line, "/bin/sh", profile_.path().string()},
+      tickwise::base::Spawn({.arguments = {"/bin/sh", "-c", line, "/bin/sh", profile_.path().string()},
                        .redirections = {{STDIN_FILENO, kNull},
                                         {STDOUT_FILENO, kNull},
                                         {STDERR_FILENO, kNull},
                                         {kCommandDescriptor, ends[1]},
                                         {kReplyDescriptor, ends[1]}},
-                       .leads = SpawnRequest::Leads::kProcessGroup},
+                       .leads = base::SpawnRequest::Leads::kProcessGroup},
                       "cannot start the browser");
   close(ends[1]);
   process_ = process.value_or(0);
@@ -146,4 +146,4 @@ absl::StatusOr<std::string> DevTools::Receive(const Patience& patience) {
   }
 }
 
-}  // namespace tickwise::conformance
+}  // namespace tickwise::runtimes

@@ -14,7 +14,7 @@
 #include "base/scratch_folder.h"
 #include "google/protobuf/struct.pb.h"
 
-namespace tickwise::conformance {
+namespace tickwise::runtimes {
 
 // When to stop waiting for the browser.
 struct Patience {
@@ -39,12 +39,12 @@ class DevTools {
                                                const Patience& patience);
 
  private:
-  explicit DevTools(ScratchFolder profile) : profile_(std::move(profile)) {}
+  explicit DevTools(base::ScratchFolder profile) : profile_(std::move(profile)) {}
 
   absl::Status Spawn(const std::string& command);
   absl::StatusOr<std::string> Receive(const Patience& patience);
 
-  ScratchFolder profile_;
+  base::ScratchFolder profile_;
   pid_t process_ = 0;
   int socket_ = -1;
   std::string received_;
@@ -56,6 +56,6 @@ class DevTools {
 const google::protobuf::Value& Member(const google::protobuf::Value& object, const char* name);
 std::string JsonString(std::string_view text);
 
-}  // namespace tickwise::conformance
+}  // namespace tickwise::runtimes
 
 #endif  // TICKWISE_RUNTIMES_CHROMIUM_DEVTOOLS_H_

@@ -6,7 +6,7 @@
 #include <thread>
 #include <utility>
 
-namespace tickwise::conformance {
+namespace tickwise::runtimes {
 namespace {
 
 constexpr const char* kLoopback = "127.0.0.1";
@@ -58,4 +58,4 @@ std::unique_ptr<PageServer> PageServer::Start() {
   return server->listens() ? std::move(server) : nullptr;
 }
 
-}  // namespace tickwise::conformance
+}  // namespace tickwise::runtimes

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-namespace tickwise::conformance {
+namespace tickwise::runtimes {
 
 // Serves one page at a time on a free loopback port, and confines the page to that origin.
 class PageServer {
@@ -19,6 +19,6 @@ class PageServer {
   virtual std::string url() const = 0;
 };
 
-}  // namespace tickwise::conformance
+}  // namespace tickwise::runtimes
 
 #endif  // TICKWISE_RUNTIMES_CHROMIUM_PAGE_SERVER_H_

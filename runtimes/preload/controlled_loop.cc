@@ -11,13 +11,13 @@ namespace {
 // After this many readings with none by the loop, the script is busy-waiting.
 constexpr int64_t kExactScriptReads = 5000;
 
-Millis NextRealMillisecond(clockid_t clock) {
+engine::Millis NextRealMillisecond(clockid_t clock) {
   timespec time;
   TICKWISE_REAL(clock_gettime)(clock, &time);
-  return std::chrono::seconds(time.tv_sec) + Millis(time.tv_nsec / 1'000'000 + 1);
+  return std::chrono::seconds(time.tv_sec) + engine::Millis(time.tv_nsec / 1'000'000 + 1);
 }
 
-timespec ToTimespec(Micros time) {
+timespec ToTimespec(engine::Micros time) {
   return {.tv_sec = time.count() / 1'000'000, .tv_nsec = time.count() % 1'000'000 * 1000};
 }
 
@@ -35,15 +35,15 @@ std::optional<timespec> ControlledLoop::ReadClock(clockid_t clock) {
   if (clock == CLOCK_MONOTONIC) return ToTimespec(monotonic_origin_ + ReadScriptClock());
   if (clock == CLOCK_REALTIME) return ToTimespec(date_origin_ + ReadScriptClock());
   if (clock != CLOCK_MONOTONIC_COARSE) return std::nullopt;
-  const Millis time = poll_end_ ? *poll_end_ : schedule_->ReadLoopClock(now_);
+  const engine::Millis time = poll_end_ ? *poll_end_ : schedule_->ReadLoopClock(now_);
   poll_end_.reset();
-  now_ = std::max<Micros>(now_, time);
+  now_ = std::max<engine::Micros>(now_, time);
   script_reads_in_a_row_ = 0;
   return ToTimespec(monotonic_origin_ + time);
 }
 
-Micros ControlledLoop::ReadScriptClock() {
-  return now_ += Micros(++script_reads_in_a_row_ > kExactScriptReads ? 50 : 1);
+engine::Micros ControlledLoop::ReadScriptClock() {
+  return now_ += engine::Micros(++script_reads_in_a_row_ > kExactScriptReads ? 50 : 1);
 }
 
 int ControlledLoop::Poll(std::span<epoll_event> events) {
@@ -58,9 +58,9 @@ int ControlledLoop::Poll(std::span<epoll_event> events) {
     if (!finishable.empty()) operations_.Finish(finishable.front());
     count = Collect(events, timeout_ms);
   }
-  std::optional<Millis> timed_out_at;
+  std::optional<engine::Millis> timed_out_at;
   if (count == 0) {
-    timed_out_at = Millis(uv_now(loop_)) + Millis(std::max(timeout_ms, 0)) - monotonic_origin_;
+    timed_out_at = engine::Millis(uv_now(loop_)) + engine::Millis(std::max(timeout_ms, 0)) - monotonic_origin_;
     uv_async_send(&wake_up_);
     count = Collect(events);
   }

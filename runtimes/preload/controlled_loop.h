@@ -33,19 +33,19 @@ class ControlledLoop {
 
  private:
   int Collect(std::span<epoll_event> events, int real_timeout_ms = 0);
-  Micros ReadScriptClock();
+  engine::Micros ReadScriptClock();
 
   void* const loop_ = uv_default_loop();
   const std::unique_ptr<Schedule> schedule_;
   // What the real clocks showed at the start.
-  const Millis monotonic_origin_;
-  const Micros date_origin_;
+  const engine::Millis monotonic_origin_;
+  const engine::Micros date_origin_;
 
   Operations operations_;
   UvStorage wake_up_;
-  Micros now_{0};
+  engine::Micros now_{0};
   // For the reading that follows a poll.
-  std::optional<Millis> poll_end_;
+  std::optional<engine::Millis> poll_end_;
   int64_t script_reads_in_a_row_ = 0;
 };
 

@@ -16,10 +16,10 @@ class ErraticSchedule final : public Schedule {
  public:
   explicit ErraticSchedule(uint64_t seed) : random_(seed) {}
 
-  Millis ReadLoopClock(Micros now) override {
+  engine::Millis ReadLoopClock(engine::Micros now) override {
     int stall = Chance(stall_percent_) ? 1 + random_.Below(longest_stall_ms_) : 0;
     if (++reads_ % kReadsPerMillisecond == 0) ++stall;
-    return std::chrono::floor<Millis>(now) + Millis(stall);
+    return std::chrono::floor<engine::Millis>(now) + engine::Millis(stall);
   }
 
   void BeginPoll(Operations& operations) override {
@@ -30,11 +30,11 @@ class ErraticSchedule final : public Schedule {
     }
   }
 
-  Millis EndPoll(Micros now, std::optional<Millis> timed_out_at) override {
-    return ReadLoopClock(std::max<Micros>(now, timed_out_at.value_or(Millis(0))));
+  engine::Millis EndPoll(engine::Micros now, std::optional<engine::Millis> timed_out_at) override {
+    return ReadLoopClock(std::max<engine::Micros>(now, timed_out_at.value_or(engine::Millis(0))));
   }
 
-  Micros DateLead() const override { return date_lead_; }
+  engine::Micros DateLead() const override { return date_lead_; }
 
  private:
   bool Chance(int percent) { return random_.Below(100) < percent; }
@@ -44,13 +44,13 @@ class ErraticSchedule final : public Schedule {
     return list[random_.Below(static_cast<int>(list.size()))];
   }
 
-  SplitMix64 random_;
+  engine::SplitMix64 random_;
   int64_t reads_ = 0;
   // Each seed is one machine, from calm to thrashing.
   const int stall_percent_ = Pick(std::array{0, 5, 15, 30, 50});
   const int longest_stall_ms_ = Pick(std::array{1, 2, 4, 12, 40});
   const int finish_percent_ = Pick(std::array{30, 60, 90});
-  const Micros date_lead_{random_.Below(1000)};
+  const engine::Micros date_lead_{random_.Below(1000)};
 };
 
 }  // namespace

@@ -15,7 +15,7 @@ void Operations::AddSocket(int fd) { unfinished_[next_number_++].fd = fd; }
 
 std::vector<int64_t> Operations::Finishable() const {
   std::vector<int64_t> numbers;
-  int threads = kPoolThreads;
+  int threads = engine::kPoolThreads;
   for (const auto& [number, operation] : unfinished_) {
     if (operation.job == nullptr || threads-- > 0) numbers.push_back(number);
   }

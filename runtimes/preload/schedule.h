@@ -18,16 +18,16 @@ class Schedule {
   virtual ~Schedule() = default;
 
   // `now` is what the script's clocks show. Returns the loop's time, which never goes back.
-  virtual Millis ReadLoopClock(Micros now) = 0;
+  virtual engine::Millis ReadLoopClock(engine::Micros now) = 0;
 
   // Finishes those that this poll is to report.
   virtual void BeginPoll(Operations& operations) = 0;
   // As ReadLoopClock. A poll that nothing woke has a `timed_out_at`, and must not end before it:
   // a schedule may do only what a machine could.
-  virtual Millis EndPoll(Micros now, std::optional<Millis> timed_out_at) = 0;
+  virtual engine::Millis EndPoll(engine::Micros now, std::optional<engine::Millis> timed_out_at) = 0;
 
   // How long before the loop clock's milliseconds those of Date turn.
-  virtual Micros DateLead() const = 0;
+  virtual engine::Micros DateLead() const = 0;
 };
 
 // Follows the steps, and counts in `plan` where it cannot. Past the last one nothing stalls.

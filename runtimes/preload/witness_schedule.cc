@@ -9,9 +9,9 @@ class WitnessSchedule final : public Schedule {
  public:
   WitnessSchedule(Plan& plan, std::span<const PlanStep> steps) : plan_(plan), steps_(steps) {}
 
-  Millis ReadLoopClock(Micros now) override {
-    if (steps_.empty()) return MoveTo(std::chrono::floor<Millis>(now));
-    if (NextIs(PlanStep::Kind::kReading)) return MoveTo(Millis(Take()));
+  engine::Millis ReadLoopClock(engine::Micros now) override {
+    if (steps_.empty()) return MoveTo(std::chrono::floor<engine::Millis>(now));
+    if (NextIs(PlanStep::Kind::kReading)) return MoveTo(engine::Millis(Take()));
     ++plan_.departures;
     return clock_;
   }
@@ -19,7 +19,7 @@ class WitnessSchedule final : public Schedule {
   void BeginPoll(Operations& operations) override {
     // Each poll puts the two back in step, so that one odd reading does not shift all the rest.
     while (NextIs(PlanStep::Kind::kReading)) {
-      MoveTo(Millis(Take()));
+      MoveTo(engine::Millis(Take()));
       ++plan_.departures;
     }
     if (steps_.empty()) {
@@ -27,19 +27,19 @@ class WitnessSchedule final : public Schedule {
       for (const int64_t number : operations.Finishable()) operations.Finish(number);
       return;
     }
-    poll_end_ = Millis(Take());
+    poll_end_ = engine::Millis(Take());
     while (NextIs(PlanStep::Kind::kOperation)) {
       if (!operations.Finish(Take())) ++plan_.departures;
     }
   }
 
-  Millis EndPoll(Micros now, std::optional<Millis> timed_out_at) override {
+  engine::Millis EndPoll(engine::Micros now, std::optional<engine::Millis> timed_out_at) override {
     if (poll_end_ && timed_out_at > poll_end_) ++plan_.departures;
     MoveTo(timed_out_at.value_or(clock_));
-    return MoveTo(poll_end_.value_or(std::chrono::floor<Millis>(now)));
+    return MoveTo(poll_end_.value_or(std::chrono::floor<engine::Millis>(now)));
   }
 
-  Micros DateLead() const override { return Micros(0); }
+  engine::Micros DateLead() const override { return engine::Micros(0); }
 
  private:
   bool NextIs(PlanStep::Kind kind) const { return !steps_.empty() && steps_.front().kind == kind; }
@@ -50,12 +50,12 @@ class WitnessSchedule final : public Schedule {
     return value;
   }
 
-  Millis MoveTo(Millis time) { return clock_ = std::max(clock_, time); }
+  engine::Millis MoveTo(engine::Millis time) { return clock_ = std::max(clock_, time); }
 
   Plan& plan_;
   std::span<const PlanStep> steps_;
-  Millis clock_{0};
-  std::optional<Millis> poll_end_;
+  engine::Millis clock_{0};
+  std::optional<engine::Millis> poll_end_;
 };
 
 }  // namespace

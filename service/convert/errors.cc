@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 constexpr size_t kMaxQuotedBytes = 80;
@@ -41,7 +41,7 @@ absl::Status ReadBudget(std::string_view field, uint64_t asked, uint64_t usual,
 }
 
 std::string Quote(std::string_view text) {
-  return absl::StrCat("\"", absl::Utf8SafeCEscape(ToUtf8(text, kMaxQuotedBytes)), "\"");
+  return absl::StrCat("\"", absl::Utf8SafeCEscape(base::ToUtf8(text, kMaxQuotedBytes)), "\"");
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -7,7 +7,7 @@
 
 #include "absl/status/status.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // The payloads of a status that become the metadata of its ErrorInfo.
 inline constexpr std::string_view kFieldPayload = "field";
@@ -26,6 +26,6 @@ absl::Status ReadBudget(std::string_view field, uint64_t asked, uint64_t usual,
 // A client's text in a message: quoted, escaped and short.
 std::string Quote(std::string_view text);
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_CONVERT_ERRORS_H_

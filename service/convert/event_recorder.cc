@@ -9,7 +9,7 @@
 #include "absl/strings/strip.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 // With these an event fits in the 4 MiB that clients accept, even if no byte of it is UTF-8.
@@ -23,41 +23,41 @@ template <typename To, typename From>
 constexpr To Shifted(From value) {
   return static_cast<To>(static_cast<int>(value) + 1);
 }
-static_assert(Shifted<v1::Phase>(Phase::kRender) == v1::Phase_MAX);
-static_assert(Shifted<v1::CallbackKind>(CallbackKind::kAnimationFrame) == v1::CallbackKind_MAX);
-static_assert(Shifted<v1::EndReason>(EndReason::kInterrupted) == v1::END_REASON_TIME_LIMIT);
-static_assert(Shifted<v1::EndReason>(EndReason::kInvalidSource) == v1::EndReason_MAX);
+static_assert(Shifted<v1::Phase>(engine::Phase::kRender) == v1::Phase_MAX);
+static_assert(Shifted<v1::CallbackKind>(engine::CallbackKind::kAnimationFrame) == v1::CallbackKind_MAX);
+static_assert(Shifted<v1::EndReason>(engine::EndReason::kInterrupted) == v1::END_REASON_TIME_LIMIT);
+static_assert(Shifted<v1::EndReason>(engine::EndReason::kInvalidSource) == v1::EndReason_MAX);
 
 void MoveLines(std::string& text, google::protobuf::RepeatedPtrField<std::string>& lines) {
   if (text.empty()) return;
   const std::string all = std::exchange(text, {});
   for (const std::string_view line : absl::StrSplit(absl::StripSuffix(all, "\n"), '\n')) {
-    lines.Add(ToUtf8(line));
+    lines.Add(base::ToUtf8(line));
   }
 }
 
 }  // namespace
 
-double ToMilliseconds(Micros time) {
+double ToMilliseconds(engine::Micros time) {
   return std::chrono::duration<double, std::milli>(time).count();
 }
 
-v1::RunResult ToMessage(const RunResult& result) {
+v1::RunResult ToMessage(const engine::RunResult& result) {
   v1::RunResult message;
-  message.set_reason(result.reason == EndReason::kAbandoned
+  message.set_reason(result.reason == engine::EndReason::kAbandoned
                          ? v1::END_REASON_BLOCKED
                          : Shifted<v1::EndReason>(result.reason));
   message.set_exit_code(result.exit_code);
-  message.set_message(ToUtf8(result.message, kMaxMessageBytes));
+  message.set_message(base::ToUtf8(result.message, kMaxMessageBytes));
   for (const std::string& warning : result.warnings) {
-    message.add_warnings(ToUtf8(warning, kMaxMessageBytes));
+    message.add_warnings(base::ToUtf8(warning, kMaxMessageBytes));
   }
   message.set_callbacks(result.callbacks);
   message.set_elapsed_ms(ToMilliseconds(result.elapsed));
   return message;
 }
 
-EventRecorder::EventRecorder(const Subject* subject, bool include_queues,
+EventRecorder::EventRecorder(const engine::Subject* subject, bool include_queues,
                              std::function<void(v1::Event&)> on_event)
     : subject_(subject), include_queues_(include_queues), on_event_(std::move(on_event)) {}
 
@@ -72,19 +72,19 @@ void EventRecorder::Flush() {
 }
 
 template <typename Message>
-void EventRecorder::Describe(CallbackKind kind, const Callback& callback, std::string_view label,
+void EventRecorder::Describe(engine::CallbackKind kind, const engine::Callback& callback, std::string_view label,
                              Message& message) {
   message.set_kind(Shifted<v1::CallbackKind>(kind));
   message.set_ticket(callback.ticket);
-  message.set_label(ToUtf8(label, kMaxLabelBytes));
-  if (subject_ == nullptr || callback.site == kNoSite) return;
+  message.set_label(base::ToUtf8(label, kMaxLabelBytes));
+  if (subject_ == nullptr || callback.site == engine::kNoSite) return;
   const auto [entry, is_new] = locations_.try_emplace(callback.site);
   if (is_new) entry->second = subject_->Locate(callback.site);
-  message.set_file(ToUtf8(entry->second.file, kMaxLabelBytes));
+  message.set_file(base::ToUtf8(entry->second.file, kMaxLabelBytes));
   message.set_line(entry->second.line);
 }
 
-void EventRecorder::OnEvent(const Event& event, std::string_view label) {
+void EventRecorder::OnEvent(const engine::Event& event, std::string_view label) {
   Flush();
   event_.set_sequence(event.sequence);
   event_.set_time_ms(ToMilliseconds(event.time));
@@ -102,13 +102,13 @@ bool EventRecorder::Reserve(size_t bytes) {
   return !event_.truncated();
 }
 
-void EventRecorder::OnOutput(Stream stream, std::string_view text) {
+void EventRecorder::OnOutput(engine::Stream stream, std::string_view text) {
   const size_t room = kMaxEventBytes - std::min(bytes_, kMaxEventBytes);
   Reserve(text.size());
-  (stream == Stream::kStdout ? stdout_ : stderr_) += text.substr(0, room);
+  (stream == engine::Stream::kStdout ? stdout_ : stderr_) += text.substr(0, room);
 }
 
-void EventRecorder::OnQueued(CallbackKind kind, const Callback& callback, std::string_view label) {
+void EventRecorder::OnQueued(engine::CallbackKind kind, const engine::Callback& callback, std::string_view label) {
   if (!include_queues_ || event_.truncated()) return;
   v1::QueuedCallback& queued = *event_.add_queued();
   Describe(kind, callback, label, queued);
@@ -117,8 +117,8 @@ void EventRecorder::OnQueued(CallbackKind kind, const Callback& callback, std::s
   }
 }
 
-void EventRecorder::OnCancelled(const Callback& callback) {
+void EventRecorder::OnCancelled(const engine::Callback& callback) {
   if (include_queues_ && Reserve(kBytesPerTicket)) event_.add_cancelled(callback.ticket);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

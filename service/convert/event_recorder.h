@@ -12,17 +12,17 @@
 #include "engine/loop/subject.h"
 #include "tickwise/v1/event.pb.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
-double ToMilliseconds(Micros time);
+double ToMilliseconds(engine::Micros time);
 // An interrupted run becomes END_REASON_TIME_LIMIT.
-v1::RunResult ToMessage(const RunResult& result);
+v1::RunResult ToMessage(const engine::RunResult& result);
 
 // Turns what a loop reports into Event messages.
-class EventRecorder final : public Observer {
+class EventRecorder final : public engine::Observer {
  public:
   // `subject` gives files and lines, and may be null. `on_event` may take from its argument.
-  EventRecorder(const Subject* subject, bool include_queues,
+  EventRecorder(const engine::Subject* subject, bool include_queues,
                 std::function<void(v1::Event&)> on_event);
 
   // The event that has begun, without its output.
@@ -32,28 +32,28 @@ class EventRecorder final : public Observer {
   void Flush();
 
   bool WantsEvents() const override { return true; }
-  void OnEvent(const Event& event, std::string_view label) override;
-  void OnOutput(Stream stream, std::string_view text) override;
-  void OnQueued(CallbackKind kind, const Callback& callback, std::string_view label) override;
-  void OnCancelled(const Callback& callback) override;
+  void OnEvent(const engine::Event& event, std::string_view label) override;
+  void OnOutput(engine::Stream stream, std::string_view text) override;
+  void OnQueued(engine::CallbackKind kind, const engine::Callback& callback, std::string_view label) override;
+  void OnCancelled(const engine::Callback& callback) override;
 
  private:
   // Whether the event can hold this much more.
   bool Reserve(size_t bytes);
   template <typename Message>
-  void Describe(CallbackKind kind, const Callback& callback, std::string_view label,
+  void Describe(engine::CallbackKind kind, const engine::Callback& callback, std::string_view label,
                 Message& message);
 
-  const Subject* const subject_;
+  const engine::Subject* const subject_;
   const bool include_queues_;
   const std::function<void(v1::Event&)> on_event_;
-  absl::flat_hash_map<Site, SourceLocation> locations_;
+  absl::flat_hash_map<engine::Site, engine::SourceLocation> locations_;
   v1::Event event_;
   std::string stdout_;
   std::string stderr_;
   size_t bytes_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_CONVERT_EVENT_RECORDER_H_

@@ -11,10 +11,10 @@
 #include "engine/browser/profile.h"
 #include "service/convert/errors.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
-using Origin = Batch::Origin;
+using Origin = engine::Batch::Origin;
 
 constexpr double kMaxDurationMs = 1e12;
 constexpr std::string_view kDurationRange = "must be from 0 to 1e12 milliseconds";
@@ -25,18 +25,18 @@ constexpr int kMaxExitCode = 255;
 
 bool IsName(std::string_view name) { return !name.empty() && name.size() <= kMaxNameBytes; }
 bool IsDuration(double milliseconds) { return milliseconds >= 0 && milliseconds <= kMaxDurationMs; }
-Micros ToMicros(double milliseconds) { return Micros(std::llround(milliseconds * 1000)); }
+engine::Micros ToMicros(double milliseconds) { return engine::Micros(std::llround(milliseconds * 1000)); }
 
 class ProgramReader {
  public:
-  ProgramReader(const BatchSource& source, const NodeProfile& profile, bool hosted)
+  ProgramReader(const BatchSource& source, const engine::NodeProfile& profile, bool hosted)
       : source_(source), profile_(profile), hosted_(hosted) {}
 
-  absl::StatusOr<Batch> Read() && {
+  absl::StatusOr<engine::Batch> Read() && {
     Add(Origin::kPrivate, "main");
     RETURN_IF_ERROR(DeclareCallbacks());
     RETURN_IF_ERROR(ReadBody(0, source_.operations));
-    CallbackId id = 0;
+    engine::CallbackId id = 0;
     for (const v1::Callback& callback : source_.callbacks) {
       RETURN_IF_ERROR(ReadBody(++id, callback.operations()));
     }
@@ -48,18 +48,18 @@ class ProgramReader {
   }
 
  private:
-  CallbackId Add(Origin origin, std::string_view label, std::vector<Op> ops = {}) {
+  engine::CallbackId Add(Origin origin, std::string_view label, std::vector<engine::Op> ops = {}) {
     batch_.program.callbacks.push_back({std::string(label), std::move(ops)});
     batch_.origins.push_back(origin);
     return batch_.origins.size() - 1;
   }
 
   // Operations with the same short target share one callback.
-  CallbackId Intern(Origin origin, std::string_view label, bool prints = false) {
+  engine::CallbackId Intern(Origin origin, std::string_view label, bool prints = false) {
     const auto [entry, is_new] = interned_.try_emplace({origin, label});
     if (!is_new) return entry->second;
-    std::vector<Op> ops;
-    if (prints) ops.push_back({.kind = Op::Kind::kLog, .text = std::string(label)});
+    std::vector<engine::Op> ops;
+    if (prints) ops.push_back({.kind = engine::Op::Kind::kLog, .text = std::string(label)});
     return entry->second = Add(origin, label, std::move(ops));
   }
 
@@ -82,7 +82,7 @@ class ProgramReader {
   absl::Status DeclareCallbacks() {
     for (const v1::Callback& callback : source_.callbacks) {
       const std::string& label = callback.label();
-      const CallbackId id = Add(Origin::kNamed, label);
+      const engine::CallbackId id = Add(Origin::kNamed, label);
       if (label.empty()) return InvalidField(CallbackField(id - 1) + ".label", "is required");
       if (!labels_.try_emplace(label, id).second) {
         return InvalidField(CallbackField(id - 1) + ".label", Quote(label) + " is defined twice");
@@ -91,8 +91,8 @@ class ProgramReader {
     return absl::OkStatus();
   }
 
-  absl::Status ReadBody(CallbackId id, const Operations& operations) {
-    std::vector<Op> ops(operations.size());
+  absl::Status ReadBody(engine::CallbackId id, const Operations& operations) {
+    std::vector<engine::Op> ops(operations.size());
     body_ = id;
     for (index_ = 0; index_ < operations.size(); ++index_) {
       operation_ = &operations[index_];
@@ -100,15 +100,15 @@ class ProgramReader {
       RETURN_IF_ERROR(ReadRuns(*operation_, ops[index_]));
       in_action_ = operation_->action_case() != v1::Operation::ACTION_NOT_SET;
       RETURN_IF_ERROR(ReadAction(*operation_, ops[index_]));
-      if (profile_.name == kBrowserProfile && !LackedByBrowser(ops[index_]).empty()) {
-        return Refuse("", absl::StrCat("a browser has no ", LackedByBrowser(ops[index_])));
+      if (profile_.name == engine::kBrowserProfile && !engine::LackedByBrowser(ops[index_]).empty()) {
+        return Refuse("", absl::StrCat("a browser has no ", engine::LackedByBrowser(ops[index_])));
       }
     }
     batch_.program.callbacks[id].ops = std::move(ops);
     return absl::OkStatus();
   }
 
-  absl::Status ReadRuns(const v1::Operation& operation, Op& op) const {
+  absl::Status ReadRuns(const v1::Operation& operation, engine::Op& op) const {
     if (operation.has_repeat()) op.repeat = operation.repeat();
     if (operation.has_first_run()) op.first_run = operation.first_run();
     if (operation.has_last_run()) op.last_run = operation.last_run();
@@ -118,8 +118,8 @@ class ProgramReader {
     return absl::OkStatus();
   }
 
-  absl::Status ReadAction(const v1::Operation& operation, Op& op) {
-    using enum Op::Kind;
+  absl::Status ReadAction(const v1::Operation& operation, engine::Op& op) {
+    using enum engine::Op::Kind;
     switch (operation.action_case()) {
       case v1::Operation::kLog:
         op.kind = kLog;
@@ -160,13 +160,13 @@ class ProgramReader {
         if (op.exit_code >= 0 && op.exit_code <= kMaxExitCode) return absl::OkStatus();
         return Refuse("", "must be from 0 to 255");
       case v1::Operation::kOnBeforeExit:
-        op.event = CallbackKind::kBeforeExit;
+        op.event = engine::CallbackKind::kBeforeExit;
         return ReadTask(kListen, operation.on_before_exit(), op);
       case v1::Operation::kOnExit:
-        op.event = CallbackKind::kExit;
+        op.event = engine::CallbackKind::kExit;
         return ReadTask(kListen, operation.on_exit(), op);
       case v1::Operation::kOnUncaughtException:
-        op.event = CallbackKind::kUncaughtException;
+        op.event = engine::CallbackKind::kUncaughtException;
         return ReadTask(kListen, operation.on_uncaught_exception(), op);
       case v1::Operation::ACTION_NOT_SET:
         break;
@@ -174,24 +174,24 @@ class ProgramReader {
     return Refuse("", "needs an action, such as log or set_timeout");
   }
 
-  absl::Status ReadMicros(std::string_view field, double milliseconds, Micros& duration) const {
+  absl::Status ReadMicros(std::string_view field, double milliseconds, engine::Micros& duration) const {
     if (!IsDuration(milliseconds)) return Refuse(field, kDurationRange);
     duration = ToMicros(milliseconds);
     return absl::OkStatus();
   }
 
-  absl::Status ReadTimer(Op::Kind kind, const v1::Timer& timer, Op& op) {
+  absl::Status ReadTimer(engine::Op::Kind kind, const v1::Timer& timer, engine::Op& op) {
     op.delay_ms = timer.delay_ms();
     return ReadCall(kind, timer, op);
   }
 
-  absl::Status ReadTask(Op::Kind kind, const v1::Task& task, Op& op) {
+  absl::Status ReadTask(engine::Op::Kind kind, const v1::Task& task, engine::Op& op) {
     if (!task.handle().empty()) return Refuse(".handle", "this call returns no handle");
     return ReadCall(kind, task, op);
   }
 
-  absl::Status ReadIo(const v1::Io& io, Op& op) {
-    using enum IoRequest::Kind;
+  absl::Status ReadIo(const v1::Io& io, engine::Op& op) {
+    using enum engine::IoRequest::Kind;
     if (!v1::IoKind_IsValid(io.kind())) return Refuse(".kind", "is not an IoKind");
     op.io.kind = io.kind() == v1::IO_KIND_READ_FILE ? kReadFile
                  : io.kind() == v1::IO_KIND_SOCKET  ? kSocket
@@ -202,7 +202,7 @@ class ProgramReader {
       if (io.jobs() < 1 || io.jobs() > kMaxJobs) return Refuse(".jobs", "must be from 1 to 1000");
       op.io.jobs = static_cast<int>(io.jobs());
     }
-    Micros latency{0};
+    engine::Micros latency{0};
     RETURN_IF_ERROR(ReadMicros(".latency_ms", io.latency_ms(), latency));
     op.io.latency = latency;
     if (io.latency_ms() != 0 && (op.io.kind == kPending || io.completed_by_client())) {
@@ -215,14 +215,14 @@ class ProgramReader {
       if (io.handle().empty() && !IsSingleCall()) return Refuse(kField, "needs a handle");
       op.io.latency = std::nullopt;
     }
-    return ReadCall(Op::Kind::kStartIo, io, op);
+    return ReadCall(engine::Op::Kind::kStartIo, io, op);
   }
 
   bool IsSingleCall() const { return source_.single && body_ == 0; }
 
   // Timer, Task and Io have these fields in common.
   template <typename Call>
-  absl::Status ReadCall(Op::Kind kind, const Call& call, Op& op) {
+  absl::Status ReadCall(engine::Op::Kind kind, const Call& call, engine::Op& op) {
     op.kind = kind;
     if (!call.handle().empty()) {
       if (hosted_ && call.handle().starts_with('#')) {
@@ -245,7 +245,7 @@ class ProgramReader {
     return absl::OkStatus();
   }
 
-  absl::Status ReadLabel(std::string_view label, Op& op) {
+  absl::Status ReadLabel(std::string_view label, engine::Op& op) {
     if (const auto found = labels_.find(label); found != labels_.end()) {
       op.callback = found->second;
     } else if (source_.is_shared(label)) {
@@ -257,9 +257,9 @@ class ProgramReader {
     return absl::OkStatus();
   }
 
-  absl::Status ReadUse(Op::Kind kind, const std::string& name, Op& op) {
+  absl::Status ReadUse(engine::Op::Kind kind, const std::string& name, engine::Op& op) {
     op.kind = kind;
-    if (kind == Op::Kind::kRefresh && !profile_.has_refresh_and_immediate_ref) {
+    if (kind == engine::Op::Kind::kRefresh && !profile_.has_refresh_and_immediate_ref) {
       return Refuse("", absl::StrCat(profile_.name, " has no refresh()"));
     }
     const size_t known = batch_.handles.size();
@@ -274,7 +274,7 @@ class ProgramReader {
     return IsName(name) ? absl::OkStatus() : Refuse(field, kNameRange);
   }
 
-  absl::Status ReadHandle(std::string_view field, const std::string& name, Op& op) {
+  absl::Status ReadHandle(std::string_view field, const std::string& name, engine::Op& op) {
     RETURN_IF_ERROR(CheckName(field, name));
     const auto [entry, is_new] = handles_.try_emplace(name, batch_.handles.size());
     if (is_new) {
@@ -286,18 +286,18 @@ class ProgramReader {
   }
 
   const BatchSource& source_;
-  const NodeProfile& profile_;
+  const engine::NodeProfile& profile_;
   const bool hosted_;
-  Batch batch_;
-  absl::flat_hash_map<std::string_view, CallbackId> labels_;
-  absl::flat_hash_map<std::pair<Origin, std::string_view>, CallbackId> interned_;
+  engine::Batch batch_;
+  absl::flat_hash_map<std::string_view, engine::CallbackId> labels_;
+  absl::flat_hash_map<std::pair<Origin, std::string_view>, engine::CallbackId> interned_;
   absl::flat_hash_map<std::string_view, uint32_t> handles_;
   // For each handle, the error to give if nothing binds it.
   std::vector<absl::Status> unbound_handles_;
-  CallbackId empty_callback_ = 0;
+  engine::CallbackId empty_callback_ = 0;
 
   // Where the reader is.
-  CallbackId body_ = 0;
+  engine::CallbackId body_ = 0;
   int index_ = 0;
   const v1::Operation* operation_ = nullptr;
   bool in_action_ = false;
@@ -305,19 +305,19 @@ class ProgramReader {
 
 }  // namespace
 
-absl::StatusOr<Program> ReadProgram(const v1::Program& program, const NodeProfile& profile) {
+absl::StatusOr<engine::Program> ReadProgram(const v1::Program& program, const engine::NodeProfile& profile) {
   if (program.version() > 1) {
     return InvalidField("program.version",
                         absl::StrCat("this Tickwise reads version 1, not ", program.version()));
   }
   const BatchSource source{
       .field = "program.main", .operations = program.main(), .callbacks = program.callbacks()};
-  absl::StatusOr<Batch> batch = ProgramReader(source, profile, /*hosted=*/false).Read();
+  absl::StatusOr<engine::Batch> batch = ProgramReader(source, profile, /*hosted=*/false).Read();
   if (!batch.ok()) return batch.status();
   return std::move(batch->program);
 }
 
-absl::StatusOr<Batch> ReadBatch(const BatchSource& source, const NodeProfile& profile) {
+absl::StatusOr<engine::Batch> ReadBatch(const BatchSource& source, const engine::NodeProfile& profile) {
   return ProgramReader(source, profile, /*hosted=*/true).Read();
 }
 
@@ -325,9 +325,9 @@ absl::Status CheckHandleName(std::string_view name) {
   return IsName(name) ? absl::OkStatus() : InvalidField("handle", kNameRange);
 }
 
-absl::StatusOr<Micros> ReadDuration(std::string_view field, double milliseconds) {
+absl::StatusOr<engine::Micros> ReadDuration(std::string_view field, double milliseconds) {
   if (!IsDuration(milliseconds)) return InvalidField(field, kDurationRange);
   return ToMicros(milliseconds);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

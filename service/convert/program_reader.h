@@ -10,7 +10,7 @@
 #include "engine/program/program.h"
 #include "tickwise/v1/program.pb.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 using Operations = google::protobuf::RepeatedPtrField<v1::Operation>;
 using Callbacks = google::protobuf::RepeatedPtrField<v1::Callback>;
@@ -18,7 +18,7 @@ using Callbacks = google::protobuf::RepeatedPtrField<v1::Callback>;
 // Validates and links a program. An error names its field from the request's `program`.
 //
 // Witnesses depend on the numbers that this gives to callbacks and handles: keep them.
-absl::StatusOr<Program> ReadProgram(const v1::Program& program, const NodeProfile& profile);
+absl::StatusOr<engine::Program> ReadProgram(const v1::Program& program, const engine::NodeProfile& profile);
 
 struct BatchSource {
   // The request's field that holds `operations`.
@@ -32,14 +32,14 @@ struct BatchSource {
 };
 
 // The same for a call to a hosted loop.
-absl::StatusOr<Batch> ReadBatch(const BatchSource& source, const NodeProfile& profile);
+absl::StatusOr<engine::Batch> ReadBatch(const BatchSource& source, const engine::NodeProfile& profile);
 
 // For a request's own `handle` field.
 absl::Status CheckHandleName(std::string_view name);
 
 // Milliseconds from a client, which must be from 0 to about 30 years.
-absl::StatusOr<Micros> ReadDuration(std::string_view field, double milliseconds);
+absl::StatusOr<engine::Micros> ReadDuration(std::string_view field, double milliseconds);
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_CONVERT_PROGRAM_READER_H_

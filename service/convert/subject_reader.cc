@@ -14,21 +14,21 @@
 #include "engine/program/program_subject.h"
 #include "service/convert/program_reader.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
-absl::StatusOr<Script> ReadScript(const v1::Script& message, const Limits& limits) {
+absl::StatusOr<engine::Script> ReadScript(const v1::Script& message, const Limits& limits) {
   uint64_t bytes = message.source().size();
   for (const auto& [path, content] : message.files()) bytes += content.size();
   if (bytes > limits.max_source_bytes) {
     return OverLimit("max-source-bytes", limits.max_source_bytes,
                      absl::StrCat("the script's files have ", bytes, " bytes"));
   }
-  const absl::StatusOr<Micros> latency =
+  const absl::StatusOr<engine::Micros> latency =
       ReadDuration("script.io_latency_ms", message.io_latency_ms());
   if (!latency.ok()) return latency.status();
 
-  Script script;
+  engine::Script script;
   script.files = {message.files().begin(), message.files().end()};
   script.entry = message.entry();
   script.argv = {message.argv().begin(), message.argv().end()};
@@ -46,34 +46,34 @@ absl::StatusOr<Script> ReadScript(const v1::Script& message, const Limits& limit
   return script;
 }
 
-absl::StatusOr<std::unique_ptr<Subject>> ReadPage(const v1::Script& message, const Limits& limits) {
-  std::vector<UserEvent> events;
+absl::StatusOr<std::unique_ptr<engine::Subject>> ReadPage(const v1::Script& message, const Limits& limits) {
+  std::vector<engine::UserEvent> events;
   for (const v1::UserEvent& event : message.user_events()) {
     const std::string field = absl::StrCat("script.user_events[", events.size(), "]");
     if (event.target().empty()) return InvalidField(field + ".target", "is required");
     if (event.type().empty()) return InvalidField(field + ".type", "is required");
-    const absl::StatusOr<Micros> time = ReadDuration(field + ".time_ms", event.time_ms());
+    const absl::StatusOr<engine::Micros> time = ReadDuration(field + ".time_ms", event.time_ms());
     if (!time.ok()) return time.status();
-    events.push_back({event.target(), event.type(), std::chrono::floor<Millis>(*time)});
+    events.push_back({event.target(), event.type(), std::chrono::floor<engine::Millis>(*time)});
   }
-  absl::StatusOr<Script> script = ReadScript(message, limits);
+  absl::StatusOr<engine::Script> script = ReadScript(message, limits);
   if (!script.ok()) return script.status();
-  return MakePageSubject(*std::move(script), std::move(events));
+  return engine::MakePageSubject(*std::move(script), std::move(events));
 }
 
-absl::StatusOr<std::unique_ptr<Subject>> ReadPage(const v1::Program& program) {
-  absl::StatusOr<Program> linked = ReadProgram(program, {.name = kBrowserProfile});
+absl::StatusOr<std::unique_ptr<engine::Subject>> ReadPage(const v1::Program& program) {
+  absl::StatusOr<engine::Program> linked = ReadProgram(program, {.name = engine::kBrowserProfile});
   if (!linked.ok()) return linked.status();
-  return MakePageProgramSubject(*std::move(linked));
+  return engine::MakePageProgramSubject(*std::move(linked));
 }
 
 }  // namespace
 
-absl::StatusOr<const NodeProfile*> ReadProfile(std::string_view name) {
-  if (const NodeProfile* profile = FindNodeProfile(name.empty() ? kDefaultProfile : name)) {
+absl::StatusOr<const engine::NodeProfile*> ReadProfile(std::string_view name) {
+  if (const engine::NodeProfile* profile = engine::FindNodeProfile(name.empty() ? engine::kDefaultProfile : name)) {
     return profile;
   }
-  if (name == kBrowserProfile) {
+  if (name == engine::kBrowserProfile) {
     return absl::UnimplementedError(
         "profile: a hosted loop cannot be a browser's; use Run, Explore or Check");
   }
@@ -86,41 +86,41 @@ absl::StatusOr<const NodeProfile*> ReadProfile(std::string_view name) {
 
 v1::ListProfilesResponse ListProfiles() {
   v1::ListProfilesResponse response;
-  for (const NodeProfile& node : NodeProfiles()) {
+  for (const engine::NodeProfile& node : engine::NodeProfiles()) {
     v1::Profile& profile = *response.add_profiles();
     profile.set_name(node.name);
     profile.set_description(
         absl::StrCat("Node ", node.node_version, " with libuv ", node.libuv_version));
-    profile.set_is_default(node.name == kDefaultProfile);
+    profile.set_is_default(node.name == engine::kDefaultProfile);
   }
   v1::Profile& browser = *response.add_profiles();
-  browser.set_name(kBrowserProfile);
-  browser.set_description(kBrowserDescription);
+  browser.set_name(engine::kBrowserProfile);
+  browser.set_description(engine::kBrowserDescription);
   return response;
 }
 
-absl::StatusOr<std::unique_ptr<Subject>> ReadSubject(const v1::Program& program,
+absl::StatusOr<std::unique_ptr<engine::Subject>> ReadSubject(const v1::Program& program,
                                                      std::string_view profile_name) {
-  if (profile_name == kBrowserProfile) return ReadPage(program);
-  const absl::StatusOr<const NodeProfile*> profile = ReadProfile(profile_name);
+  if (profile_name == engine::kBrowserProfile) return ReadPage(program);
+  const absl::StatusOr<const engine::NodeProfile*> profile = ReadProfile(profile_name);
   if (!profile.ok()) return profile.status();
-  absl::StatusOr<Program> linked = ReadProgram(program, **profile);
+  absl::StatusOr<engine::Program> linked = ReadProgram(program, **profile);
   if (!linked.ok()) return linked.status();
-  return MakeProgramSubject(*std::move(linked), **profile);
+  return engine::MakeProgramSubject(*std::move(linked), **profile);
 }
 
-absl::StatusOr<std::unique_ptr<Subject>> ReadSubject(const v1::Script& script,
+absl::StatusOr<std::unique_ptr<engine::Subject>> ReadSubject(const v1::Script& script,
                                                      std::string_view profile_name,
                                                      const Limits& limits) {
-  if (profile_name == kBrowserProfile) return ReadPage(script, limits);
-  const absl::StatusOr<const NodeProfile*> profile = ReadProfile(profile_name);
+  if (profile_name == engine::kBrowserProfile) return ReadPage(script, limits);
+  const absl::StatusOr<const engine::NodeProfile*> profile = ReadProfile(profile_name);
   if (!profile.ok()) return profile.status();
   if (!script.user_events().empty()) {
     return InvalidField("script.user_events", absl::StrCat((*profile)->name, " has no user"));
   }
-  absl::StatusOr<Script> files = ReadScript(script, limits);
+  absl::StatusOr<engine::Script> files = ReadScript(script, limits);
   if (!files.ok()) return files.status();
-  return MakeScriptSubject(*std::move(files), **profile);
+  return engine::MakeScriptSubject(*std::move(files), **profile);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -6,7 +6,7 @@
 #include "service/convert/errors.h"
 #include "service/loops/loop_streams.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 absl::Status AttachStream::Receive(const v1::AttachRequest& request) {
   const bool is_first = !is_open();
@@ -74,12 +74,12 @@ absl::Status AttachStream::TakeResult(const v1::CallbackResult& result) {
   if (result.sequence() != invoked) {
     return InvalidField("result.sequence", absl::StrCat("the due callback's is ", invoked));
   }
-  absl::StatusOr<Batch> done = session().Read({.field = "result.operations",
+  absl::StatusOr<engine::Batch> done = session().Read({.field = "result.operations",
                                                .operations = result.operations(),
                                                .callbacks = result.callbacks()});
   if (!done.ok()) return done.status();
   if (result.has_error()) {
-    done->program.callbacks[0].ops.push_back({.kind = Op::Kind::kThrow, .text = result.error()});
+    done->program.callbacks[0].ops.push_back({.kind = engine::Op::Kind::kThrow, .text = result.error()});
   }
   awaits_result_ = false;
   return session().FinishClientCallback(*std::move(done));
@@ -121,4 +121,4 @@ void AttachStream::WriteStep(v1::AttachResponse& response) {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -3,7 +3,7 @@
 
 #include <string>
 
-namespace tickwise {
+namespace tickwise::service {
 
 // What a call's metadata says.
 struct Caller {
@@ -12,6 +12,6 @@ struct Caller {
   std::string routing_key;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_LOOPS_CALLER_H_

@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "service/convert/errors.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 constexpr size_t kEventBatchBytes = 64 << 10;
@@ -49,9 +49,9 @@ void EventLog::Trim(uint64_t max_events, size_t max_bytes, uint64_t last) {
   }
   if (events_.size() * 2 >= before) return;
   // A queue keeps the room that it once needed.
-  Fifo<std::string> kept;
+  engine::Fifo<std::string> kept;
   while (!events_.empty()) kept.Push(events_.Pop());
   events_ = std::move(kept);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

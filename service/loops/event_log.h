@@ -9,7 +9,7 @@
 #include "engine/loop/fifo.h"
 #include "tickwise/v1/event.pb.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 using Events = google::protobuf::RepeatedPtrField<v1::Event>;
 
@@ -32,11 +32,11 @@ class EventLog {
 
  private:
   // Serialized, which takes a fraction of the room.
-  Fifo<std::string> events_;
+  engine::Fifo<std::string> events_;
   uint64_t dropped_ = 0;
   size_t bytes_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_LOOPS_EVENT_LOG_H_

@@ -4,7 +4,7 @@
 
 #include "absl/log/log.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 // Several slices' worth. If no task begins for this long, the threads are all in long ones.
@@ -107,4 +107,4 @@ void Executor::Work() {
   changed_.notify_one();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

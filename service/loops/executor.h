@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-namespace tickwise {
+namespace tickwise::service {
 
 using SteadyClock = std::chrono::steady_clock;
 
@@ -61,6 +61,6 @@ class Executor {
   std::thread supervisor_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_LOOPS_EXECUTOR_H_

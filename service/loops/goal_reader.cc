@@ -7,7 +7,7 @@
 #include "service/convert/event_recorder.h"
 #include "service/convert/program_reader.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 v1::Stop MakeStop(v1::StopReason reason, std::string_view message) {
@@ -19,18 +19,18 @@ v1::Stop MakeStop(v1::StopReason reason, std::string_view message) {
 
 }  // namespace
 
-absl::StatusOr<Goal> ReadGoal(std::string_view field, const v1::Goal& message, Micros now,
+absl::StatusOr<engine::Goal> ReadGoal(std::string_view field, const v1::Goal& message, engine::Micros now,
                               const Limits& limits) {
-  Goal goal{.finish = message.finish()};
+  engine::Goal goal{.finish = message.finish()};
   if (message.has_callbacks()) goal.callbacks = message.callbacks();
   if (message.has_time_ms()) {
-    const absl::StatusOr<Micros> time =
+    const absl::StatusOr<engine::Micros> time =
         ReadDuration(absl::StrCat(field, ".time_ms"), message.time_ms());
     if (!time.ok()) return time.status();
     goal.time = *time;
   } else if (message.has_duration_ms()) {
     const std::string name = absl::StrCat(field, ".duration_ms");
-    const absl::StatusOr<Micros> duration = ReadDuration(name, message.duration_ms());
+    const absl::StatusOr<engine::Micros> duration = ReadDuration(name, message.duration_ms());
     if (!duration.ok()) return duration.status();
     goal.time = now + *duration;
     if (!ReadDuration(name, ToMilliseconds(*goal.time)).ok()) {
@@ -43,24 +43,24 @@ absl::StatusOr<Goal> ReadGoal(std::string_view field, const v1::Goal& message, M
   return goal;
 }
 
-v1::Stop DescribeHalt(Halt halt, const Goal& goal) {
+v1::Stop DescribeHalt(engine::Halt halt, const engine::Goal& goal) {
   switch (halt) {
-    case Halt::kIdle:
+    case engine::Halt::kIdle:
       return MakeStop(v1::STOP_REASON_IDLE, "nothing is left to run");
-    case Halt::kGoalReached:
+    case engine::Halt::kGoalReached:
       return MakeStop(v1::STOP_REASON_GOAL_REACHED, "the goal was reached");
-    case Halt::kCallbackBudget:
+    case engine::Halt::kCallbackBudget:
       return MakeStop(
           v1::STOP_REASON_CALLBACK_BUDGET,
           absl::StrCat("the advance reached its budget of ", goal.max_callbacks, " callbacks"));
-    case Halt::kWaitingForIo:
+    case engine::Halt::kWaitingForIo:
       return MakeStop(v1::STOP_REASON_WAITING_FOR_IO, "the loop waits for CompleteIo");
-    case Halt::kNeedsClient:
+    case engine::Halt::kNeedsClient:
       return MakeStop(v1::STOP_REASON_NEEDS_CLIENT, "a client callback is due; advance in Attach");
-    case Halt::kEnded:
+    case engine::Halt::kEnded:
       break;
   }
   return MakeStop(v1::STOP_REASON_ENDED, "the process has ended");
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

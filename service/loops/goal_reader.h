@@ -8,15 +8,15 @@
 #include "service/limits.h"
 #include "tickwise/v1/loop_service.pb.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // Validates the goal in a request's `field`, for a loop whose time is `now`.
-absl::StatusOr<Goal> ReadGoal(std::string_view field, const v1::Goal& message, Micros now,
+absl::StatusOr<engine::Goal> ReadGoal(std::string_view field, const v1::Goal& message, engine::Micros now,
                               const Limits& limits);
 
 // The reason and the message with which an advance towards `goal` stops at `halt`.
-v1::Stop DescribeHalt(Halt halt, const Goal& goal);
+v1::Stop DescribeHalt(engine::Halt halt, const engine::Goal& goal);
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_LOOPS_GOAL_READER_H_

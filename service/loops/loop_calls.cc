@@ -8,11 +8,11 @@
 
 #include "service/convert/errors.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 absl::Status SubmitTo(LoopSession& session, const BatchSource& source) {
-  absl::StatusOr<Batch> batch = session.Read(source);
+  absl::StatusOr<engine::Batch> batch = session.Read(source);
   if (!batch.ok()) return batch.status();
   return session.hosted().Submit(*std::move(batch));
 }
@@ -56,14 +56,14 @@ absl::Status LoopCalls::ScheduleOne(const Request& request, std::string_view fie
   Operations operations;
   operations.Add(std::move(operation));
   return ChangeOnce(request, handle, [&](LoopSession& session) {
-    absl::StatusOr<Batch> batch = session.Read({.field = field,
+    absl::StatusOr<engine::Batch> batch = session.Read({.field = field,
                                                 .single = true,
                                                 .operations = operations,
                                                 .callbacks = request.callbacks()});
     if (!batch.ok()) return batch.status();
     if (handle != nullptr) {
-      Op& op = batch->program.callbacks[0].ops[0];
-      if (op.handle == Op::kNoHandle) {
+      engine::Op& op = batch->program.callbacks[0].ops[0];
+      if (op.handle == engine::Op::kNoHandle) {
         op.handle = batch->handles.size();
         batch->handles.push_back(session.NewHandleName());
       }
@@ -188,4 +188,4 @@ absl::Status LoopCalls::Handle(const v1::CompleteIoRequest& request,
   });
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -9,7 +9,7 @@
 #include "service/loops/loop_registry.h"
 #include "tickwise/v1/loop_service.pb.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // LoopService's unary calls, told apart by the types of their messages. Thread-safe.
 class LoopCalls {
@@ -45,6 +45,6 @@ class LoopCalls {
   const Caller& caller_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_LOOPS_LOOP_CALLS_H_

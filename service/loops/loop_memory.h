@@ -9,7 +9,7 @@
 #include "service/convert/errors.h"
 #include "service/limits.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // The memory of all hosted loops together, by their own estimates. As it fills, loops first keep
 // fewer events, then new work is refused, and at last a loop that still grows is ended.
@@ -44,6 +44,6 @@ class LoopMemory {
   std::atomic<uint64_t> used_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_LOOPS_LOOP_MEMORY_H_

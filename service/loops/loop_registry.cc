@@ -12,7 +12,7 @@
 #include "service/convert/errors.h"
 #include "service/convert/subject_reader.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 constexpr size_t kSecretBytes = 16;
@@ -22,8 +22,8 @@ constexpr size_t kDeletionsRemembered = 16'384;
 constexpr uint32_t kUsualPageSize = 100;
 constexpr uint32_t kMaxPageSize = 1000;
 // For all the loops of a page together. One loop's long callback must not hold up the list.
-constexpr Millis kMaxListWait{200};
-constexpr Millis kMaxSweepInterval{10'000};
+constexpr engine::Millis kMaxListWait{200};
+constexpr engine::Millis kMaxSweepInterval{10'000};
 
 // From the kernel, because an id is all that guards a loop on a server without authentication.
 std::string RandomHex(size_t bytes) {
@@ -67,10 +67,10 @@ absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::Create(
     const Caller& caller, const v1::CreateLoopRequest& request) {
   const absl::StatusOr<RequestKey> key = ReadRequestKey(request);
   if (!key.ok()) return key.status();
-  const absl::StatusOr<const NodeProfile*> profile = ReadProfile(request.profile());
+  const absl::StatusOr<const engine::NodeProfile*> profile = ReadProfile(request.profile());
   if (!profile.ok()) return profile.status();
   if (!v1::Clock_IsValid(request.clock())) return InvalidField("clock", "is not a Clock");
-  absl::StatusOr<Batch> first = ReadBatch(
+  absl::StatusOr<engine::Batch> first = ReadBatch(
       {.field = "main", .operations = request.main(), .callbacks = request.callbacks()}, **profile);
   if (!first.ok()) return first.status();
   const absl::StatusOr<std::string> id = NewLoopId(caller.routing_key);
@@ -177,7 +177,7 @@ size_t LoopRegistry::size() const {
 }
 
 void LoopRegistry::ExpireIdleLoops() {
-  const Millis idle(host_.limits.loop_idle_ms);
+  const engine::Millis idle(host_.limits.loop_idle_ms);
   const SteadyClock::time_point now = SteadyClock::now();
   std::vector<std::shared_ptr<LoopSession>> expired;
   {
@@ -188,8 +188,8 @@ void LoopRegistry::ExpireIdleLoops() {
     }
   }
   for (const std::shared_ptr<LoopSession>& session : expired) DiscardSession(*session);
-  host_.executor.PostAt(now + std::clamp(idle / 4, Millis(1), kMaxSweepInterval),
+  host_.executor.PostAt(now + std::clamp(idle / 4, engine::Millis(1), kMaxSweepInterval),
                         [this] { ExpireIdleLoops(); });
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -17,7 +17,7 @@
 #include "service/loops/recent_requests.h"
 #include "tickwise/v1/loop_service.pb.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // A server's loops, by owner. To anybody else a loop does not exist. Thread-safe.
 class LoopRegistry {
@@ -63,6 +63,6 @@ class LoopRegistry {
   RecentRequests<std::monostate> deletions_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_LOOPS_LOOP_REGISTRY_H_

@@ -8,7 +8,7 @@
 #include "service/convert/errors.h"
 #include "service/loops/goal_reader.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 constexpr size_t kRequestsRemembered = 1024;
@@ -19,26 +19,26 @@ constexpr size_t kBytesBesideSession = 1500;
 // A slice ends at the first of these, and lets other loops and other calls have their turn.
 constexpr int kSliceSteps = 1000;
 constexpr size_t kSliceEventBytes = 256 << 10;
-constexpr Millis kSliceTime{5};
+constexpr engine::Millis kSliceTime{5};
 // One callback cannot be cut into slices.
-constexpr Millis kMaxCallbackTime{10'000};
+constexpr engine::Millis kMaxCallbackTime{10'000};
 constexpr uint64_t kMaxWallCallbacksWithoutWait = 10'000'000;
 
 constexpr uint64_t kUnlimited = std::numeric_limits<uint64_t>::max();
 
 }  // namespace
 
-LoopSession::LoopSession(std::string id, const NodeProfile& profile,
-                         const v1::CreateLoopRequest& request, Batch first, LoopHost& host)
+LoopSession::LoopSession(std::string id, const engine::NodeProfile& profile,
+                         const v1::CreateLoopRequest& request, engine::Batch first, LoopHost& host)
     : id_(std::move(id)),
       profile_(profile),
       on_wall_clock_(request.clock() == v1::CLOCK_WALL),
       host_(host),
       recorder_(nullptr, request.include_queues(),
                 [this](v1::Event& event) { log_.Append(event); }),
-      hosted_(std::make_unique<HostedLoop>(
+      hosted_(std::make_unique<engine::HostedLoop>(
           std::move(first), profile, recorder_,
-          RunLimits{.max_callbacks = kUnlimited,
+          engine::RunLimits{.max_callbacks = kUnlimited,
                     .max_pending = host.limits.max_pending_callbacks,
                     .max_output_bytes = kUnlimited,
                     .interrupted = [this] { return MustInterrupt(); }})),
@@ -97,22 +97,22 @@ void LoopSession::Discard() {
   WakeListeners();
 }
 
-absl::StatusOr<Batch> LoopSession::Read(BatchSource source) const {
+absl::StatusOr<engine::Batch> LoopSession::Read(BatchSource source) const {
   source.is_shared = [this](std::string_view label) { return hosted_->HasSharedCallback(label); };
-  absl::StatusOr<Batch> batch = ReadBatch(source, profile_);
+  absl::StatusOr<engine::Batch> batch = ReadBatch(source, profile_);
   if (!batch.ok()) return batch;
   RETURN_IF_ERROR(AdmitBatch(*batch, hosted_->backlog(), host_));
   return batch;
 }
 
-absl::Status AdmitBatch(const Batch& batch, uint64_t backlog, const LoopHost& host) {
-  const uint64_t added = CountScheduled(batch);
+absl::Status AdmitBatch(const engine::Batch& batch, uint64_t backlog, const LoopHost& host) {
+  const uint64_t added = engine::CountScheduled(batch);
   // What adds no callback may well be what makes room.
   if (added > 0 && backlog + added > host.limits.max_pending_callbacks) {
     return OverLimit("max-pending-callbacks", host.limits.max_pending_callbacks,
                      "the loop would have too many pending callbacks");
   }
-  return host.memory.Admit(EstimateBytes(batch));
+  return host.memory.Admit(engine::EstimateBytes(batch));
 }
 
 void LoopSession::OnChanged() {
@@ -135,7 +135,7 @@ std::optional<v1::Invocation> LoopSession::DueInvocation() const {
   return invocation;
 }
 
-absl::Status LoopSession::FinishClientCallback(Batch done) {
+absl::Status LoopSession::FinishClientCallback(engine::Batch done) {
   BeginWork();
   if (on_wall_clock_) hosted_->world().AdvanceTo(WallTime());
   RETURN_IF_ERROR(hosted_->FinishClientCallback(std::move(done)));
@@ -145,7 +145,7 @@ absl::Status LoopSession::FinishClientCallback(Batch done) {
 
 absl::StatusOr<std::shared_ptr<AdvanceState>> LoopSession::BeginAdvance(
     const v1::Goal& message, bool in_attach, const LoopListener& driver) {
-  const absl::StatusOr<Goal> goal =
+  const absl::StatusOr<engine::Goal> goal =
       ReadGoal(in_attach ? "advance" : "goal", message, hosted_->now(), host_.limits);
   if (!goal.ok()) return goal.status();
   auto state = std::make_shared<AdvanceState>();
@@ -181,7 +181,7 @@ bool LoopSession::RunSlice(const LoopListener* runner) {
   BeginWork();
   const uint64_t sequence_before = log_.last_sequence();
   const size_t log_bytes_before = log_.bytes();
-  std::optional<Halt> halt;
+  std::optional<engine::Halt> halt;
   SteadyClock::duration spent{0};
   for (int step = 0; !halt && step < kSliceSteps && spent < kSliceTime &&
                      log_.bytes() < log_bytes_before + kSliceEventBytes;
@@ -191,7 +191,7 @@ bool LoopSession::RunSlice(const LoopListener* runner) {
   }
   // Otherwise the event stays open, for the timer that its callback's return queues again.
   if (halt && !hosted_->is_due()) recorder_.Flush();
-  if (halt == Halt::kEnded) End();
+  if (halt == engine::Halt::kEnded) End();
   on_wall_clock_ ? SettleWallClock(halt) : SettleAdvance(halt, spent);
   // Nobody holds a wall clock back, but an attached client gets the chance to read.
   Account(on_wall_clock_ && attachment_.stream == nullptr ? log_.last_sequence() : sequence_before);
@@ -199,14 +199,14 @@ bool LoopSession::RunSlice(const LoopListener* runner) {
   return !halt;
 }
 
-void LoopSession::SettleAdvance(std::optional<Halt> halt, SteadyClock::duration spent) {
+void LoopSession::SettleAdvance(std::optional<engine::Halt> halt, SteadyClock::duration spent) {
   advance_->time_spent += spent;
   v1::Stop stop;
   if (halt) {
-    if (halt == Halt::kNeedsClient && advance_->in_attach) return;
+    if (halt == engine::Halt::kNeedsClient && advance_->in_attach) return;
     stop = DescribeHalt(*halt, advance_->advance->goal());
   } else {
-    if (advance_->time_spent < Millis(host_.limits.max_call_ms) || hosted_->is_unwinding()) return;
+    if (advance_->time_spent < engine::Millis(host_.limits.max_call_ms) || hosted_->is_unwinding()) return;
     if (!hosted_->is_due()) recorder_.Flush();
     stop.set_reason(v1::STOP_REASON_TIME_LIMIT);
     stop.set_message(absl::StrCat("the server's --max-call-ms is ", host_.limits.max_call_ms));
@@ -217,23 +217,23 @@ void LoopSession::SettleAdvance(std::optional<Halt> halt, SteadyClock::duration 
   advance_.reset();
 }
 
-std::optional<Halt> LoopSession::StepOnWallClock() {
+std::optional<engine::Halt> LoopSession::StepOnWallClock() {
   const uint64_t budget = std::min(kMaxWallCallbacksWithoutWait, host_.limits.max_callbacks);
   if (hosted_->finished_callbacks() - finished_at_last_wait_ >= budget) {
-    hosted_->loop().Stop(EndReason::kCallbackBudget,
+    hosted_->loop().Stop(engine::EndReason::kCallbackBudget,
                          absl::StrCat("the loop ran ", budget, " callbacks without waiting"));
   }
-  return StepInRealTime(*hosted_, WallTime());
+  return engine::StepInRealTime(*hosted_, WallTime());
 }
 
-void LoopSession::SettleWallClock(std::optional<Halt> halt) {
+void LoopSession::SettleWallClock(std::optional<engine::Halt> halt) {
   if (!halt) return WakeAt(WallTime());
-  if (halt == Halt::kEnded) return WakeAt(std::nullopt);
+  if (halt == engine::Halt::kEnded) return WakeAt(std::nullopt);
   finished_at_last_wait_ = hosted_->finished_callbacks();
-  WakeAt(halt == Halt::kNeedsClient ? std::nullopt : WakeUpTime(*hosted_, WallTime()));
+  WakeAt(halt == engine::Halt::kNeedsClient ? std::nullopt : engine::WakeUpTime(*hosted_, WallTime()));
 }
 
-void LoopSession::WakeAt(std::optional<Micros> time) {
+void LoopSession::WakeAt(std::optional<engine::Micros> time) {
   if (wake_up_) host_.executor.Cancel(*std::exchange(wake_up_, std::nullopt));
   if (!time) return;
   wake_up_ = host_.executor.PostAt(created_ + *time, [weak = weak_from_this()] {
@@ -244,8 +244,8 @@ void LoopSession::WakeAt(std::optional<Micros> time) {
   });
 }
 
-Micros LoopSession::WallTime() const {
-  return std::chrono::duration_cast<Micros>(SteadyClock::now() - created_);
+engine::Micros LoopSession::WallTime() const {
+  return std::chrono::duration_cast<engine::Micros>(SteadyClock::now() - created_);
 }
 
 void LoopSession::End() {
@@ -256,11 +256,11 @@ void LoopSession::End() {
 bool LoopSession::MustInterrupt() {
   Account(0);
   if (doomed_) {
-    hosted_->loop().Stop(EndReason::kInterrupted, "the loop was deleted, or its server stops");
+    hosted_->loop().Stop(engine::EndReason::kInterrupted, "the loop was deleted, or its server stops");
   } else if (host_.memory.exhausted() && hosted_->bytes() > bytes_before_work_) {
-    hosted_->loop().Stop(EndReason::kResourceLimit, std::string(host_.memory.Refusal().message()));
+    hosted_->loop().Stop(engine::EndReason::kResourceLimit, std::string(host_.memory.Refusal().message()));
   } else if (SteadyClock::now() - work_began_ > kMaxCallbackTime) {
-    hosted_->loop().Stop(EndReason::kInterrupted, "one callback ran for more than 10 seconds");
+    hosted_->loop().Stop(engine::EndReason::kInterrupted, "one callback ran for more than 10 seconds");
   }
   return hosted_->loop().stopped();
 }
@@ -292,4 +292,4 @@ void LoopSession::WakeListeners(const LoopListener* except) const {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

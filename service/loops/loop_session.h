@@ -24,7 +24,7 @@
 #include "service/loops/recent_requests.h"
 #include "tickwise/v1/loop_service.pb.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // What all of a server's loops share. It must outlive them.
 struct LoopHost {
@@ -34,7 +34,7 @@ struct LoopHost {
 };
 
 // Whether the server has room for `batch` on a loop with this HostedLoop::backlog.
-absl::Status AdmitBatch(const Batch& batch, uint64_t backlog, const LoopHost& host);
+absl::Status AdmitBatch(const engine::Batch& batch, uint64_t backlog, const LoopHost& host);
 
 // A stream on a loop, which is told when there may be something for it to send.
 struct LoopListener {
@@ -45,7 +45,7 @@ struct LoopListener {
 // One advance. It outlives its stream, so that a retry or a new Attach can take it up.
 struct AdvanceState {
   // Absent on the wall clock, where an advance only waits for the end.
-  std::optional<Advance> advance;
+  std::optional<engine::Advance> advance;
   bool in_attach = false;
   // The stream that drives it, if one does.
   const LoopListener* driver = nullptr;
@@ -74,8 +74,8 @@ class LoopSession : public std::enable_shared_from_this<LoopSession> {
     uint64_t last_invoked = 0;
   };
 
-  LoopSession(std::string id, const NodeProfile& profile, const v1::CreateLoopRequest& request,
-              Batch first, LoopHost& host);
+  LoopSession(std::string id, const engine::NodeProfile& profile, const v1::CreateLoopRequest& request,
+              engine::Batch first, LoopHost& host);
   ~LoopSession();
 
   // These need no lock.
@@ -98,10 +98,10 @@ class LoopSession : public std::enable_shared_from_this<LoopSession> {
   const v1::RunResult* result() const { return result_.get(); }
 
   // These four require CheckAlive.
-  HostedLoop& hosted() { return *hosted_; }
+  engine::HostedLoop& hosted() { return *hosted_; }
   // Also checks that the server has room for it.
-  absl::StatusOr<Batch> Read(BatchSource source) const;
-  absl::Status FinishClientCallback(Batch done);
+  absl::StatusOr<engine::Batch> Read(BatchSource source) const;
+  absl::Status FinishClientCallback(engine::Batch done);
   // Call after any other change to hosted().
   void OnChanged();
 
@@ -130,16 +130,16 @@ class LoopSession : public std::enable_shared_from_this<LoopSession> {
 
  private:
   void BeginWork();
-  void SettleAdvance(std::optional<Halt> halt, SteadyClock::duration spent);
-  std::optional<Halt> StepOnWallClock();
-  void SettleWallClock(std::optional<Halt> halt);
+  void SettleAdvance(std::optional<engine::Halt> halt, SteadyClock::duration spent);
+  std::optional<engine::Halt> StepOnWallClock();
+  void SettleWallClock(std::optional<engine::Halt> halt);
   void End();
-  void WakeAt(std::optional<Micros> time);
-  Micros WallTime() const;
+  void WakeAt(std::optional<engine::Micros> time);
+  engine::Micros WallTime() const;
   bool MustInterrupt();
 
   const std::string id_;
-  const NodeProfile& profile_;
+  const engine::NodeProfile& profile_;
   const bool on_wall_clock_;
   const SteadyClock::time_point created_ = SteadyClock::now();
   LoopHost& host_;
@@ -151,7 +151,7 @@ class LoopSession : public std::enable_shared_from_this<LoopSession> {
   EventLog log_;
   EventRecorder recorder_;
   // Null once the loop has ended or is discarded.
-  std::unique_ptr<HostedLoop> hosted_;
+  std::unique_ptr<engine::HostedLoop> hosted_;
   std::unique_ptr<v1::RunResult> result_;
   bool discarded_ = false;
   RecentRequests<Answer> requests_;
@@ -170,6 +170,6 @@ class LoopSession : public std::enable_shared_from_this<LoopSession> {
   uint64_t finished_at_last_wait_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_LOOPS_LOOP_SESSION_H_

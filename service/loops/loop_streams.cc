@@ -7,7 +7,7 @@
 #include "service/convert/errors.h"
 #include "service/loops/goal_reader.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 LoopStream::~LoopStream() {
   if (session_ == nullptr) return;
@@ -41,7 +41,7 @@ absl::StatusOr<bool> LoopStream::ReadEvents(const AdvanceState* advance, Events&
 }
 
 v1::Stop LoopStream::DescribeEnd() const {
-  v1::Stop stop = DescribeHalt(Halt::kEnded, {});
+  v1::Stop stop = DescribeHalt(engine::Halt::kEnded, {});
   *stop.mutable_loop() = session_->Describe();
   return stop;
 }
@@ -118,4 +118,4 @@ absl::StatusOr<Flow> AdvanceStream::Next(v1::AdvanceResponse& response) {
   return *runs_on ? Flow::kAgain : Flow::kWait;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

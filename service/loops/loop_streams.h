@@ -15,7 +15,7 @@
 #include "service/loops/loop_session.h"
 #include "tickwise/v1/loop_service.pb.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // What a stream's Next has produced.
 enum class Flow : uint8_t {
@@ -113,6 +113,6 @@ class AttachStream : public LoopStream {
   bool input_ended_ = false;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_LOOPS_LOOP_STREAMS_H_

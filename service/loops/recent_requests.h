@@ -13,7 +13,7 @@
 #include "google/protobuf/message_lite.h"
 #include "service/convert/errors.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // A request's id, and a digest by which to tell a retry from another call with the same id.
 struct RequestKey {
@@ -63,9 +63,9 @@ class RecentRequests {
  private:
   size_t capacity_;
   absl::node_hash_map<std::string, std::pair<size_t, Answer>> answers_;
-  Fifo<const std::string*> order_;
+  engine::Fifo<const std::string*> order_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_LOOPS_RECENT_REQUESTS_H_

@@ -8,7 +8,7 @@
 #include "service/convert/errors.h"
 #include "service/convert/program_reader.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 constexpr uint64_t kUsualLimitMs = 10'000;
@@ -20,10 +20,10 @@ constexpr absl::Duration kMaxMargin = absl::Seconds(1);
 
 absl::StatusOr<CallTimer> CallTimer::Start(std::string_view field, double time_limit_ms,
                                            const OrderCall& call) {
-  const absl::StatusOr<Micros> asked = ReadDuration(field, time_limit_ms);
+  const absl::StatusOr<engine::Micros> asked = ReadDuration(field, time_limit_ms);
   if (!asked.ok()) return asked.status();
   uint64_t limit_ms = 0;
-  RETURN_IF_ERROR(ReadBudget(field, std::chrono::ceil<Millis>(*asked).count(),
+  RETURN_IF_ERROR(ReadBudget(field, std::chrono::ceil<engine::Millis>(*asked).count(),
                                       kUsualLimitMs, "max-call-ms", call.limits.max_call_ms,
                                       limit_ms));
   return CallTimer(absl::Milliseconds(limit_ms), call);
@@ -54,4 +54,4 @@ std::string CallTimer::TimeUpMessage() const {
   return absl::StrCat("the time limit of ", absl::FormatDuration(limit_), " was reached");
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

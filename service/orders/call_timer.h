@@ -9,7 +9,7 @@
 #include "absl/time/time.h"
 #include "service/orders/order_runner.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // Tells the work of one call when to stop. Time spent waiting for a slow reader counts towards the
 // call's deadline, but not towards its time limit.
@@ -54,6 +54,6 @@ class CallTimer {
   bool cancelled_ = false;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_ORDERS_CALL_TIMER_H_

@@ -11,7 +11,7 @@
 #include "service/convert/subject_reader.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 constexpr size_t kRunBatchBytes = 64 << 10;
@@ -19,9 +19,9 @@ constexpr size_t kRunBatchBytes = 64 << 10;
 constexpr size_t kOutputOverhead = 16;
 
 // Gathers a run's output and events into messages.
-class RunStreamer final : public Observer {
+class RunStreamer final : public engine::Observer {
  public:
-  RunStreamer(const v1::RunRequest& request, const Subject& subject, CallTimer& timer,
+  RunStreamer(const v1::RunRequest& request, const engine::Subject& subject, CallTimer& timer,
               const Sink<v1::RunResponse>& sink)
       : wants_events_(request.include_events() || request.include_queues()),
         recorder_(request.has_script() ? &subject : nullptr, request.include_queues(),
@@ -30,20 +30,20 @@ class RunStreamer final : public Observer {
         sink_(sink) {}
 
   bool WantsEvents() const override { return wants_events_; }
-  void OnEvent(const Event& event, std::string_view label) override {
+  void OnEvent(const engine::Event& event, std::string_view label) override {
     recorder_.OnEvent(event, label);
   }
-  void OnQueued(CallbackKind kind, const Callback& callback, std::string_view label) override {
+  void OnQueued(engine::CallbackKind kind, const engine::Callback& callback, std::string_view label) override {
     recorder_.OnQueued(kind, callback, label);
   }
-  void OnCancelled(const Callback& callback) override { recorder_.OnCancelled(callback); }
+  void OnCancelled(const engine::Callback& callback) override { recorder_.OnCancelled(callback); }
 
-  void OnOutput(Stream stream, std::string_view text) override {
+  void OnOutput(engine::Stream stream, std::string_view text) override {
     if (wants_events_) recorder_.OnOutput(stream, text);
     if (stream != stream_) CloseOutput();
     stream_ = stream;
     while (!text.empty() && !timer_.cancelled()) {
-      const std::string_view piece = WholeCharacters(text, kRunBatchBytes);
+      const std::string_view piece = base::WholeCharacters(text, kRunBatchBytes);
       text.remove_prefix(piece.size());
       output_ += piece;
       Grow(piece.size());
@@ -61,7 +61,7 @@ class RunStreamer final : public Observer {
     if (bytes_ > 0 && timer_.MessageIsDue()) Send();
   }
 
-  void Finish(const RunResult& result) {
+  void Finish(const engine::RunResult& result) {
     recorder_.Flush();
     *response_.mutable_result() = ToMessage(result);
     Send();
@@ -82,9 +82,9 @@ class RunStreamer final : public Observer {
   void CloseOutput() {
     if (output_.empty()) return;
     v1::Output& output = *response_.add_output();
-    output.set_stream(stream_ == Stream::kStdout ? v1::OUTPUT_STREAM_STDOUT
+    output.set_stream(stream_ == engine::Stream::kStdout ? v1::OUTPUT_STREAM_STDOUT
                                                  : v1::OUTPUT_STREAM_STDERR);
-    output.set_text(ToUtf8(output_));
+    output.set_text(base::ToUtf8(output_));
     if (output.text() != output_) output.set_raw(output_);
     output_.clear();
     bytes_ += kOutputOverhead;
@@ -95,16 +95,16 @@ class RunStreamer final : public Observer {
   CallTimer& timer_;
   const Sink<v1::RunResponse>& sink_;
   v1::RunResponse response_;
-  Stream stream_ = Stream::kStdout;
+  engine::Stream stream_ = engine::Stream::kStdout;
   std::string output_;
   size_t bytes_ = 0;
 };
 
 absl::Status ReadRunOptions(const v1::RunRequest& request, const Limits& limits,
-                            RunOptions& options) {
+                            engine::RunOptions& options) {
   if (request.has_seed()) options.seed = request.seed();
   if (request.has_witness()) options.witness = request.witness();
-  RunLimits& run = options.limits;
+  engine::RunLimits& run = options.limits;
   run.max_pending = limits.max_pending_callbacks;
   RETURN_IF_ERROR(ReadBudget("max_callbacks", request.max_callbacks(), run.max_callbacks,
                                       "max-callbacks", limits.max_callbacks, run.max_callbacks));
@@ -119,9 +119,9 @@ absl::Status LocalOrderRunner::Run(const v1::RunRequest& request, const OrderCal
   absl::StatusOr<CallTimer> timer =
       CallTimer::Start("time_limit_ms", request.time_limit_ms(), call);
   if (!timer.ok()) return timer.status();
-  RunOptions options;
+  engine::RunOptions options;
   RETURN_IF_ERROR(ReadRunOptions(request, call.limits, options));
-  const absl::StatusOr<std::unique_ptr<Subject>> subject = ReadSubject(request, call.limits);
+  const absl::StatusOr<std::unique_ptr<engine::Subject>> subject = ReadSubject(request, call.limits);
   if (!subject.ok()) return subject.status();
 
   RunStreamer streamer(request, **subject, *timer, sink);
@@ -130,12 +130,12 @@ absl::Status LocalOrderRunner::Run(const v1::RunRequest& request, const OrderCal
     streamer.SendIfDue();
     return timer->ShouldStop();
   };
-  absl::StatusOr<RunResult> result = RunOnce(**subject, options, streamer);
+  absl::StatusOr<engine::RunResult> result = engine::RunOnce(**subject, options, streamer);
   if (timer->cancelled()) return absl::CancelledError("the call was cancelled");
   if (!result.ok()) return InvalidField("witness", result.status().message());
-  if (result->reason == EndReason::kInterrupted) result->message = timer->TimeUpMessage();
+  if (result->reason == engine::EndReason::kInterrupted) result->message = timer->TimeUpMessage();
   streamer.Finish(*result);
   return absl::OkStatus();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

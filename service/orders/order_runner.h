@@ -9,7 +9,7 @@
 #include "service/limits.h"
 #include "tickwise/v1/order_service.pb.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // What a call has beside its request.
 struct OrderCall {
@@ -51,6 +51,6 @@ class LocalOrderRunner final : public OrderRunner {
                                           const OrderCall& call) override;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_ORDERS_ORDER_RUNNER_H_

@@ -13,30 +13,30 @@
 #include "service/convert/subject_reader.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 constexpr size_t kOrderBatchBytes = 64 << 10;
 
-uint32_t WholeMilliseconds(Millis time) {
+uint32_t WholeMilliseconds(engine::Millis time) {
   return std::clamp<int64_t>(time.count(), 0, std::numeric_limits<uint32_t>::max());
 }
 
 void CopyText(const std::vector<std::string>& from,
               google::protobuf::RepeatedPtrField<std::string>& to) {
-  for (const std::string& text : from) to.Add(ToUtf8(text));
+  for (const std::string& text : from) to.Add(base::ToUtf8(text));
 }
 
-void Write(const Order& order, v1::Order& message) {
+void Write(const engine::Order& order, v1::Order& message) {
   CopyText(order.lines, *message.mutable_lines());
   message.set_exit_code(order.exit_code);
   message.set_stall_ms(WholeMilliseconds(order.stall));
   message.set_stall_is_least(order.stall_is_least);
   message.set_witness(order.witness);
-  message.set_reason(ToUtf8(order.reason));
+  message.set_reason(base::ToUtf8(order.reason));
 }
 
-void Write(const Exploration& exploration, v1::Exploration& message) {
+void Write(const engine::Exploration& exploration, v1::Exploration& message) {
   message.set_complete(exploration.complete);
   message.set_exhaustive(exploration.exhaustive);
   message.set_complete_below_ms(WholeMilliseconds(exploration.complete_below));
@@ -47,12 +47,12 @@ void Write(const Exploration& exploration, v1::Exploration& message) {
   message.set_orders(exploration.orders);
 }
 
-void Write(const Judgement& judgement, v1::CheckResponse& message) {
-  using enum Judgement::Verdict;
+void Write(const engine::Judgement& judgement, v1::CheckResponse& message) {
+  using enum engine::Judgement::Verdict;
   message.set_verdict(judgement.verdict == kPossible     ? v1::VERDICT_POSSIBLE
                       : judgement.verdict == kImpossible ? v1::VERDICT_IMPOSSIBLE
                                                          : v1::VERDICT_UNKNOWN);
-  message.set_reason(ToUtf8(judgement.reason));
+  message.set_reason(base::ToUtf8(judgement.reason));
   if (judgement.verdict == kPossible) Write(judgement.order, *message.mutable_order());
   message.set_matched_lines(judgement.matched_lines);
   CopyText(judgement.possible_next_lines, *message.mutable_possible_next_lines());
@@ -61,13 +61,13 @@ void Write(const Judgement& judgement, v1::CheckResponse& message) {
   message.set_paths(judgement.paths);
 }
 
-absl::StatusOr<SearchOptions> ReadSearchOptions(const v1::SearchLimits& asked,
+absl::StatusOr<engine::SearchOptions> ReadSearchOptions(const v1::SearchLimits& asked,
                                                 const Limits& limits) {
-  SearchOptions options;
-  if (asked.has_max_stall_ms()) options.max_stall = Millis(asked.max_stall_ms());
+  engine::SearchOptions options;
+  if (asked.has_max_stall_ms()) options.max_stall = engine::Millis(asked.max_stall_ms());
   if (asked.max_orders() != 0) options.max_orders = asked.max_orders();
   if (asked.max_paths() != 0) options.max_paths = asked.max_paths();
-  RunLimits& run = options.limits;
+  engine::RunLimits& run = options.limits;
   run.max_pending = limits.max_pending_callbacks;
   run.max_output_bytes = std::min(run.max_output_bytes, limits.max_output_bytes);
   RETURN_IF_ERROR(ReadBudget("limits.max_callbacks", asked.max_callbacks(),
@@ -82,16 +82,16 @@ absl::Status WithSearch(const Request& request, const OrderCall& call, Search se
   absl::StatusOr<CallTimer> timer =
       CallTimer::Start("limits.time_limit_ms", request.limits().time_limit_ms(), call);
   if (!timer.ok()) return timer.status();
-  absl::StatusOr<SearchOptions> options = ReadSearchOptions(request.limits(), call.limits);
+  absl::StatusOr<engine::SearchOptions> options = ReadSearchOptions(request.limits(), call.limits);
   if (!options.ok()) return options.status();
-  const absl::StatusOr<std::unique_ptr<Subject>> subject = ReadSubject(request, call.limits);
+  const absl::StatusOr<std::unique_ptr<engine::Subject>> subject = ReadSubject(request, call.limits);
   if (!subject.ok()) return subject.status();
   options->limits.interrupted = [&timer] { return timer->ShouldStop(); };
   const absl::Status status = search(**subject, *options, *timer);
   return timer->cancelled() ? absl::CancelledError("the call was cancelled") : status;
 }
 
-absl::StatusOr<Observation> ReadObservation(const v1::Observation& message) {
+absl::StatusOr<engine::Observation> ReadObservation(const v1::Observation& message) {
   if (!message.lines().empty() && !message.raw_lines().empty()) {
     return InvalidField("observed.raw_lines", "give lines or raw_lines, not both");
   }
@@ -99,22 +99,22 @@ absl::StatusOr<Observation> ReadObservation(const v1::Observation& message) {
   if (std::ranges::any_of(lines, [](const auto& line) { return line.find('\n') != line.npos; })) {
     return InvalidField("observed.lines", "a line holds a line end; send each line by itself");
   }
-  Observation observation{.lines = {lines.begin(), lines.end()}};
+  engine::Observation observation{.lines = {lines.begin(), lines.end()}};
   if (message.has_exit_code()) observation.exit_code = message.exit_code();
   return observation;
 }
 
 bool HasStrayBytes(const std::string& line) {
-  return ToUtf8(line).find("\uFFFD") != std::string::npos;
+  return base::ToUtf8(line).find("\uFFFD") != std::string::npos;
 }
 
 // Either side may have replaced its stray bytes on the way, as the lines of an Order do.
-void DoubtIfOnlyEncodingDiffers(const Observation& observed, Judgement& judgement) {
-  if (judgement.verdict != Judgement::Verdict::kImpossible) return;
+void DoubtIfOnlyEncodingDiffers(const engine::Observation& observed, engine::Judgement& judgement) {
+  if (judgement.verdict != engine::Judgement::Verdict::kImpossible) return;
   if (judgement.matched_lines >= observed.lines.size()) return;
   if (!HasStrayBytes(observed.lines[judgement.matched_lines])) return;
   if (std::ranges::none_of(judgement.possible_next_lines, HasStrayBytes)) return;
-  judgement.verdict = Judgement::Verdict::kUnknown;
+  judgement.verdict = engine::Judgement::Verdict::kUnknown;
   judgement.reason = "the output has bytes that are not UTF-8, which cannot be compared exactly";
 }
 
@@ -122,7 +122,7 @@ void DoubtIfOnlyEncodingDiffers(const Observation& observed, Judgement& judgemen
 
 absl::Status LocalOrderRunner::Explore(const v1::ExploreRequest& request, const OrderCall& call,
                                        const Sink<v1::ExploreResponse>& sink) {
-  return WithSearch(request, call, [&](Subject& subject, SearchOptions& options, CallTimer& timer) {
+  return WithSearch(request, call, [&](engine::Subject& subject, engine::SearchOptions& options, CallTimer& timer) {
     v1::ExploreResponse response;
     size_t bytes = 0;
     const auto send = [&] {
@@ -130,15 +130,15 @@ absl::Status LocalOrderRunner::Explore(const v1::ExploreRequest& request, const 
       bytes = 0;
     };
     if (call.flush != nullptr) *call.flush = send;
-    options.on_progress = [&](const SearchProgress& progress) {
+    options.on_progress = [&](const engine::SearchProgress& progress) {
       if (timer.ShouldStop() || !timer.MessageIsDue()) return;
       response.mutable_progress()->set_paths(progress.paths);
       response.mutable_progress()->set_orders(progress.orders);
       response.mutable_progress()->set_stall_ms(WholeMilliseconds(progress.stall));
       send();
     };
-    const absl::StatusOr<Exploration> exploration =
-        tickwise::Explore(subject, options, [&](const Order& order) {
+    const absl::StatusOr<engine::Exploration> exploration =
+        tickwise::engine::Explore(subject, options, [&](const engine::Order& order) {
           v1::Order& message = *response.add_orders();
           Write(order, message);
           bytes += message.ByteSizeLong();
@@ -153,12 +153,12 @@ absl::Status LocalOrderRunner::Explore(const v1::ExploreRequest& request, const 
 
 absl::StatusOr<v1::CheckResponse> LocalOrderRunner::Check(const v1::CheckRequest& request,
                                                           const OrderCall& call) {
-  const absl::StatusOr<Observation> observed = ReadObservation(request.observed());
+  const absl::StatusOr<engine::Observation> observed = ReadObservation(request.observed());
   if (!observed.ok()) return observed.status();
   v1::CheckResponse response;
   RETURN_IF_ERROR(
-      WithSearch(request, call, [&](Subject& subject, const SearchOptions& options, CallTimer&) {
-        absl::StatusOr<Judgement> judgement = tickwise::Check(subject, *observed, options);
+      WithSearch(request, call, [&](engine::Subject& subject, const engine::SearchOptions& options, CallTimer&) {
+        absl::StatusOr<engine::Judgement> judgement = tickwise::engine::Check(subject, *observed, options);
         if (!judgement.ok()) return judgement.status();
         DoubtIfOnlyEncodingDiffers(*observed, *judgement);
         Write(*judgement, response);
@@ -167,4 +167,4 @@ absl::StatusOr<v1::CheckResponse> LocalOrderRunner::Check(const v1::CheckRequest
   return response;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -6,7 +6,7 @@
 #include "service/convert/errors.h"
 #include "base/process_memory.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 absl::Status Admission::CheckRoom(Kind kind) {
   if (kind == Kind::kAdvance || kind == Kind::kOpenEnded) {
@@ -61,8 +61,8 @@ absl::Status Admission::CheckMemory() const {
 }
 
 uint64_t ResidentBytes() {
-  static const absl::NoDestructor<ProcessMemory> memory("self");
+  static const absl::NoDestructor<base::ProcessMemory> memory("self");
   return memory->ResidentBytes();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

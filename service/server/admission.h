@@ -12,7 +12,7 @@
 #include "absl/time/time.h"
 #include "service/limits.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // Counts the calls that can last, each kind against its own limit, so that none crowds out another
 // or the short calls. A call over the limit is refused, not queued. Thread-safe.
@@ -56,6 +56,6 @@ class Admission {
 // The memory that this process holds now.
 uint64_t ResidentBytes();
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_SERVER_ADMISSION_H_

@@ -12,7 +12,7 @@
 #include "service/convert/errors.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 // The status travels twice in metadata, once escaped, and peers drop metadata above 8 KB.
@@ -77,14 +77,14 @@ grpc::Status CallGate::Close(std::string_view method, SteadyClock::time_point be
   info.set_domain("tickwise");
   info.set_reason(absl::StatusCodeToString(status.code()));
   status.ForEachPayload([&info](std::string_view key, const absl::Cord& value) {
-    (*info.mutable_metadata())[key] = ToUtf8(std::string(value));
+    (*info.mutable_metadata())[key] = base::ToUtf8(std::string(value));
   });
   google::rpc::Status details;
   details.set_code(status.raw_code());
-  details.set_message(ToUtf8(status.message(), kMaxStatusBytes));
+  details.set_message(base::ToUtf8(status.message(), kMaxStatusBytes));
   details.add_details()->PackFrom(info);
   return {static_cast<grpc::StatusCode>(status.code()), details.message(),
           details.SerializeAsString()};
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -14,7 +14,7 @@
 #include "service/server/metrics.h"
 #include "service/server/tokens.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // What every call passes on its way in and out. Thread-safe.
 struct CallGate {
@@ -34,6 +34,6 @@ struct CallGate {
   Metrics* metrics = nullptr;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_SERVER_CALL_GATE_H_

@@ -9,7 +9,7 @@
 #include "service/server/stream_reactor.h"
 #include "tickwise/v1/loop_service.grpc.pb.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 class AttachReactor final
@@ -123,4 +123,4 @@ std::unique_ptr<grpc::Service> MakeLoopService(const Backend& backend) {
   return std::make_unique<LoopService>(backend);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

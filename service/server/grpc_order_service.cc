@@ -10,7 +10,7 @@
 #include "service/convert/subject_reader.h"
 #include "tickwise/v1/order_service.grpc.pb.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 // Cancels a call whose write takes too long, since that write holds a thread and a place.
@@ -18,7 +18,7 @@ class WriteWatchdog {
  public:
   WriteWatchdog(grpc::ServerContext& context, const Backend& backend)
       : executor_(backend.executor), target_(std::make_shared<Target>(&context)) {
-    const Millis patience(backend.gate.limits.max_write_stall_ms);
+    const engine::Millis patience(backend.gate.limits.max_write_stall_ms);
     ticket_ = executor_.PostAt(SteadyClock::now() + patience, [target = target_] {
       const std::lock_guard lock(target->mutex);
       if (target->context != nullptr) target->context->TryCancel();
@@ -76,7 +76,7 @@ class OrderService final : public v1::OrderService::Service {
                             const v1::ListProfilesRequest* /*request*/,
                             v1::ListProfilesResponse* response) override {
     const SteadyClock::time_point began = SteadyClock::now();
-    *response = tickwise::ListProfiles();
+    *response = tickwise::service::ListProfiles();
     return backend_.gate.Close("ListProfiles", began, backend_.gate.Identify(*context).status());
   }
 
@@ -125,4 +125,4 @@ std::unique_ptr<grpc::Service> MakeOrderService(const Backend& backend) {
   return std::make_unique<OrderService>(backend);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

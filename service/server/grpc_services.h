@@ -10,7 +10,7 @@
 #include "service/loops/loop_registry.h"
 #include "service/orders/order_runner.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // What the handlers work with. All of it must outlive them.
 struct Backend {
@@ -25,6 +25,6 @@ struct Backend {
 std::unique_ptr<grpc::Service> MakeLoopService(const Backend& backend);
 std::unique_ptr<grpc::Service> MakeOrderService(const Backend& backend);
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_SERVER_GRPC_SERVICES_H_

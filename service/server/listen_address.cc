@@ -18,7 +18,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 // These two give an errno, or 0.
@@ -115,4 +115,4 @@ std::string ListenAddress::WithPort(int port) const {
   return absl::StrCat(text_.substr(0, text_.rfind(':') + 1), port);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -6,7 +6,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // "HOST:PORT", "[IPV6]:PORT" or "unix:PATH".
 class ListenAddress {
@@ -31,6 +31,6 @@ class ListenAddress {
   std::string port_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_SERVER_LISTEN_ADDRESS_H_

@@ -10,7 +10,7 @@
 #include "prometheus/metric_family.h"
 #include "prometheus/registry.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 class GaugeReader final : public prometheus::Collectable {
@@ -74,4 +74,4 @@ absl::StatusOr<std::unique_ptr<Metrics>> Metrics::Serve(const std::string& addre
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // Serves /metrics for Prometheus. No label holds anything that a client chose. Thread-safe.
 class Metrics {
@@ -30,6 +30,6 @@ class Metrics {
   virtual void CountCall(std::string_view method, absl::StatusCode code, double seconds) = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_SERVER_METRICS_H_

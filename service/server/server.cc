@@ -24,7 +24,7 @@
 #include "service/server/listen_address.h"
 #include "service/workers/worker_runner.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 constexpr int kKeepaliveMs = 60'000;
@@ -248,4 +248,4 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(ServerOptions options) {
   return server;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -14,10 +14,10 @@
 #include "service/server/grpc_services.h"
 #include "service/loops/loop_streams.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // Carries a LoopStream over one of gRPC's reactors, `Base`. It owns itself until the call is done.
-template <typename Base, typename Stream, typename Response>
+template <typename Base, typename engine::Stream, typename Response>
 class StreamReactor : public Base {
  public:
   StreamReactor(const Backend& backend, std::string_view method)
@@ -107,7 +107,7 @@ class StreamReactor : public Base {
   }
 
   // Null once the call is ending.
-  Stream* stream() { return stream_ ? &*stream_ : nullptr; }
+  engine::Stream* stream() { return stream_ ? &*stream_ : nullptr; }
 
  private:
   absl::Status Open(const grpc::ServerContextBase& context, Admission::Kind kind) {
@@ -147,13 +147,13 @@ class StreamReactor : public Base {
   std::mutex mutex_;
   std::shared_ptr<StreamReactor> self_;
   Admission::Place place_;
-  std::optional<Stream> stream_;
+  std::optional<engine::Stream> stream_;
   Response response_;
   std::optional<absl::Status> outcome_;
   bool writing_ = false;
   bool finished_ = false;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_SERVER_STREAM_REACTOR_H_

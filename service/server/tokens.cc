@@ -12,7 +12,7 @@
 #include "absl/strings/strip.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 constexpr size_t kSafeTokenLength = 16;
@@ -32,7 +32,7 @@ absl::StatusOr<Tokens> Tokens::Parse(std::string_view text, std::string_view fil
   Tokens tokens;
   int number = 0;
   const std::string lines =
-      WithPlainLineEnds(text);
+      base::WithPlainLineEnds(text);
   for (const std::string_view line : absl::StrSplit(lines, '\n')) {
     ++number;
     const auto refuse = [&](std::string_view problem) {
@@ -76,4 +76,4 @@ std::optional<std::string> Tokens::Identify(std::string_view authorization) cons
   return identity;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

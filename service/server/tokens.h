@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // The bearer tokens that a server accepts. No message from here ever holds one.
 class Tokens {
@@ -29,6 +29,6 @@ class Tokens {
   std::vector<Entry> entries_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_SERVER_TOKENS_H_

@@ -20,7 +20,7 @@
 
 #include "absl/base/config.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 // A seccomp program that refuses every system call that it was not told to allow.
@@ -124,4 +124,4 @@ absl::Status Confine(int socket, uint64_t memory_bytes) {
   return limited.ok() ? RestrictSyscalls(socket) : limited;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

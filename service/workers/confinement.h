@@ -5,7 +5,7 @@
 
 #include "absl/status/status.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // Has the kernel kill this process, whatever it is doing, when the other end of the pipe closes.
 // PR_SET_PDEATHSIG would not do: it fires when the *thread* that started us ends.
@@ -17,6 +17,6 @@ absl::Status DieWith(int lifeline);
 // process has one thread.
 absl::Status Confine(int socket, uint64_t memory_bytes);
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_WORKERS_CONFINEMENT_H_

@@ -11,7 +11,7 @@
 
 #include "gtest/gtest.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 constexpr size_t kAllowedBytes = 64 << 20;
@@ -44,4 +44,4 @@ TEST(ConfinementDeathTest, AllowsMemoryUpToTheLimit) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::service

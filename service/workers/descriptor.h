@@ -5,7 +5,7 @@
 
 #include <utility>
 
-namespace tickwise {
+namespace tickwise::service {
 
 // Owns a file descriptor.
 class Descriptor {
@@ -23,6 +23,6 @@ class Descriptor {
   int number_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_WORKERS_DESCRIPTOR_H_

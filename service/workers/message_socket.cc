@@ -8,7 +8,7 @@
 #include <cstring>
 #include <string_view>
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 using Length = uint32_t;
@@ -96,4 +96,4 @@ bool MessageSocket::Await(int16_t event, int wait_ms) const {
   return poll(&watch, 1, wait_ms) > 0;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

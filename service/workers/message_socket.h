@@ -10,7 +10,7 @@
 #include "google/protobuf/message_lite.h"
 #include "service/workers/descriptor.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // Messages over a stream socket, each after its length as 4 bytes in the machine's order. The peer
 // is not trusted: it may stop anywhere or send anything.
@@ -50,6 +50,6 @@ class MessageSocket {
   std::string unsent_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_WORKERS_MESSAGE_SOCKET_H_

@@ -4,7 +4,7 @@
 
 #include "absl/strings/cord.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 workers::End ToEnd(const absl::Status& status) {
   workers::End end;
@@ -22,4 +22,4 @@ absl::Status ToStatus(const workers::End& end) {
   return status;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

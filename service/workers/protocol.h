@@ -6,7 +6,7 @@
 #include "absl/status/status.h"
 #include "service/workers/worker.pb.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // A worker is this binary, started under this name with its memory limit as the only argument.
 inline constexpr std::string_view kWorkerName = "tickwise-worker";
@@ -23,6 +23,6 @@ inline constexpr int kWorkerOutOfTime = 71;
 workers::End ToEnd(const absl::Status& status);
 absl::Status ToStatus(const workers::End& end);
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_WORKERS_PROTOCOL_H_

@@ -22,7 +22,7 @@
 #include "service/workers/protocol.h"
 #include "service/workers/worker_main.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 constexpr size_t kMaxReplyBytes = 64 << 20;
@@ -44,11 +44,11 @@ std::vector<std::string> WorkerEnvironment() {
 
 absl::StatusOr<pid_t> SpawnSelf(int socket, int lifeline, uint64_t memory_bytes) {
   // In a session of its own, Ctrl-C reaches only the server, which may want to finish its calls.
-  return Spawn({.program = "/proc/self/exe",
+  return base::Spawn({.program = "/proc/self/exe",
                 .arguments = {std::string(kWorkerName), absl::StrCat(memory_bytes)},
                 .environment = WorkerEnvironment(),
                 .redirections = {{kWorkerSocket, socket}, {kWorkerLifeline, lifeline}},
-                .leads = SpawnRequest::Leads::kSession},
+                .leads = base::SpawnRequest::Leads::kSession},
                "posix_spawn");
 }
 
@@ -64,7 +64,7 @@ absl::StatusOr<pid_t> Fork(int socket, int lifeline, uint64_t memory_bytes) {
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
   std::vector<std::string> environment = WorkerEnvironment();
-  std::vector<char*> pointers = NullTerminated(environment);
+  std::vector<char*> pointers = base::NullTerminated(environment);
   environ = pointers.data();
   tzset();
   WorkerMain(memory_bytes);
@@ -141,4 +141,4 @@ int Worker::Kill() {
   return *wait_status_;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -13,7 +13,7 @@
 #include "service/workers/descriptor.h"
 #include "service/workers/message_socket.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // The server's hold on one worker process, which ends with this object or with the server.
 class Worker {
@@ -51,10 +51,10 @@ class Worker {
   MessageSocket socket_;
   const Descriptor lifeline_;
   const uint64_t memory_bytes_;
-  const ProcessMemory memory_;
+  const base::ProcessMemory memory_;
   std::optional<int> wait_status_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_WORKERS_WORKER_H_

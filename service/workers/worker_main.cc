@@ -28,7 +28,7 @@
 #include "service/workers/message_socket.h"
 #include "service/workers/protocol.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 // What the running call has gathered, and whether a message is half written.
@@ -130,7 +130,7 @@ void WorkerMain(uint64_t memory_bytes) {
   _exit(0);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 // The linker's --wrap dictates these names.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
@@ -138,8 +138,8 @@ extern "C" int __real_main(int argc, char** argv);
 
 extern "C" int __wrap_main(int argc, char** argv) {
   uint64_t memory_bytes = 0;
-  if (argc == 2 && argv[0] == tickwise::kWorkerName && absl::SimpleAtoi(argv[1], &memory_bytes)) {
-    tickwise::WorkerMain(memory_bytes);
+  if (argc == 2 && argv[0] == tickwise::service::kWorkerName && absl::SimpleAtoi(argv[1], &memory_bytes)) {
+    tickwise::service::WorkerMain(memory_bytes);
   }
   return __real_main(argc, argv);
 }

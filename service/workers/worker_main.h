@@ -3,11 +3,11 @@
 
 #include <cstdint>
 
-namespace tickwise {
+namespace tickwise::service {
 
 // Confines this process and serves calls. Requires the descriptors that protocol.h names.
 [[noreturn]] void WorkerMain(uint64_t memory_bytes);
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_WORKERS_WORKER_MAIN_H_

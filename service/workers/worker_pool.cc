@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 constexpr size_t kMaxIdleWorkers = 16;
@@ -33,4 +33,4 @@ std::unique_ptr<Worker> WorkerPool::TakeIdle() {
   return worker;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -10,7 +10,7 @@
 #include "absl/synchronization/mutex.h"
 #include "service/workers/worker.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // Keeps a few idle workers, since starting one costs far more than most scripts. It never makes a
 // call wait for another: the service bounds how many run at once. Thread-safe.
@@ -29,6 +29,6 @@ class WorkerPool {
   std::vector<std::unique_ptr<Worker>> idle_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_WORKERS_WORKER_POOL_H_

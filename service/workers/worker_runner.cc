@@ -16,7 +16,7 @@
 #include "service/workers/protocol.h"
 #include "service/workers/worker_pool.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 // How long a worker gets to stop by itself when its time is up, and then to send what it has.
@@ -233,4 +233,4 @@ std::unique_ptr<OrderRunner> MakeRunnerWithForkedWorker(const Limits& limits) {
   return runner;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

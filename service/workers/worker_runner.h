@@ -5,7 +5,7 @@
 
 #include "service/orders/order_runner.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // Runs scripts in confined worker processes, and programs, which are only data, in this one.
 //
@@ -18,6 +18,6 @@ std::unique_ptr<OrderRunner> MakeWorkerRunner();
 // process has one thread, and holds nothing that a script's author must not see.
 std::unique_ptr<OrderRunner> MakeRunnerWithForkedWorker(const Limits& limits);
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_SERVICE_WORKERS_WORKER_RUNNER_H_

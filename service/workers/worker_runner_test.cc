@@ -20,7 +20,7 @@
 #include "gtest/gtest.h"
 #include "service/convert/errors.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 using ::testing::Contains;
@@ -267,4 +267,4 @@ TEST_F(WorkerRunnerTest, AStuckWorkerDiesWithAServerThatIsKilled) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::service

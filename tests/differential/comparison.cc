@@ -12,7 +12,7 @@
 #include "conformance/programs/program_printer.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::tests {
 namespace {
 
 struct Printed {
@@ -27,9 +27,9 @@ Printed PrintedBy(const v1::Order& order) {
 }
 
 // A crash or a time-out gets an exit code that no order has.
-Printed PrintedBy(const SubprocessResult& process) {
-  const bool exited = process.end == SubprocessResult::End::kExited;
-  return {SplitLines(process.out), exited ? process.code : -1};
+Printed PrintedBy(const base::SubprocessResult& process) {
+  const bool exited = process.end == base::SubprocessResult::End::kExited;
+  return {base::SplitLines(process.out), exited ? process.code : -1};
 }
 
 std::string Describe(const Printed& printed) {
@@ -40,7 +40,7 @@ struct Comparison {
   absl::Status Sample() {
     std::set<Printed> seen;
     for (uint64_t seed = options.first_seed; seed < options.first_seed + options.samples; ++seed) {
-      const absl::StatusOr<NodeRun> run = RunErratically(command, seed);
+      const absl::StatusOr<runtimes::NodeRun> run = runtimes::RunErratically(command, seed);
       if (!run.ok()) return run.status();
       const Printed printed = PrintedBy(run->process);
       if (!seen.insert(printed).second) continue;
@@ -75,7 +75,7 @@ struct Comparison {
 
   absl::Status Replay() {
     for (const v1::Order& order : search.orders()) {
-      const absl::StatusOr<NodeRun> run = ReplayWitness(command, order.witness());
+      const absl::StatusOr<runtimes::NodeRun> run = runtimes::ReplayWitness(command, order.witness());
       if (!run.ok()) return run.status();
       ++tally.listed;
       if (PrintedBy(run->process) == PrintedBy(order)) {
@@ -94,7 +94,7 @@ struct Comparison {
   const v1::Program& program;
   const ComparisonOptions& options;
   const v1::ExploreResponse& search;
-  NodeCommand command;
+  runtimes::NodeCommand command;
   Tally& tally;
   std::vector<std::string> reports = {};
 };
@@ -105,11 +105,11 @@ absl::StatusOr<std::vector<std::string>> CompareWithNode(const Client& client,
                                                          const v1::Program& program,
                                                          const ComparisonOptions& options,
                                                          Tally& tally) {
-  const absl::StatusOr<PrintedProgram> script = PrintProgram(program, options.profile);
+  const absl::StatusOr<conformance::PrintedProgram> script = conformance::PrintProgram(program, options.profile);
   if (!script.ok()) return script.status();
-  const absl::StatusOr<ScratchFolder> scratch = ScratchFolder::Create();
+  const absl::StatusOr<base::ScratchFolder> scratch = base::ScratchFolder::Create();
   if (!scratch.ok()) return scratch.status();
-  const NodeCommand command{.node = options.node, .script = scratch->path() / "program.cjs"};
+  const runtimes::NodeCommand command{.node = options.node, .script = scratch->path() / "program.cjs"};
 
   v1::ExploreRequest request;
   *request.mutable_program() = program;
@@ -120,7 +120,7 @@ absl::StatusOr<std::vector<std::string>> CompareWithNode(const Client& client,
   if (!search->result().complete()) ++tally.incomplete_searches;
 
   Comparison comparison{client, program, options, *search, command, tally};
-  absl::Status status = WriteFile(command.script, script->source);
+  absl::Status status = base::WriteFile(command.script, script->source);
   if (status.ok()) status = comparison.Sample();
   if (status.ok() && options.replay) status = comparison.Replay();
   if (!status.ok()) return status;
@@ -128,4 +128,4 @@ absl::StatusOr<std::vector<std::string>> CompareWithNode(const Client& client,
   return std::move(comparison.reports);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::tests

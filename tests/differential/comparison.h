@@ -9,7 +9,7 @@
 #include "clients/cpp/client.h"
 #include "tickwise/v1/program.pb.h"
 
-namespace tickwise {
+namespace tickwise::tests {
 
 struct ComparisonOptions {
   std::string profile;
@@ -44,6 +44,6 @@ absl::StatusOr<std::vector<std::string>> CompareWithNode(const Client& client,
                                                          const ComparisonOptions& options,
                                                          Tally& tally);
 
-}  // namespace tickwise
+}  // namespace tickwise::tests
 
 #endif  // TICKWISE_TESTS_DIFFERENTIAL_COMPARISON_H_

@@ -28,7 +28,7 @@ ABSL_FLAG(std::vector<std::string>, profiles,
 ABSL_FLAG(std::vector<std::string>, replay, std::vector<std::string>({"node18", "node24"}),
           "Those of --profiles on which to replay every listed order");
 
-namespace tickwise {
+namespace tickwise::tests {
 namespace {
 
 constexpr uint64_t kLeastPercentReplayed = 98;
@@ -48,7 +48,7 @@ absl::StatusOr<Tally> CompareAll(const Client& client, const std::string& profil
   for (uint64_t i = 0; i < absl::GetFlag(FLAGS_programs); ++i) {
     const uint64_t number = absl::GetFlag(FLAGS_first) + i;
     options.first_seed = number * options.samples;
-    const v1::Program program = GenerateProgram(absl::GetFlag(FLAGS_seed), number);
+    const v1::Program program = conformance::GenerateProgram(absl::GetFlag(FLAGS_seed), number);
     const auto reports = CompareWithNode(client, program, options, tally);
     if (!reports.ok()) return reports.status();
     if (reports->empty()) continue;
@@ -70,7 +70,7 @@ std::string Summary(const Tally& tally) {
 }
 
 absl::StatusOr<bool> Agrees() {
-  const absl::StatusOr<std::unique_ptr<Server>> server = Server::Start();
+  const absl::StatusOr<std::unique_ptr<service::Server>> server = service::Server::Start();
   if (!server.ok()) return server.status();
   const Client client((*server)->InProcessChannel());
   bool agrees = true;
@@ -84,12 +84,12 @@ absl::StatusOr<bool> Agrees() {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::tests
 
 int main(int argc, char** argv) {
   absl::SetProgramUsageMessage("Compares the explorer with real Nodes on random programs.");
   absl::ParseCommandLine(argc, argv);
-  const absl::StatusOr<bool> agrees = tickwise::Agrees();
+  const absl::StatusOr<bool> agrees = tickwise::tests::Agrees();
   if (agrees.ok()) return *agrees ? 0 : 1;
   std::cerr << agrees.status().message() << "\n";
   return 2;

@@ -11,7 +11,7 @@
 #include "service/loops/loop_streams.h"
 #include "tests/service/random_program.h"
 
-namespace tickwise {
+namespace tickwise::tests {
 namespace {
 
 using Double = std::numeric_limits<double>;
@@ -29,7 +29,7 @@ class CallSequence {
     v1::CreateLoopRequest request;
     request.set_profile(kFuzzedProfiles.at(pick_(kFuzzedProfiles.size())));
     request.set_include_queues(true);
-    *request.mutable_callbacks() = RandomProgram(pick_, request.profile() != "node8").callbacks();
+    *request.mutable_callbacks() = service::RandomProgram(pick_, request.profile() != "node8").callbacks();
     v1::CreateLoopResponse created;
     CHECK_OK(calls_.Handle(request, created));
     id_ = created.loop().id();
@@ -117,10 +117,10 @@ class CallSequence {
     Drain<v1::AttachResponse>(attach_);
   }
 
-  template <typename Batch>
-  void Fill(Batch& batch) {
+  template <typename engine::Batch>
+  void Fill(engine::Batch& batch) {
     for (uint32_t left = pick_(4); left > 0; --left) {
-      v1::Operation& operation = *batch.add_operations() = RandomOperation(pick_, true);
+      v1::Operation& operation = *batch.add_operations() = service::RandomOperation(pick_, true);
       if (pick_(2) == 0) continue;
       if (operation.has_busy_ms()) operation.set_busy_ms(AnyMilliseconds());
       if (operation.has_start_io()) operation.mutable_start_io()->set_completed_by_client(true);
@@ -133,7 +133,7 @@ class CallSequence {
     if (pick_(4) != 1) return;
     v1::Callback& hiding = *batch.add_callbacks();
     hiding.set_label("c0");
-    *hiding.add_operations() = RandomOperation(pick_, true);
+    *hiding.add_operations() = service::RandomOperation(pick_, true);
   }
 
   v1::Goal AnyGoal() {
@@ -184,24 +184,24 @@ class CallSequence {
     return response.loop();
   }
 
-  template <typename Stream>
-  Stream& Open(std::optional<Stream>& stream) {
+  template <typename engine::Stream>
+  engine::Stream& Open(std::optional<engine::Stream>& stream) {
     return stream.emplace(loops_, caller_, [] {});
   }
 
-  template <typename Response, typename Stream>
-  void Drain(std::optional<Stream>& stream) {
+  template <typename Response, typename engine::Stream>
+  void Drain(std::optional<engine::Stream>& stream) {
     while (stream) {
       Response response;
-      const Flow flow = stream->Next(response).value_or(Flow::kEnd);
-      if (flow == Flow::kWait) return;
-      if (flow == Flow::kEnd || flow == Flow::kLastMessage) stream.reset();
+      const service::Flow flow = stream->Next(response).value_or(service::Flow::kEnd);
+      if (flow == service::Flow::kWait) return;
+      if (flow == service::Flow::kEnd || flow == service::Flow::kLastMessage) stream.reset();
     }
   }
 
   // A watcher sees every event once, in order, and in time that never goes back.
   void Watch() {
-    for (Flow flow = Flow::kMessage; flow == Flow::kMessage;) {
+    for (service::Flow flow = service::Flow::kMessage; flow == service::Flow::kMessage;) {
       v1::WatchEventsResponse response;
       flow = watch_->Next(response).value();
       for (const v1::Event& event : response.events()) {
@@ -214,21 +214,21 @@ class CallSequence {
   }
 
   std::string_view input_;
-  const Pick pick_ = [this](uint32_t count) -> uint32_t {
+  const service::Pick pick_ = [this](uint32_t count) -> uint32_t {
     if (input_.empty()) return 0;
     const auto byte = static_cast<unsigned char>(input_.front());
     input_.remove_prefix(1);
     return byte % count;
   };
-  const Limits limits_{.max_callbacks = 20, .max_pending_callbacks = 200};
-  const Caller caller_;
-  Executor executor_{0};
-  LoopRegistry loops_{limits_, executor_};
-  LoopCalls calls_{loops_, caller_};
+  const service::Limits limits_{.max_callbacks = 20, .max_pending_callbacks = 200};
+  const service::Caller caller_;
+  service::Executor executor_{0};
+  service::LoopRegistry loops_{limits_, executor_};
+  service::LoopCalls calls_{loops_, caller_};
   std::string id_;
-  std::optional<WatchStream> watch_;
-  std::optional<AdvanceStream> advance_;
-  std::optional<AttachStream> attach_;
+  std::optional<service::WatchStream> watch_;
+  std::optional<service::AdvanceStream> advance_;
+  std::optional<service::AttachStream> attach_;
   v1::Event last_;
 };
 
@@ -236,4 +236,4 @@ class CallSequence {
 
 void FuzzCalls(std::string_view input) { CallSequence(input).Run(); }
 
-}  // namespace tickwise
+}  // namespace tickwise::tests

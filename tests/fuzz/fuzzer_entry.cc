@@ -10,10 +10,10 @@
 #include "tests/fuzz/targets.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  using tickwise::kFuzzTargets;
+  using tickwise::tests::kFuzzTargets;
   static const char* const name = std::getenv("TICKWISE_FUZZ_TARGET");
   CHECK(name != nullptr);
-  const auto* target = std::ranges::find(kFuzzTargets, name, &tickwise::FuzzTarget::name);
+  const auto* target = std::ranges::find(kFuzzTargets, name, &tickwise::tests::FuzzTarget::name);
   CHECK(target != kFuzzTargets.end()) << "there is no target " << name;
   target->run({reinterpret_cast<const char*>(data), size});
   return 0;

@@ -15,12 +15,12 @@
 #include "service/orders/order_runner.h"
 #include "service/convert/subject_reader.h"
 
-namespace tickwise {
+namespace tickwise::tests {
 namespace {
 
 constexpr double kBriefMs = 20;
 
-OrderCall BriefCall() {
+service::OrderCall BriefCall() {
   return {
       .limits = {.max_callbacks = 50, .max_output_bytes = 1 << 16, .max_pending_callbacks = 200}};
 }
@@ -42,7 +42,7 @@ void RunBriefly(v1::RunRequest request) {
   request.set_include_queues(true);
   request.set_time_limit_ms(kBriefMs);
   CheckAnswer<v1::RunResponse>(
-      [&](const auto& sink) { return LocalOrderRunner().Run(request, BriefCall(), sink); });
+      [&](const auto& sink) { return service::LocalOrderRunner().Run(request, BriefCall(), sink); });
 }
 
 void RunAndExplore(const v1::Program& program, std::string_view profile) {
@@ -57,19 +57,19 @@ void RunAndExplore(const v1::Program& program, std::string_view profile) {
   search.mutable_limits()->set_max_paths(4);
   search.mutable_limits()->set_time_limit_ms(kBriefMs);
   CheckAnswer<v1::ExploreResponse>(
-      [&](const auto& sink) { return LocalOrderRunner().Explore(search, BriefCall(), sink); });
+      [&](const auto& sink) { return service::LocalOrderRunner().Explore(search, BriefCall(), sink); });
 }
 
 v1::Program RacyProgram() {
   v1::Program program;
-  CHECK_OK(ParseMessage(R"(
+  CHECK_OK(files::ParseMessage(R"(
     main { set_timeout { delay_ms: 2 log: "timeout" } }
     main { set_interval { handle: "i" callback: "beat" } }
     main { start_io { kind: IO_KIND_READ_FILE log: "file" } }
     main { start_io { kind: IO_KIND_SOCKET log: "socket" } }
     main { set_immediate { log: "immediate" } }
     callbacks { label: "beat" operations { cancel: "i" first_run: 2 } })",
-                        MessageFormat::kTextProto, "racy", &program));
+                        files::MessageFormat::kTextProto, "racy", &program));
   return program;
 }
 
@@ -95,41 +95,41 @@ void FuzzProgram(std::string_view input) {
   const std::string_view profile = kFuzzedProfiles.at(input.size() % kFuzzedProfiles.size());
   v1::Program program;
   if (program.ParseFromString(input)) RunAndExplore(program, profile);
-  for (const MessageFormat format :
-       {MessageFormat::kYaml, MessageFormat::kJson, MessageFormat::kTextProto}) {
+  for (const files::MessageFormat format :
+       {files::MessageFormat::kYaml, files::MessageFormat::kJson, files::MessageFormat::kTextProto}) {
     program.Clear();
-    const absl::Status status = ParseMessage(input, format, "input", &program);
+    const absl::Status status = files::ParseMessage(input, format, "input", &program);
     CHECK(status.ok() || status.message().starts_with("input")) << status;
     if (status.ok()) RunAndExplore(program, profile);
   }
 }
 
 void FuzzWitness(std::string_view input) {
-  absl::StatusOr<Witness> witness = ParseWitness(input);
+  absl::StatusOr<engine::Witness> witness = engine::ParseWitness(input);
   // A few bytes can stand for millions of steps, which are too slow to go over again.
   constexpr size_t kMaxSteps = 1000;
   if (!witness.ok()) return;
   size_t steps = witness->script_clock.size() + witness->choices.size();
-  for (const Witness::Reading& reading : witness->readings) steps += 1 + reading.ready.size();
+  for (const engine::Witness::Reading& reading : witness->readings) steps += 1 + reading.ready.size();
   if (steps > kMaxSteps) return;
-  CHECK(ParseWitness(FormatWitness(*witness)).value() == *witness);
+  CHECK(engine::ParseWitness(engine::FormatWitness(*witness)).value() == *witness);
 
   // Readdressed, so that its readings reach a loop.
   static const v1::Program* const racy = new v1::Program(RacyProgram());
   v1::RunRequest request;
   *request.mutable_program() = *racy;
   request.set_profile(kFuzzedProfiles.at(witness->fingerprint % kFuzzedProfiles.size()));
-  const std::unique_ptr<Subject> subject = ReadSubject(request, Limits()).value();
+  const std::unique_ptr<engine::Subject> subject = service::ReadSubject(request, service::Limits()).value();
   witness->profile = subject->profile_name();
   witness->fingerprint = subject->Fingerprint();
-  request.set_witness(FormatWitness(*witness));
+  request.set_witness(engine::FormatWitness(*witness));
   RunBriefly(request);
 }
 
 void FuzzTable(std::string_view input) {
   const conformance::TableOptions options{
       .profiles = {"node8", "node10", "node12", "node18", "node24", "browser"}};
-  const absl::StatusOr<std::string> text = CleanText(input, "input");
+  const absl::StatusOr<std::string> text = base::CleanText(input, "input");
   if (!text.ok()) return;
   const auto cases = conformance::ParseTable(*text, "input", options);
   CHECK(cases.ok() || cases.status().message().starts_with("input")) << cases.status();
@@ -150,4 +150,4 @@ void FuzzTable(std::string_view input) {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::tests

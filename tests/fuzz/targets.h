@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-namespace tickwise {
+namespace tickwise::tests {
 
 // One for each way in which Node has run its timers and its loop.
 inline constexpr auto kFuzzedProfiles =
@@ -34,6 +34,6 @@ inline constexpr auto kFuzzTargets = std::to_array<FuzzTarget>({
     {"calls", FuzzCalls},
 });
 
-}  // namespace tickwise
+}  // namespace tickwise::tests
 
 #endif  // TICKWISE_TESTS_FUZZ_TARGETS_H_

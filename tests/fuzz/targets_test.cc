@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "gtest/gtest.h"
 
-namespace tickwise {
+namespace tickwise::tests {
 namespace {
 
 // The corpus holds the fuzzers' starting points, and each input that once showed a fault.
@@ -17,7 +17,7 @@ TEST(FuzzTest, TheCorpusAndSmallChangesToItShowNoFault) {
     int inputs = 0;
     const auto folder = std::filesystem::path("tests/fuzz/corpus") / target.name;
     for (const auto& file : std::filesystem::directory_iterator(folder)) {
-      const std::string input = ReadFile(file.path()).value();
+      const std::string input = base::ReadFile(file.path()).value();
       SCOPED_TRACE(file.path());
       ASSERT_FALSE(input.empty());
       target.run(input);
@@ -42,4 +42,4 @@ TEST(FuzzTest, RandomCallSequencesKeepALoopsInvariants) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::tests

@@ -7,7 +7,7 @@
 #include "tests/service/server_fixture.h"
 #include "service/server/tokens.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 using ::testing::HasSubstr;
@@ -149,4 +149,4 @@ TEST(TokensTest, ABadLineIsNamedWithoutItsToken) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -12,7 +12,7 @@
 #include "tests/service/server_fixture.h"
 #include "tickwise/v1/loop_service.grpc.pb.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 using ::testing::ElementsAre;
@@ -235,4 +235,4 @@ TEST_F(WallClockTest, TheClientDoesRealIoForItsCallbacks) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::service

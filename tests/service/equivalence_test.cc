@@ -9,7 +9,7 @@
 #include "tests/service/random_program.h"
 #include "tests/service/server_fixture.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 constexpr int kPrograms = 100;
@@ -112,4 +112,4 @@ INSTANTIATE_TEST_SUITE_P(Profiles, EquivalenceTest,
                          testing::Values("node8", "node10", "node18", "node24"));
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::service

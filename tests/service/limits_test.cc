@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "tests/service/server_fixture.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 using ::testing::HasSubstr;
@@ -227,4 +227,4 @@ TEST_F(LimitsTest, ARunWhoseReaderStallsGivesUpItsPlace) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -3,7 +3,7 @@
 
 #include "tests/service/server_fixture.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 using ::testing::ElementsAre;
@@ -238,4 +238,4 @@ TEST_F(LoopServiceTest, ListsLoopsInPages) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -6,7 +6,7 @@
 #include "tests/service/server_fixture.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 using ::testing::Contains;
@@ -188,9 +188,9 @@ TEST_F(OrderServiceTest, ListsProfilesInProcess) {
 }
 
 TEST(TextTest, StrayBytesAreReplacedAndCharactersStayWhole) {
-  EXPECT_EQ(ToUtf8("a\xFF€\xE2\x82"), "a\uFFFD€\uFFFD\uFFFD");
-  EXPECT_EQ(ToUtf8("€€€", 7), "€€...");
+  EXPECT_EQ(base::ToUtf8("a\xFF€\xE2\x82"), "a\uFFFD€\uFFFD\uFFFD");
+  EXPECT_EQ(base::ToUtf8("€€€", 7), "€€...");
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace tickwise {
+namespace tickwise::service {
 namespace {
 
 constexpr uint32_t kCallbacks = 4;
@@ -110,4 +110,4 @@ v1::Program RandomProgram(const Pick& pick, bool with_refresh) {
   return program;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::service

@@ -6,7 +6,7 @@
 
 #include "tickwise/v1/program.pb.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // Gives a number below its argument, from a generator or from a fuzzer's input.
 using Pick = std::function<uint32_t(uint32_t)>;
@@ -18,6 +18,6 @@ v1::Operation RandomOperation(const Pick& pick, bool with_refresh);
 // A valid program with those callbacks and handles. It need not end.
 v1::Program RandomProgram(const Pick& pick, bool with_refresh);
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_TESTS_SERVICE_RANDOM_PROGRAM_H_

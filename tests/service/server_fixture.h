@@ -18,7 +18,7 @@
 #include "gtest/gtest.h"
 #include "service/server.h"
 
-namespace tickwise {
+namespace tickwise::service {
 
 // Becomes whichever message is wanted, from its text format.
 struct Text {
@@ -102,6 +102,6 @@ class ServerTest : public testing::Test {
   std::string loop_id_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::service
 
 #endif  // TICKWISE_TESTS_SERVICE_SERVER_FIXTURE_H_

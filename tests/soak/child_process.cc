@@ -20,7 +20,7 @@
 #include "base/spawn.h"
 #include "base/process_memory.h"
 
-namespace tickwise {
+namespace tickwise::tests {
 namespace {
 
 constexpr int kSignalledExitCode = 128;
@@ -43,7 +43,7 @@ ProcessState StateOf(pid_t pid) {
 }  // namespace
 
 ChildProcess::ChildProcess(std::vector<std::string> argv) {
-  const std::vector<char*> words = NullTerminated(argv);
+  const std::vector<char*> words = base::NullTerminated(argv);
   std::array<int, 2> ends{};
   PCHECK(pipe2(ends.data(), O_CLOEXEC) == 0);
   // Not fork(), whose handlers would make gRPC stop its threads.
@@ -101,11 +101,11 @@ std::vector<pid_t> ChildProcess::Children() const {
   return children;
 }
 
-uint64_t ResidentBytesOf(pid_t pid) { return ProcessMemory(absl::StrCat(pid)).ResidentBytes(); }
+uint64_t ResidentBytesOf(pid_t pid) { return base::ProcessMemory(absl::StrCat(pid)).ResidentBytes(); }
 
 bool IsRunning(pid_t pid) {
   const char state = StateOf(pid).state;
   return state != 'X' && state != 'Z';
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::tests

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-namespace tickwise {
+namespace tickwise::tests {
 
 // A process that runs beside a test, and never outlives it.
 class ChildProcess {
@@ -43,6 +43,6 @@ bool IsRunning(pid_t pid);
 // Zero for a process that has ended.
 uint64_t ResidentBytesOf(pid_t pid);
 
-}  // namespace tickwise
+}  // namespace tickwise::tests
 
 #endif  // TICKWISE_TESTS_SOAK_CHILD_PROCESS_H_

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace tickwise {
+namespace tickwise::tests {
 
 absl::Status EventOrder::Take(const google::protobuf::RepeatedPtrField<v1::Event>& events) {
   for (const v1::Event& event : events) {
@@ -25,4 +25,4 @@ absl::Status EventOrder::CheckComplete(uint64_t lines, uint64_t events) const {
                                           " of ", events, " events"));
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::tests

@@ -6,7 +6,7 @@
 #include "absl/status/status.h"
 #include "tickwise/v1/event.pb.h"
 
-namespace tickwise {
+namespace tickwise::tests {
 
 // The soak's judge of what one reader got. Both the events' sequence numbers and the lines that
 // they print must count 1, 2, 3 and so on. The server gives the first, and the soak the second.
@@ -25,6 +25,6 @@ class EventOrder {
   uint64_t lines_ = 0;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::tests
 
 #endif  // TICKWISE_TESTS_SOAK_EVENT_ORDER_H_

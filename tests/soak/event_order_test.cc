@@ -6,7 +6,7 @@
 
 #include "gtest/gtest.h"
 
-namespace tickwise {
+namespace tickwise::tests {
 namespace {
 
 // Judges these events, each a sequence number and a line, where three of each were due.
@@ -43,4 +43,4 @@ TEST(EventOrderTest, NoticesAnotherOrder) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::tests

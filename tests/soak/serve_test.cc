@@ -10,7 +10,7 @@
 #include "tests/soak/child_process.h"
 #include "tests/service/server_fixture.h"
 
-namespace tickwise {
+namespace tickwise::tests {
 namespace {
 
 using ::testing::HasSubstr;
@@ -39,7 +39,7 @@ class ServeTest : public testing::Test {
   // Starts a script that never ends, and calls `then` once it is running.
   template <typename Then>
   absl::Status WhileAScriptSpins(Then then) {
-    const Text spin{"time_limit_ms: 60000 script { source: 'console.log(1); for (;;);' }"};
+    const service::Text spin{"time_limit_ms: 60000 script { source: 'console.log(1); for (;;);' }"};
     return Connect().Run(spin, [&](const v1::RunResponse&) { return then(); });
   }
 
@@ -79,7 +79,7 @@ TEST_F(ServeTest, SigtermReportsNotServingDrainsAndLeavesNoWorker) {
   const absl::Status status = WhileAScriptSpins([&] {
     workers = server().Children();
     server().Signal(SIGTERM);
-    EXPECT_TRUE(Eventually([this] {
+    EXPECT_TRUE(service::Eventually([this] {
       return Grpcurl("grpc.health.v1.Health/Check").find("NOT_SERVING") != std::string::npos;
     }));
     EXPECT_THAT(Connect().CreateLoop({}),
@@ -105,7 +105,7 @@ TEST_F(ServeTest, SigkillLeavesNoWorker) {
 
   EXPECT_THAT(status, FailsWith(absl::StatusCode::kUnavailable, address()));
   ASSERT_FALSE(workers.empty());
-  for (const pid_t worker : workers) EXPECT_TRUE(Eventually([&] { return !IsRunning(worker); }));
+  for (const pid_t worker : workers) EXPECT_TRUE(service::Eventually([&] { return !IsRunning(worker); }));
 }
 
 TEST_F(ServeTest, AClientWithoutAnAddressHasAServerOfItsOwn) {
@@ -147,4 +147,4 @@ print(connection.getresponse().read().decode()))",
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::tests

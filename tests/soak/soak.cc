@@ -35,7 +35,7 @@ ABSL_FLAG(int, seconds, 300, "How long to keep the load up");
 ABSL_FLAG(std::string, hang_in_callback, "", "Internal: attach to this loop and wait to be killed");
 ABSL_FLAG(std::string, server, "", "Internal: where that loop is");
 
-namespace tickwise {
+namespace tickwise::tests {
 namespace {
 
 // Shorter runs end before the loops have all been used, so their memory says nothing.
@@ -226,12 +226,12 @@ int Soak() {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::tests
 
 int main(int argc, char** argv) {
   absl::ParseCommandLine(argc, argv);
   const std::string loop_id = absl::GetFlag(FLAGS_hang_in_callback);
-  if (loop_id.empty()) return tickwise::Soak();
-  tickwise::HangInCallback(
-      tickwise::Client::Connect({.address = absl::GetFlag(FLAGS_server)}).value(), loop_id);
+  if (loop_id.empty()) return tickwise::tests::Soak();
+  tickwise::tests::HangInCallback(
+      tickwise::tests::Client::Connect({.address = absl::GetFlag(FLAGS_server)}).value(), loop_id);
 }

@@ -3,7 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "service/convert/errors.h"
 
-namespace tickwise {
+namespace tickwise::tests {
 
 absl::Status TrackedLoop::Renew(const Client& client) {
   if (!id_.empty()) RETURN_IF_ERROR(client.DeleteLoop(id_));
@@ -96,4 +96,4 @@ absl::Status TrackedLoop::AttachAfterDeath(
   return repeats_are_marked ? absl::OkStatus() : absl::DataLossError("a repeat was marked wrongly");
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::tests

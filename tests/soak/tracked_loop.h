@@ -9,7 +9,7 @@
 #include "clients/cpp/client.h"
 #include "tests/soak/event_order.h"
 
-namespace tickwise {
+namespace tickwise::tests {
 
 // A hosted loop whose callbacks print 1, 2, 3 and so on, if all is well. Each method schedules some
 // and then checks that their events came exactly once and in order.
@@ -39,6 +39,6 @@ class TrackedLoop {
   EventOrder order_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::tests
 
 #endif  // TICKWISE_TESTS_SOAK_TRACKED_LOOP_H_

@@ -7,7 +7,7 @@
 #include <map>
 
 
-namespace tickwise {
+namespace tickwise::files {
 
 // The content of a regular file, or nothing if there is none at that path.
 using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
@@ -25,6 +25,6 @@ struct CollectedScript {
 // `entry` and the paths given to `read` are absolute or relative to the working directory.
 CollectedScript CollectScript(const std::string& entry, std::string source, const FileReader& read);
 
-}  // namespace tickwise
+}  // namespace tickwise::files
 
 #endif  // TICKWISE_CLIENTS_CPP_FILES_COLLECT_SCRIPT_H_

@@ -7,7 +7,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace tickwise {
+namespace tickwise::files {
 namespace {
 
 using ::testing::Key;
@@ -56,4 +56,4 @@ TEST(CollectScriptTest, IgnoresCommentsStringsAndRegularExpressions) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::files

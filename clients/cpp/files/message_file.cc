@@ -15,7 +15,7 @@
 #include "google/protobuf/util/json_util.h"
 #include "re2/re2.h"
 
-namespace tickwise {
+namespace tickwise::files {
 namespace {
 
 namespace io = google::protobuf::io;
@@ -46,7 +46,7 @@ absl::Status ParseJson(const std::string& text, std::string_view file, Message* 
   int line = 1;
   std::string detail = problem;
   RE2::PartialMatch(problem, R"(near (\d+):\d+ \(offset \d+\): (.*))", &line, &detail);
-  return ErrorAt(file, line, absl::StrCat("invalid JSON: ", detail));
+  return base::ErrorAt(file, line, absl::StrCat("invalid JSON: ", detail));
 }
 
 class FirstError : public io::ErrorCollector {
@@ -54,7 +54,7 @@ class FirstError : public io::ErrorCollector {
   explicit FirstError(std::string_view file) : file_(file) {}
 
   void RecordError(int line, io::ColumnNumber /*column*/, std::string_view message) override {
-    status_.Update(ErrorAt(file_, std::max(line, 0) + 1, message));
+    status_.Update(base::ErrorAt(file_, std::max(line, 0) + 1, message));
   }
 
   const absl::Status& status() const { return status_; }
@@ -116,10 +116,10 @@ std::optional<MessageFormat> MessageFormatOf(std::string_view extension) {
 
 absl::Status ParseMessage(std::string_view bytes, MessageFormat format, std::string_view file,
                           Message* message) {
-  const absl::StatusOr<std::string> text = CleanText(bytes, file);
+  const absl::StatusOr<std::string> text = base::CleanText(bytes, file);
   if (!text.ok()) return text.status();
   return WithLikelySlip(ParseText(*text, format, file, message), *text, file,
                         format == MessageFormat::kYaml);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::files

@@ -8,7 +8,7 @@
 #include "absl/status/status.h"
 #include "google/protobuf/message.h"
 
-namespace tickwise {
+namespace tickwise::files {
 
 enum class MessageFormat : uint8_t { kYaml, kJson, kTextProto };
 
@@ -20,6 +20,6 @@ std::optional<MessageFormat> MessageFormatOf(std::string_view extension);
 absl::Status ParseMessage(std::string_view bytes, MessageFormat format, std::string_view file,
                           google::protobuf::Message* message);
 
-}  // namespace tickwise
+}  // namespace tickwise::files
 
 #endif  // TICKWISE_CLIENTS_CPP_FILES_MESSAGE_FILE_H_

@@ -13,7 +13,7 @@
 #include "clients/cpp/files/message_file.h"
 #include "clients/cpp/files/collect_script.h"
 
-namespace tickwise {
+namespace tickwise::files {
 namespace {
 
 namespace fs = std::filesystem;
@@ -23,7 +23,7 @@ std::optional<std::string> ReadIfRegular(const std::string& path) {
   std::error_code error;
   if (!fs::is_regular_file(path, error)) return std::nullopt;
   // "./" keeps a file named "-" from meaning standard input.
-  absl::StatusOr<std::string> contents = ReadFile(fs::path(".") / path);
+  absl::StatusOr<std::string> contents = base::ReadFile(fs::path(".") / path);
   if (!contents.ok()) return std::nullopt;
   return *std::move(contents);
 }
@@ -49,14 +49,14 @@ std::optional<v1::Program> ProgramInAnyFormat(const std::string& bytes) {
 }  // namespace
 
 absl::StatusOr<SubjectMessage> ReadSubjectFile(const std::string& path, const std::string& format) {
-  absl::StatusOr<std::string> bytes = ReadFile(path);
+  absl::StatusOr<std::string> bytes = base::ReadFile(path);
   if (!bytes.ok()) return bytes.status();
   const std::string own_extension = absl::AsciiStrToLower(fs::path(path).extension().string());
   const std::string extension = format.empty() ? own_extension : "." + format;
 
   if (const std::optional<MessageFormat> message_format = MessageFormatOf(extension)) {
     v1::Program program;
-    absl::Status status = ParseMessage(*bytes, *message_format, DisplayName(path), &program);
+    absl::Status status = ParseMessage(*bytes, *message_format, base::DisplayName(path), &program);
     if (!status.ok()) return status;
     return program;
   }
@@ -64,11 +64,11 @@ absl::StatusOr<SubjectMessage> ReadSubjectFile(const std::string& path, const st
     if (std::optional<v1::Program> program = ProgramInAnyFormat(*bytes)) return *std::move(program);
   } else if (extension != ".js" && extension != ".cjs" && extension != ".mjs") {
     return absl::InvalidArgumentError(
-        absl::StrCat(DisplayName(path), ": the format ", extension,
+        absl::StrCat(base::DisplayName(path), ": the format ", extension,
                      " is none of .js, .cjs, .mjs, .yaml, .json and .txtpb"));
   }
   // The entry's name is what tells an ES module from CommonJS.
-  std::string entry = path == kStandardInput ? "[stdin]" : path;
+  std::string entry = path == base::kStandardInput ? "[stdin]" : path;
   if (extension != own_extension) entry += extension;
   return ScriptWithItsFiles(entry, *std::move(bytes));
 }
@@ -76,11 +76,11 @@ absl::StatusOr<SubjectMessage> ReadSubjectFile(const std::string& path, const st
 absl::Status AddDataFiles(const std::string& path, v1::Script& script) {
   size_t total_bytes = 0;
   const auto add = [&](const fs::path& file) -> absl::Status {
-    absl::StatusOr<std::string> contents = ReadFile(file);
+    absl::StatusOr<std::string> contents = base::ReadFile(file);
     if (!contents.ok()) return contents.status();
-    if ((total_bytes += contents->size()) > kMaxFileBytes) {
+    if ((total_bytes += contents->size()) > base::kMaxFileBytes) {
       return absl::InvalidArgumentError(
-          absl::StrCat(path, " holds more than the limit of ", kMaxFileBytes >> 20, " MiB"));
+          absl::StrCat(path, " holds more than the limit of ", base::kMaxFileBytes >> 20, " MiB"));
     }
     (*script.mutable_files())[file.lexically_normal().string()] = *std::move(contents);
     return absl::OkStatus();
@@ -112,4 +112,4 @@ absl::StatusOr<v1::UserEvent> ParseClick(const std::string& text) {
   return event;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::files

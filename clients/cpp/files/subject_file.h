@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "tickwise/v1/program.pb.h"
 
-namespace tickwise {
+namespace tickwise::files {
 
 using SubjectMessage = std::variant<v1::Program, v1::Script>;
 
@@ -34,6 +34,6 @@ void SetSubject(const SubjectMessage& subject, Request& request) {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::files
 
 #endif  // TICKWISE_CLIENTS_CPP_FILES_SUBJECT_FILE_H_

@@ -10,7 +10,7 @@
 #include "re2/re2.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::files {
 namespace {
 
 std::string_view SlipIn(std::string_view line, bool is_yaml) {
@@ -33,7 +33,7 @@ absl::Status WithLikelySlip(const absl::Status& error, std::string_view text, st
   if (!RE2::PartialMatch(absl::StripPrefix(error.message(), file), R"(^:(\d+): )", &line)) {
     return error;
   }
-  const std::vector<std::string> lines = SplitLines(text);
+  const std::vector<std::string> lines = base::SplitLines(text);
   for (line = std::min(line, static_cast<int>(lines.size())); line > 0; --line) {
     const std::string_view slip = SlipIn(lines[line - 1], is_yaml);
     if (slip.empty()) continue;
@@ -42,4 +42,4 @@ absl::Status WithLikelySlip(const absl::Status& error, std::string_view text, st
   return error;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::files

@@ -5,7 +5,7 @@
 
 #include "absl/status/status.h"
 
-namespace tickwise {
+namespace tickwise::files {
 
 // A parser stumbles some way after a character that an editor or a web page put in, and says
 // nothing of it. If `text` has one at or before the line of `error`, an ErrorAt of `file`, this
@@ -13,6 +13,6 @@ namespace tickwise {
 absl::Status WithLikelySlip(const absl::Status& error, std::string_view text, std::string_view file,
                             bool is_yaml);
 
-}  // namespace tickwise
+}  // namespace tickwise::files
 
 #endif  // TICKWISE_CLIENTS_CPP_FILES_TYPING_SLIPS_H_

@@ -20,7 +20,7 @@
 #include "google/protobuf/util/json_util.h"
 #include "yaml-cpp/eventhandler.h"
 
-namespace tickwise {
+namespace tickwise::files {
 namespace {
 
 using google::protobuf::Descriptor;
@@ -133,7 +133,7 @@ class YamlReader {
  private:
   template <typename... Pieces>
   absl::Status Error(const YAML::Node& node, const Pieces&... pieces) const {
-    return ErrorAt(file_, std::max(node.Mark().line, 0) + 1, absl::StrCat(pieces...));
+    return base::ErrorAt(file_, std::max(node.Mark().line, 0) + 1, absl::StrCat(pieces...));
   }
 
   absl::Status Expected(std::string_view what, const YAML::Node& node, Slot slot) const {
@@ -183,7 +183,7 @@ class YamlReader {
 
   absl::Status ReadValue(const YAML::Node& node, Slot slot, int depth) {
     bytes_ += node.Scalar().size();
-    if (++values_ > kMaxYamlValues || bytes_ > kMaxFileBytes) {
+    if (++values_ > kMaxYamlValues || bytes_ > base::kMaxFileBytes) {
       return Error(node, "the file is too large, counting what its aliases stand for");
     }
     using R = Reflection;
@@ -287,14 +287,14 @@ absl::StatusOr<YAML::Node> ParseYaml(const std::string& text, std::string_view f
   try {
     documents = LoadDocuments(text);
   } catch (const YAML::Exception& error) {
-    return ErrorAt(file, std::max(error.mark.line, 0) + 1, "this is not valid YAML: " + error.msg);
+    return base::ErrorAt(file, std::max(error.mark.line, 0) + 1, "this is not valid YAML: " + error.msg);
   }
   std::vector<YAML::Node> filled;
   for (const YAML::Node& document : documents) {
     if (!document.IsNull()) filled.push_back(document);
   }
   if (filled.size() > 1) {
-    return ErrorAt(file, filled[1].Mark().line + 1, "a second YAML document starts here");
+    return base::ErrorAt(file, filled[1].Mark().line + 1, "a second YAML document starts here");
   }
   return filled.empty() ? YAML::Node() : filled.front();
 }
@@ -303,4 +303,4 @@ absl::Status YamlToMessage(const YAML::Node& node, std::string_view file, Messag
   return YamlReader(file).ReadMessage(node, *message, 0);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::files

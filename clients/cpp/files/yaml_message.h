@@ -9,7 +9,7 @@
 #include "google/protobuf/message.h"
 #include "yaml-cpp/yaml.h"
 
-namespace tickwise {
+namespace tickwise::files {
 
 // The one document of a YAML text. Errors here and below read "FILE:LINE: PROBLEM".
 absl::StatusOr<YAML::Node> ParseYaml(const std::string& text, std::string_view file);
@@ -19,6 +19,6 @@ absl::StatusOr<YAML::Node> ParseYaml(const std::string& text, std::string_view f
 absl::Status YamlToMessage(const YAML::Node& node, std::string_view file,
                            google::protobuf::Message* message);
 
-}  // namespace tickwise
+}  // namespace tickwise::files
 
 #endif  // TICKWISE_CLIENTS_CPP_FILES_YAML_MESSAGE_H_

@@ -6,7 +6,7 @@
 
 #include "engine/js/script_guest.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 char* ResolveModuleName(JSContext* context, const char* parent, const char* specifier, void*) {
@@ -95,4 +95,4 @@ void BindEsModules(JSContext* context, JSValue binding) {
   DefineNative<ScriptGuest, EvaluateModule>(context, binding, "evaluateModule");
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -10,7 +10,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 using ::testing::Contains;
@@ -174,4 +174,4 @@ TEST(GapsTest, WarnsWhereImportingCommonJsMovesTheMainModule) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::engine

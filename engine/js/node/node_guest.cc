@@ -4,7 +4,7 @@
 #include "engine/js/node/es_modules.h"
 #include "engine/js/node/node_timers.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 JSValue NextTick(NodeGuest& guest, const NativeCall& call) {
@@ -150,4 +150,4 @@ void NodeGuest::TrackRejection(JSValue promise, JSValue reason, bool handled) {
                              {JS_DupValue(context(), promise), JS_DupValue(context(), reason)}));
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

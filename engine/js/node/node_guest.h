@@ -9,7 +9,7 @@
 #include "engine/js/script_guest.h"
 #include "engine/node/node_loop.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // A script as a Node process. lib/node/boot.js is its other half.
 class NodeGuest final : public ScriptGuest {
@@ -38,6 +38,6 @@ class NodeGuest final : public ScriptGuest {
   bool may_have_rejections_ = false;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_NODE_NODE_GUEST_H_

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // What Timeout and Immediate share. The guest holds the object while it is queued.
@@ -255,4 +255,4 @@ void ReleaseIdleTimeout(NodeGuest& guest, CallbackId id) {
   guest.Release(id);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

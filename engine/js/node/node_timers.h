@@ -5,7 +5,7 @@
 
 #include "engine/js/node/node_guest.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Node's Timeout and Immediate objects and the functions that make and clear them. What is seldom
 // used is in lib/node/timers.js.
@@ -17,6 +17,6 @@ JSValue RunImmediate(NodeGuest& guest, CallbackId id);
 JSValue FunctionOf(JSValue held);
 void ReleaseIdleTimeout(NodeGuest& guest, CallbackId id);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_NODE_NODE_TIMERS_H_

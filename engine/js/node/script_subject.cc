@@ -9,7 +9,7 @@
 #include "engine/js/source/sources.h"
 #include "engine/node/node_loop.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 class NodeScriptSubject final : public Subject {
@@ -45,4 +45,4 @@ absl::StatusOr<std::unique_ptr<Subject>> MakeScriptSubject(Script script,
   return std::make_unique<NodeScriptSubject>(*std::move(sources), profile);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -8,7 +8,7 @@
 #include "engine/loop/subject.h"
 #include "engine/node/profile.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Fails with INVALID_ARGUMENT if the entry is not among the files. A syntax error in the entry ends
 // a run with EndReason::kInvalidSource, and something that we do not model with kUnsupported.
@@ -16,6 +16,6 @@ namespace tickwise {
 absl::StatusOr<std::unique_ptr<Subject>> MakeScriptSubject(Script script,
                                                            const NodeProfile& profile);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_NODE_SCRIPT_SUBJECT_H_

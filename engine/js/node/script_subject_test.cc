@@ -12,7 +12,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 using ::testing::Contains;
@@ -239,4 +239,4 @@ TEST(BusyWaitTest, AReplacedClockIsLeftAlone) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::engine

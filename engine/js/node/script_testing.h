@@ -14,7 +14,7 @@
 #include "engine/js/node/script_subject.h"
 #include "engine/loop/run.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 inline Script OneFile(std::string source, const std::string& name = "app.js") {
   return {.files = {{name, std::move(source)}}, .entry = name};
@@ -58,6 +58,6 @@ inline Exploration Search(std::string source, std::string_view profile = kDefaul
       .value();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_NODE_SCRIPT_TESTING_H_

@@ -5,7 +5,7 @@
 
 #include "engine/js/common_bindings.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 JSValue StartPageTimer(PageGuest& guest, const NativeCall& call) {
@@ -136,4 +136,4 @@ void PageGuest::TrackRejection(JSValue promise, JSValue reason, bool handled) {
                              {JS_DupValue(context(), promise), JS_DupValue(context(), reason)}));
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

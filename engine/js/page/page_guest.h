@@ -10,7 +10,7 @@
 #include "engine/js/page/page_subject.h"
 #include "engine/js/script_guest.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // A script in a page. lib/browser/boot.js is its other half.
 class PageGuest final : public ScriptGuest {
@@ -40,6 +40,6 @@ class PageGuest final : public ScriptGuest {
   BrowserLoop& page_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_PAGE_PAGE_GUEST_H_

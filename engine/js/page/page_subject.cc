@@ -13,7 +13,7 @@
 #include "engine/js/quickjs/script_stack.h"
 #include "engine/js/source/sources.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 class PageSubject final : public Subject {
@@ -57,4 +57,4 @@ absl::StatusOr<std::unique_ptr<Subject>> MakePageSubject(Script script,
   return std::make_unique<PageSubject>(*std::move(sources), std::move(user_events));
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

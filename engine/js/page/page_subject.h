@@ -9,7 +9,7 @@
 #include "engine/js/source/script.h"
 #include "engine/loop/subject.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Something that a user does to a page.
 struct UserEvent {
@@ -24,6 +24,6 @@ struct UserEvent {
 absl::StatusOr<std::unique_ptr<Subject>> MakePageSubject(Script script,
                                                          std::vector<UserEvent> user_events);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_PAGE_PAGE_SUBJECT_H_

@@ -14,7 +14,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 using ::testing::Contains;
@@ -103,4 +103,4 @@ TEST(PageTest, WhatIsNotModelledEndsTheRunOrLeavesTheSearchIncomplete) {
 }
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::engine

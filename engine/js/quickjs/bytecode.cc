@@ -7,7 +7,7 @@
 #include "engine/js/quickjs/heap.h"
 #include "engine/js/quickjs/values.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 std::string_view PrefixOf(CodeKind kind) {
@@ -89,4 +89,4 @@ JSValue ReadBytecode(JSContext* context, std::string_view bytes) {
   return JS_VALUE_GET_TAG(code) == JS_TAG_FUNCTION_BYTECODE ? JS_EvalFunction(context, code) : code;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

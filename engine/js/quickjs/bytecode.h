@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace tickwise {
+namespace tickwise::engine {
 
 enum class CodeKind : uint8_t {
   // A function of CommonJS's five arguments.
@@ -32,6 +32,6 @@ Bytecode Compile(std::string_view source, const std::string& file, CodeKind kind
 // The function, or the module, not yet resolved.
 JSValue ReadBytecode(JSContext* context, std::string_view bytes);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_QUICKJS_BYTECODE_H_

@@ -8,7 +8,7 @@
 #include "absl/log/check.h"
 #include "engine/loop/huge_pages.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 Heap& HeapOf(JSMallocState* state) { return *static_cast<Heap*>(state->opaque); }
@@ -154,4 +154,4 @@ bool Heap::IsInFirstChunk(const void* block) const {
          kChunkSize;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

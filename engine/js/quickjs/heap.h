@@ -8,7 +8,7 @@
 #include <memory>
 #include <vector>
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // All the memory of one QuickJS runtime. Copying it back to the same address restores the runtime,
 // which is a hundred times cheaper than making one, and leaves nothing of the run before.
@@ -74,6 +74,6 @@ class Heap {
   std::vector<std::byte> saved_bytes_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_QUICKJS_HEAP_H_

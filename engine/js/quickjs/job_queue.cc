@@ -2,7 +2,7 @@
 
 #include "absl/log/check.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 JobQueue::JobQueue(JSContext* context, const Heap& heap) {
   JSJobFunc* const probe = [](JSContext*, int, JSValue*) { return JS_UNDEFINED; };
@@ -16,4 +16,4 @@ JobQueue::JobQueue(JSContext* context, const Heap& heap) {
   JS_ExecutePendingJob(JS_GetRuntime(context), nullptr);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

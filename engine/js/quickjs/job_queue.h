@@ -5,7 +5,7 @@
 
 #include "engine/js/quickjs/heap.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // A read-only view of QuickJS's queue of microtasks, for traces alone. QuickJS has no promise
 // hooks, so this relies on the layout of its entries, and checks that when it is made.
@@ -35,6 +35,6 @@ class JobQueue {
   const Job* head_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_QUICKJS_JOB_QUEUE_H_

@@ -14,7 +14,7 @@
 #include "engine/js/quickjs/script_stack.h"
 #include "engine/js/quickjs/values.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // Most runs end before they are worth one search for cycles.
@@ -125,4 +125,4 @@ void Realm::Preload() {
   heap_.Save();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -13,7 +13,7 @@
 #include "engine/js/quickjs/heap.h"
 #include "engine/js/quickjs/job_queue.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // A QuickJS runtime with a platform's globals in place. It is booted once, and each user gets it in
 // exactly that state. Use it inside RunOnScriptStack.
@@ -58,6 +58,6 @@ class Realm {
   std::set<std::string> to_preload_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_QUICKJS_REALM_H_

@@ -13,7 +13,7 @@
 #include <sanitizer/common_interface_defs.h>
 #endif
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // Native functions go on below QuickJS's limit.
@@ -97,4 +97,4 @@ void RunOnScriptStack(World& world, absl::FunctionRef<void()> run) {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

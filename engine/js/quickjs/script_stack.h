@@ -6,7 +6,7 @@
 #include "absl/functional/function_ref.h"
 #include "engine/world/world.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // What QuickJS may use: about as many calls as V8 allows, which is more than a thread's stack
 // holds.
@@ -16,6 +16,6 @@ inline constexpr size_t kScriptStackSize = size_t{20} << 20;
 // have been full, which includes filling ours.
 void RunOnScriptStack(World& world, absl::FunctionRef<void()> run);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_QUICKJS_SCRIPT_STACK_H_

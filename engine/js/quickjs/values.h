@@ -11,7 +11,7 @@
 #include <string_view>
 #include <utility>
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Owns one reference to a value.
 class Local {
@@ -92,6 +92,6 @@ struct NativeCall {
   }
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_QUICKJS_VALUES_H_

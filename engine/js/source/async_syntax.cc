@@ -3,10 +3,10 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
-void RewriteImport(const Tokens& tokens, int at, const std::string& name,
+void RewriteImport(const base::Tokens& tokens, int at, const std::string& name,
                    std::vector<SourceEdit>& edits) {
   const int after = tokens[at + 1].partner + 1;
   const bool defines_method = tokens.Is(after, "{") && !tokens[after].starts_line;
@@ -16,7 +16,7 @@ void RewriteImport(const Tokens& tokens, int at, const std::string& name,
 }
 
 // There QuickJS awaits on some ways out of a loop, and not on others.
-bool MayBeInGenerator(const Tokens& tokens, int at) {
+bool MayBeInGenerator(const base::Tokens& tokens, int at) {
   for (int open = tokens[at].parent; open >= 0; open = tokens[open].parent) {
     if (!tokens.Is(open, "{") || !tokens.Is(open - 1, ")")) continue;
     int name = tokens[open - 1].partner - 1;
@@ -27,7 +27,7 @@ bool MayBeInGenerator(const Tokens& tokens, int at) {
 }
 
 // lib/for_await.js is the other half.
-void RewriteForAwait(const Tokens& tokens, int at, std::vector<SourceEdit>& edits) {
+void RewriteForAwait(const base::Tokens& tokens, int at, std::vector<SourceEdit>& edits) {
   const int open = at + 2;
   const int close = tokens[open].partner;
   int of = open + 2;
@@ -52,7 +52,7 @@ void RewriteForAwait(const Tokens& tokens, int at, std::vector<SourceEdit>& edit
 
 }  // namespace
 
-void RewriteAsyncSyntax(const Tokens& tokens, const std::string& name,
+void RewriteAsyncSyntax(const base::Tokens& tokens, const std::string& name,
                         std::vector<SourceEdit>& edits) {
   for (int at = 0; at < tokens.size(); ++at) {
     if (tokens.Spell(at, "import (") && !tokens.IsMember(at))
@@ -61,4 +61,4 @@ void RewriteAsyncSyntax(const Tokens& tokens, const std::string& name,
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -9,7 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // Tokens from `begin` up to `end`.
@@ -75,11 +75,11 @@ struct ClockVariable {
 
 class BusyWaitFinder {
  public:
-  explicit BusyWaitFinder(const Tokens& tokens) : tokens_(tokens) {}
+  explicit BusyWaitFinder(const base::Tokens& tokens) : tokens_(tokens) {}
 
   std::vector<SourceEdit> Rewrite() {
     for (int at = 0; at < tokens_.size(); ++at) {
-      if (tokens_[at].kind != Token::Kind::kWord || tokens_.IsMember(at)) continue;
+      if (tokens_[at].kind != base::Token::Kind::kWord || tokens_.IsMember(at)) continue;
       if (tokens_.IsAnyOf(at, {"eval", "with"}) && tokens_.Is(at + 1, "(")) return {};
       if (const std::optional<Spin> spin = SpinAt(at)) spins_[spin->name] = *spin;
       if (const std::optional<Reading> reading = ReadingAt(at)) {
@@ -323,18 +323,18 @@ class BusyWaitFinder {
   // Whether it binds as tightly as `+`, has no effects, and gives the same value every time.
   bool IsArithmetic(TokenRange range) const {
     for (int at = range.begin; at < range.end; ++at) {
-      const Token& token = tokens_[at];
+      const base::Token& token = tokens_[at];
       const bool is_nested = token.parent >= range.begin;
       if (tokens_.Is(at, "(") && at > range.begin &&
-          (tokens_[at - 1].kind == Token::Kind::kWord || tokens_.IsAnyOf(at - 1, {")", "]"}))) {
+          (tokens_[at - 1].kind == base::Token::Kind::kWord || tokens_.IsAnyOf(at - 1, {")", "]"}))) {
         const bool is_pure = tokens_.IsMember(at - 1)
                                  ? tokens_.Is(at - 3, "Math") && !tokens_.Is(at - 1, "random")
                                  : tokens_.IsAnyOf(at - 1, {"BigInt", "Number"});
         if (!is_pure) return false;
-      } else if (token.kind == Token::Kind::kWord) {
+      } else if (token.kind == base::Token::Kind::kWord) {
         if (tokens_.IsAnyOf(at, {"await", "yield", "new", "delete", "in", "instanceof"}))
           return false;
-      } else if (token.kind != Token::Kind::kNumber &&
+      } else if (token.kind != base::Token::Kind::kNumber &&
                  !tokens_.IsAnyOf(at, {"+", "-", "*", "/", "%", "**", ".", "(", ")", "[", "]"}) &&
                  !(is_nested && tokens_.IsAnyOf(at, {",", "||", "??"}))) {
         return false;
@@ -347,9 +347,9 @@ class BusyWaitFinder {
   int EndOfExpression(int begin) const {
     int at = begin;
     while (at < tokens_.size() && !tokens_.IsAnyOf(at, {",", ";", ")", "]", "}"})) {
-      const bool follows_value = tokens_[at - 1].kind != Token::Kind::kPunctuator ||
+      const bool follows_value = tokens_[at - 1].kind != base::Token::Kind::kPunctuator ||
                                  tokens_.IsAnyOf(at - 1, {")", "]", "}"});
-      if (at > begin && tokens_[at].starts_line && tokens_[at].kind == Token::Kind::kWord &&
+      if (at > begin && tokens_[at].starts_line && tokens_[at].kind == base::Token::Kind::kWord &&
           follows_value && !tokens_.IsAnyOf(at, {"in", "instanceof"})) {
         break;
       }
@@ -379,7 +379,7 @@ class BusyWaitFinder {
     return text;
   }
 
-  const Tokens& tokens_;
+  const base::Tokens& tokens_;
   // By the token of the variable's name.
   std::map<int, Spin> spins_;
   std::map<std::string_view, Scopes> variables_;
@@ -388,9 +388,9 @@ class BusyWaitFinder {
 
 }  // namespace
 
-std::vector<SourceEdit> RewriteBusyWaits(const Tokens& tokens) {
+std::vector<SourceEdit> RewriteBusyWaits(const base::Tokens& tokens) {
   if (!tokens.balanced()) return {};
   return BusyWaitFinder(tokens).Rewrite();
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -2,9 +2,9 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
-void WatchCatchClauses(const Tokens& tokens, std::vector<SourceEdit>& edits) {
+void WatchCatchClauses(const base::Tokens& tokens, std::vector<SourceEdit>& edits) {
   if (!tokens.balanced()) return;
   for (int at = 0; at < tokens.size(); ++at) {
     // A method may be named `catch` too.
@@ -24,4 +24,4 @@ void WatchCatchClauses(const Tokens& tokens, std::vector<SourceEdit>& edits) {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -6,11 +6,11 @@
 #include "engine/js/source/source_edit.h"
 #include "base/syntax/tokens.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Passes whatever a `catch` binds through lib/engine_errors.js. Adds to `edits`.
-void WatchCatchClauses(const Tokens& tokens, std::vector<SourceEdit>& edits);
+void WatchCatchClauses(const base::Tokens& tokens, std::vector<SourceEdit>& edits);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_SOURCE_CATCH_CLAUSES_H_

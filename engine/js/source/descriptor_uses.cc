@@ -7,13 +7,13 @@
 
 #include "absl/strings/strip.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 constexpr auto kTakeDescriptor = std::to_array<std::string_view>(
     {"appendFile", "close", "fstat", "fsync", "read", "readFile", "write", "writeFile"});
 
-bool IsGivenBack(const Tokens& tokens, int at) {
+bool IsGivenBack(const base::Tokens& tokens, int at) {
   const std::string_view function = absl::StripSuffix(tokens[at - 2].text, "Sync");
   return tokens.Spell(at - 4, "fs .") && tokens.Is(at - 1, "(") &&
          tokens.IsAnyOf(at + 1, {",", ")"}) &&
@@ -22,12 +22,12 @@ bool IsGivenBack(const Tokens& tokens, int at) {
 
 // The NAME of `const NAME = fs.openSync(...);` or of `fs.open(..., (error, NAME) => {...})`.
 // -1 for any other use of the function at `at`.
-int ReceiverOf(const Tokens& tokens, int at) {
+int ReceiverOf(const base::Tokens& tokens, int at) {
   if (!tokens.Spell(at - 2, "fs .") || !tokens.Is(at + 1, "(")) return -1;
   const int close = tokens[at + 1].partner;
   if (tokens.Is(at, "openSync")) {
     const bool ends = tokens.Is(close + 1, ";") || (tokens[close + 1].starts_line &&
-                                                    tokens[close + 1].kind == Token::Kind::kWord);
+                                                    tokens[close + 1].kind == base::Token::Kind::kWord);
     const bool is_declared = tokens.IsAnyOf(at - 5, {"const", "let", "var"}) &&
                              tokens.Is(at - 3, "=") && !tokens.Is(at - 6, "export");
     return ends && is_declared ? at - 4 : -1;
@@ -43,9 +43,9 @@ int ReceiverOf(const Tokens& tokens, int at) {
 }
 
 // Also as the key of `fs['open']`.
-bool NamesOpen(const Tokens& tokens, int at) {
+bool NamesOpen(const base::Tokens& tokens, int at) {
   std::string_view name = tokens[at].text;
-  if (tokens[at].kind == Token::Kind::kString && tokens.Is(at - 1, "[")) {
+  if (tokens[at].kind == base::Token::Kind::kString && tokens.Is(at - 1, "[")) {
     name = name.substr(1, name.size() - 2);
   }
   return name == "open" || name == "openSync";
@@ -53,7 +53,7 @@ bool NamesOpen(const Tokens& tokens, int at) {
 
 }  // namespace
 
-bool MayUseDescriptorNumber(const Tokens& tokens) {
+bool MayUseDescriptorNumber(const base::Tokens& tokens) {
   std::set<int> receivers;
   std::set<std::string_view> names;
   for (int at = 0; at < tokens.size(); ++at) {
@@ -73,4 +73,4 @@ bool MayUseDescriptorNumber(const Tokens& tokens) {
   return false;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -3,12 +3,12 @@
 
 #include "base/syntax/tokens.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Whether a source may do more with a file descriptor from `open` or `openSync` than to give it
 // back to `fs`. Its number differs between runs of Node, and nothing sees a number being used.
-bool MayUseDescriptorNumber(const Tokens& tokens);
+bool MayUseDescriptorNumber(const base::Tokens& tokens);
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_SOURCE_DESCRIPTOR_USES_H_

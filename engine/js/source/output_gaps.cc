@@ -12,7 +12,7 @@
 #include "base/paths.h"
 #include "base/syntax/tokens.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // Nothing tells us when QuickJS makes an error of its own, but its messages are built from these.
@@ -37,10 +37,10 @@ bool HasEngineWords(std::string_view text) {
 std::string WithoutOwnStrings(std::string_view text, const Script& script) {
   std::vector<std::pair<std::string_view, std::string_view>> removals;
   for (const auto& [path, content] : script.files) {
-    const Tokens tokens(content);
+    const base::Tokens tokens(content);
     for (int at = 0; at < tokens.size(); ++at) {
-      const Token& token = tokens[at];
-      if (token.kind != Token::Kind::kString && token.kind != Token::Kind::kTemplatePart) continue;
+      const base::Token& token = tokens[at];
+      if (token.kind != base::Token::Kind::kString && token.kind != base::Token::Kind::kTemplatePart) continue;
       for (std::string_view piece : absl::StrSplit(token.text, absl::ByAnyChar("'\"`${}%\\"))) {
         // Leave out the letter of an escape or a placeholder.
         if (!piece.empty() && piece.data() != token.text.data() &&
@@ -76,4 +76,4 @@ std::string_view FindOutputGap(std::string_view text, const Script& script) {
   return "";
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

@@ -4,13 +4,13 @@
 #include <cstddef>
 #include <optional>
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // A number, a variable or a property's name. A bracket after one is a call or an index.
-bool IsAtom(const Tokens& tokens, int at) {
-  if (tokens[at].kind == Token::Kind::kNumber) return true;
-  return tokens[at].kind == Token::Kind::kWord &&
+bool IsAtom(const base::Tokens& tokens, int at) {
+  if (tokens[at].kind == base::Token::Kind::kNumber) return true;
+  return tokens[at].kind == base::Token::Kind::kWord &&
          (tokens.IsMember(at) ||
           !tokens.IsAnyOf(at, {"async",  "await",      "case",  "class",    "default", "delete",
                                "do",     "else",       "for",   "function", "if",      "import",
@@ -19,14 +19,14 @@ bool IsAtom(const Tokens& tokens, int at) {
 }
 
 // The first token of a base such as `n`, `(a + b)` or `list[0].size()`.
-std::optional<int> StartOfBase(const Tokens& tokens, int last) {
+std::optional<int> StartOfBase(const base::Tokens& tokens, int last) {
   if (tokens.IsAnyOf(last, {")", "]"})) {
     const int open = tokens[last].partner;
     if (IsAtom(tokens, open - 1) || tokens.IsAnyOf(open - 1, {")", "]"})) {
       return StartOfBase(tokens, open - 1);
     }
     const bool follows_operator =
-        tokens[open - 1].kind == Token::Kind::kPunctuator && !tokens.IsAnyOf(open - 1, {"}", "?."});
+        tokens[open - 1].kind == base::Token::Kind::kPunctuator && !tokens.IsAnyOf(open - 1, {"}", "?."});
     const bool begins_value =
         follows_operator || tokens.Is(open - 1, "return") || tokens[open - 1].text.ends_with("${");
     return begins_value ? std::optional(open) : std::nullopt;
@@ -36,7 +36,7 @@ std::optional<int> StartOfBase(const Tokens& tokens, int last) {
 }
 
 // Whether the token at `at` is an operator of the one operand after it.
-bool IsPrefix(const Tokens& tokens, int at) {
+bool IsPrefix(const base::Tokens& tokens, int at) {
   if (tokens.IsAnyOf(at, {"+", "-"})) {
     return !IsAtom(tokens, at - 1) && !tokens.IsAnyOf(at - 1, {")", "]"});
   }
@@ -44,7 +44,7 @@ bool IsPrefix(const Tokens& tokens, int at) {
 }
 
 // The last token of an exponent such as `-1`, `(n - 1)` or `this.tries++`.
-std::optional<int> EndOfExponent(const Tokens& tokens, int first) {
+std::optional<int> EndOfExponent(const base::Tokens& tokens, int first) {
   int last = tokens.IsAnyOf(first, {"+", "-", "++", "--"}) ? first + 1 : first;
   if (!tokens.Is(last, "(") && !IsAtom(tokens, last)) return std::nullopt;
   last = std::max(last, tokens[last].partner);
@@ -62,7 +62,7 @@ struct Power {
   int last;
 };
 
-std::optional<Power> PowerAt(const Tokens& tokens, int at) {
+std::optional<Power> PowerAt(const base::Tokens& tokens, int at) {
   if (!tokens.Is(at, "**") || !tokens.balanced()) return std::nullopt;
   const std::optional<int> first = StartOfBase(tokens, at - 1);
   const std::optional<int> last = EndOfExponent(tokens, at + 1);
@@ -72,9 +72,9 @@ std::optional<Power> PowerAt(const Tokens& tokens, int at) {
 
 }  // namespace
 
-bool CanWatchPower(const Tokens& tokens, int at) { return PowerAt(tokens, at).has_value(); }
+bool CanWatchPower(const base::Tokens& tokens, int at) { return PowerAt(tokens, at).has_value(); }
 
-void WatchPowers(const Tokens& tokens, std::vector<SourceEdit>& edits) {
+void WatchPowers(const base::Tokens& tokens, std::vector<SourceEdit>& edits) {
   const std::vector<SourceEdit> others = edits;
   for (int at = 0; at < tokens.size(); ++at) {
     const std::optional<Power> power = PowerAt(tokens, at);
@@ -93,4 +93,4 @@ void WatchPowers(const Tokens& tokens, std::vector<SourceEdit>& edits) {
   }
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

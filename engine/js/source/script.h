@@ -8,7 +8,7 @@
 
 #include "engine/world/time.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // The working directory of every script.
 inline constexpr std::string_view kWorkingDirectory = "/home/user/project";
@@ -27,6 +27,6 @@ struct Script {
   Micros io_latency{0};
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_SOURCE_SCRIPT_H_

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string>
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // Replaces `size` bytes of a source.
 struct SourceEdit {
@@ -13,6 +13,6 @@ struct SourceEdit {
   std::string text;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_SOURCE_SOURCE_EDIT_H_

@@ -7,7 +7,7 @@
 #include "engine/js/source/descriptor_uses.h"
 #include "engine/js/source/powers.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 // Newer built-ins that our own library uses, and so cannot remove from an older runtime.
@@ -24,7 +24,7 @@ std::string_view ListedWord(std::span<const std::string_view> words, std::string
   return found == words.end() ? "" : *found;
 }
 
-std::string_view FeatureOfMember(const Tokens& tokens, int at) {
+std::string_view FeatureOfMember(const base::Tokens& tokens, int at) {
   if (tokens.Is(at, "stack") && !tokens.Is(at - 2, "this") &&
       !tokens.IsAnyOf(at + 2, {"push", "pop"})) {
     return "stack";
@@ -38,12 +38,12 @@ std::string_view FeatureOfMember(const Tokens& tokens, int at) {
   // It is called, or tested for as in `Array.prototype.at` and `[].at`.
   const bool is_built_in =
       tokens.Is(at + 1, "(") || tokens.IsAnyOf(at - 2, {"prototype", "Object"}) ||
-      tokens.Spell(at - 3, "[ ]") || (at >= 2 && tokens[at - 2].kind == Token::Kind::kString);
+      tokens.Spell(at - 3, "[ ]") || (at >= 2 && tokens[at - 2].kind == base::Token::Kind::kString);
   return is_built_in ? ListedWord(kNewerMembers, tokens[at].text) : "";
 }
 
 // Whether the script defines something that a harmless-looking expression may call.
-bool DefinesHiddenCall(const Tokens& tokens, int at) {
+bool DefinesHiddenCall(const base::Tokens& tokens, int at) {
   if (tokens.IsAnyOf(
           at, {"Proxy", "toPrimitive", "defineProperty", "defineProperties", "__defineGetter__"})) {
     return true;
@@ -54,14 +54,14 @@ bool DefinesHiddenCall(const Tokens& tokens, int at) {
          (!tokens.IsMember(at) || tokens.Is(at + 1, "="));
 }
 
-std::string_view FeatureAt(const Tokens& tokens, int at) {
-  const Token& token = tokens[at];
-  if (token.kind == Token::Kind::kPunctuator) {
+std::string_view FeatureAt(const base::Tokens& tokens, int at) {
+  const base::Token& token = tokens[at];
+  if (token.kind == base::Token::Kind::kPunctuator) {
     if (tokens.IsAnyOf(at, {"**", "**="}) && !CanWatchPower(tokens, at)) return "inexactPower";
     if (tokens.IsAnyOf(at, {"?.", "??"})) return "optionalChaining";
     return tokens.IsAnyOf(at, {"?\?=", "||=", "&&="}) ? "logicalAssignment" : "";
   }
-  if (token.kind != Token::Kind::kWord) return "";
+  if (token.kind != base::Token::Kind::kWord) return "";
   if (token.text.starts_with('#')) return "privateField";
   if (tokens.IsAnyOf(at, {"getOwnPropertyDescriptor", "getOwnPropertyDescriptors"}))
     return "propertyDescriptor";
@@ -81,7 +81,7 @@ std::string_view FeatureAt(const Tokens& tokens, int at) {
 
 }  // namespace
 
-std::vector<std::string_view> FindSourceFeatures(const Tokens& tokens) {
+std::vector<std::string_view> FindSourceFeatures(const base::Tokens& tokens) {
   std::vector<std::string_view> features;
   for (int at = 0; at < tokens.size(); ++at) {
     const std::string_view feature = FeatureAt(tokens, at);
@@ -97,4 +97,4 @@ std::vector<std::string_view> FindSourceFeatures(const Tokens& tokens) {
   return features;
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

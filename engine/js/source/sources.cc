@@ -18,7 +18,7 @@
 #include "base/syntax/tokens.h"
 #include "base/text.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 constexpr int kLineBits = 20;
@@ -45,14 +45,14 @@ absl::StatusOr<Sources> Sources::Make(Script script) {
   }
   Sources sources;
   for (auto& [given, content] : std::exchange(script.files, {})) {
-    std::string path = JoinPath(kWorkingDirectory, given);
+    std::string path = base::JoinPath(kWorkingDirectory, given);
     if (!script.files.emplace(path, std::move(content)).second) {
       return absl::InvalidArgumentError(absl::StrCat("two of the files are at \"", given, "\""));
     }
     sources.paths_.emplace_back(std::move(path), given);
   }
   std::ranges::sort(sources.paths_);
-  const std::string given = std::exchange(script.entry, JoinPath(kWorkingDirectory, script.entry));
+  const std::string given = std::exchange(script.entry, base::JoinPath(kWorkingDirectory, script.entry));
   if (!script.files.contains(script.entry)) {
     return absl::InvalidArgumentError(
         absl::StrCat("the entry \"", given, "\" is not among the files"));
@@ -78,9 +78,9 @@ const Sources::Code& Sources::Compiled(const std::string& name, std::string_view
 
   // QuickJS counts no line at a lone CR.
   std::string text =
-      absl::StrReplaceAll(WithoutByteOrderMark(source), {{"\r\n", "\r\n"}, {"\r", "\n"}});
+      absl::StrReplaceAll(base::WithoutByteOrderMark(source), {{"\r\n", "\r\n"}, {"\r", "\n"}});
   if (text.starts_with("#!")) text.replace(0, 2, "//");
-  const Tokens tokens(text);
+  const base::Tokens tokens(text);
   std::vector<SourceEdit> edits = RewriteBusyWaits(tokens);
   RewriteAsyncSyntax(tokens, name, edits);
   if (watching_) {
@@ -119,7 +119,7 @@ SourceLocation Sources::Locate(Site site) const {
 uint32_t Sources::Fingerprint() const {
   const auto digest = [](std::string_view content) {
     return static_cast<uint32_t>(absl::ComputeCrc32c(absl::StripTrailingAsciiWhitespace(
-        absl::StrReplaceAll(WithoutByteOrderMark(content), {{"\r\n", "\n"}}))));
+        absl::StrReplaceAll(base::WithoutByteOrderMark(content), {{"\r\n", "\n"}}))));
   };
   std::vector<uint32_t> others;
   for (const auto& [path, content] : script_.files) {
@@ -132,4 +132,4 @@ uint32_t Sources::Fingerprint() const {
   return digest(text);
 }
 
-}  // namespace tickwise
+}  // namespace tickwise::engine

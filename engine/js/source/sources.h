@@ -14,7 +14,7 @@
 #include "engine/js/source/script.h"
 #include "engine/loop/subject.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 
 // A script's files by absolute path, each compiled at most once, and the sites in them.
 class Sources {
@@ -51,6 +51,6 @@ class Sources {
   std::map<std::tuple<std::string, CodeKind, bool>, Code> compiled_;
 };
 
-}  // namespace tickwise
+}  // namespace tickwise::engine
 
 #endif  // TICKWISE_ENGINE_JS_SOURCE_SOURCES_H_

@@ -15,7 +15,7 @@
 #include "engine/node/profile.h"
 #include "gtest/gtest.h"
 
-namespace tickwise {
+namespace tickwise::engine {
 namespace {
 
 const std::filesystem::path kSamples = "engine/js/std_test/samples";
@@ -76,4 +76,4 @@ TEST(SearchedSampleTest, TheRewritesOfASearchChangeNoOutput) {
 INSTANTIATE_TEST_SUITE_P(Std, SampleTest, testing::ValuesIn(SampleNames()));
 
 }  // namespace
-}  // namespace tickwise
+}  // namespace tickwise::engine
