@@ -6,5 +6,8 @@ package(default_visibility = ["//:__subpackages__"])
 
 cc_folder(
     name = "base",
-    deps = ["@env//:absl", "@env//:utf8"],
+    deps = [
+        "@env//:absl",
+        "@env//:utf8",
+    ],
 )

@@ -7,8 +7,8 @@
 #include <memory>
 
 #include "absl/strings/str_cat.h"
-#include "utf8_validity.h"
 #include "base/text.h"
+#include "utf8_validity.h"
 
 namespace tickwise::base {
 namespace {

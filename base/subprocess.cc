@@ -19,6 +19,7 @@
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "base/spawn.h"
+#include "base/status_macros.h"
 
 namespace tickwise::base {
 namespace {
@@ -135,16 +136,15 @@ absl::StatusOr<SubprocessResult> RunSubprocess(const SubprocessOptions& options)
   Pipe out;
   Pipe err;
   if (!out.ok() || !err.ok()) return absl::ErrnoToStatus(errno, "cannot make a pipe");
-  const absl::StatusOr<pid_t> pid = Start(options, out, err);
-  if (!pid.ok()) return pid.status();
+  ASSIGN_OR_RETURN(const pid_t pid, Start(options, out, err));
   out.CloseWriteEnd();
   err.CloseWriteEnd();
 
   SubprocessResult result;
-  const std::optional<End> gave_up = Collect(options, *pid, out, err, result);
-  kill(-*pid, SIGKILL);
+  const std::optional<End> gave_up = Collect(options, pid, out, err, result);
+  kill(-pid, SIGKILL);
   int status = 0;
-  while (waitpid(*pid, &status, 0) < 0 && errno == EINTR) {
+  while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
   }
   result.out.resize(std::min(result.out.size(), options.max_output_bytes));
   result.err.resize(std::min(result.err.size(), options.max_output_bytes));

@@ -1,13 +1,14 @@
 #include "base/text.h"
 
-#include "utf8_validity.h"
 #include <algorithm>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "utf8_validity.h"
 
 namespace tickwise::base {
 namespace {

@@ -16,7 +16,9 @@ namespace {
 
 // Notes the memory in use when the program prints, which it does once all is scheduled.
 struct MemoryProbe : Observer {
-  void OnOutput(Stream /*stream*/, std::string_view /*text*/) override { bytes = bench::HeapBytes(); }
+  void OnOutput(Stream /*stream*/, std::string_view /*text*/) override {
+    bytes = bench::HeapBytes();
+  }
 
   size_t bytes = 0;
 };

@@ -25,7 +25,8 @@ Client ConnectTo(const std::string& address) {
 }
 
 const Client& RealClient() {
-  static const service::Server* const server = service::Server::Start({.listen = {"127.0.0.1:0"}}).value().release();
+  static const service::Server* const server =
+      service::Server::Start({.listen = {"127.0.0.1:0"}}).value().release();
   static const Client* const client = new Client(ConnectTo(server->addresses()[0]));
   return *client;
 }

@@ -7,12 +7,29 @@ package(default_visibility = ["//visibility:private"])
 cc_folder(
     name = "commands",
     exclude = ["main.cc"],
-    deps = ["//base", "//cli/view", "//clients/cpp/files", "//clients/cpp:client", "//conformance/programs", "//conformance/reports", "//conformance/runner", "//conformance/table", "//conformance/testees", "//proto:event", "//proto:order_service", "//runtimes", "//service:server", "@env//:absl", "@env//:cli11", "@env//:protobuf"],
+    deps = [
+        "//base",
+        "//cli/view",
+        "//clients/cpp:client",
+        "//clients/cpp/files",
+        "//conformance/programs",
+        "//conformance/reports",
+        "//conformance/runner",
+        "//conformance/table",
+        "//conformance/testees",
+        "//proto:event",
+        "//proto:order_service",
+        "//runtimes",
+        "//service:server",
+        "@env//:absl",
+        "@env//:cli11",
+        "@env//:protobuf",
+    ],
 )
 
 cc_binary(
- name = "tickwise",
- srcs = ["main.cc"],
- visibility = ["//visibility:public"],
- deps = [":commands"],
+    name = "tickwise",
+    srcs = ["main.cc"],
+    visibility = ["//visibility:public"],
+    deps = [":commands"],
 )

@@ -11,13 +11,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "base/status_macros.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/presentation.h"
 #include "cli/subject_command.h"
-#include "base/file.h"
-#include "base/json.h"
 #include "clients/cpp/describe.h"
-#include "base/text.h"
 
 namespace tickwise::cli {
 namespace {
@@ -63,24 +64,24 @@ Exits with 0 for possible, 1 for impossible and 3 for unknown.)",
       return absl::InvalidArgumentError("FILE and --observed cannot both be standard input");
     }
     if (exit_code_ > 255) return absl::InvalidArgumentError("--exit-code takes 0 to 255");
-    const absl::StatusOr<std::string> bytes = base::ReadFile(observed_path_);
-    if (!bytes.ok()) return bytes.status();
-    const absl::StatusOr<v1::CheckResponse> judgement = JudgeFile(subject, client, *bytes);
-    if (!judgement.ok()) return judgement.status();
+    ASSIGN_OR_RETURN(const std::string bytes, base::ReadFile(observed_path_));
+    ASSIGN_OR_RETURN(const v1::CheckResponse judgement, JudgeFile(subject, client, bytes));
 
-    std::cout << (json() ? base::ToJson(JudgementJson(*judgement)) + "\n" : Describe(*judgement));
-    PrintWarnings(judgement->warnings());
-    if (judgement->verdict() == v1::VERDICT_POSSIBLE) return kExitSuccess;
-    if (judgement->verdict() != v1::VERDICT_IMPOSSIBLE) return kExitIncomplete;
-    HintAtBlanks(base::SplitLines(base::CleanText(*bytes, "").value_or(*bytes)), *judgement);
+    std::cout << (json() ? base::ToJson(JudgementJson(judgement)) + "\n" : Describe(judgement));
+    PrintWarnings(judgement.warnings());
+    if (judgement.verdict() == v1::VERDICT_POSSIBLE) return kExitSuccess;
+    if (judgement.verdict() != v1::VERDICT_IMPOSSIBLE) return kExitIncomplete;
+    HintAtBlanks(base::SplitLines(base::CleanText(bytes, "").value_or(bytes)), judgement);
     return kExitNegative;
   }
 
   // A CR, a byte-order mark or a byte that is not UTF-8 usually comes from how the file was saved,
   // but the script may have printed it. The output is impossible only if it is so every way.
-  absl::StatusOr<v1::CheckResponse> JudgeFile(const files::SubjectMessage& subject, const Client& client,
+  absl::StatusOr<v1::CheckResponse> JudgeFile(const files::SubjectMessage& subject,
+                                              const Client& client,
                                               const std::string& bytes) const {
-    const absl::StatusOr<std::string> text = base::CleanText(bytes, base::DisplayName(observed_path_));
+    const absl::StatusOr<std::string> text =
+        base::CleanText(bytes, base::DisplayName(observed_path_));
     absl::StatusOr<v1::CheckResponse> best =
         text.ok() ? Judge(subject, client, *text) : text.status();
     if (text.ok() && (!best.ok() || best->verdict() == v1::VERDICT_POSSIBLE)) return best;
@@ -99,8 +100,8 @@ Exits with 0 for possible, 1 for impossible and 3 for unknown.)",
     return best;
   }
 
-  absl::StatusOr<v1::CheckResponse> Judge(const files::SubjectMessage& subject, const Client& client,
-                                          const std::string& output) const {
+  absl::StatusOr<v1::CheckResponse> Judge(const files::SubjectMessage& subject,
+                                          const Client& client, const std::string& output) const {
     v1::CheckRequest request;
     files::SetSubject(subject, request);
     request.set_profile(profile());

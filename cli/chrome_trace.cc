@@ -58,11 +58,12 @@ void ChromeTrace::Begin() {
   file_.open(path_, std::ios::binary);
   NoteFailure();
   const base::JsonObject about = base::JsonObject()
-                               .Add("format", "tickwise-trace")
-                               .Add("version", kChromeTraceVersion)
-                               .Add("profile", profile_);
+                                     .Add("format", "tickwise-trace")
+                                     .Add("version", kChromeTraceVersion)
+                                     .Add("profile", profile_);
   file_ << R"({"otherData":)" << base::ToJson(about) << R"(,"traceEvents":[)";
-  Write("M", "process_name", {}, base::JsonObject().Add("args", base::JsonObject().Add("name", profile_)));
+  Write("M", "process_name", {},
+        base::JsonObject().Add("args", base::JsonObject().Add("name", profile_)));
 }
 
 void ChromeTrace::NameTrack(v1::Phase phase) {
@@ -70,17 +71,18 @@ void ChromeTrace::NameTrack(v1::Phase phase) {
   Write("M", "thread_name", track,
         base::JsonObject().Add("args", base::JsonObject().Add("name", NameOf(phase))));
   Write("M", "thread_sort_index", track,
-        base::JsonObject().Add("args", base::JsonObject().Add("sort_index", static_cast<int>(phase))));
+        base::JsonObject().Add("args",
+                               base::JsonObject().Add("sort_index", static_cast<int>(phase))));
 }
 
 void ChromeTrace::Write(std::string_view type, std::string_view name, Slice where,
                         const base::JsonObject& rest) {
   const base::JsonObject common = base::JsonObject()
-                                .Add("ph", type)
-                                .Add("name", name)
-                                .Add("pid", 1)
-                                .Add("tid", static_cast<int>(where.track))
-                                .Add("ts", where.start_us);
+                                      .Add("ph", type)
+                                      .Add("name", name)
+                                      .Add("pid", 1)
+                                      .Add("tid", static_cast<int>(where.track))
+                                      .Add("ts", where.start_us);
   file_ << std::exchange(separator_, ",") << "\n{" << common.fields() << "," << rest.fields()
         << "}";
   NoteFailure();

@@ -36,7 +36,8 @@ class ChromeTrace {
   void Begin();
   void AddEvent(const v1::Event& event);
   void NameTrack(v1::Phase phase);
-  void Write(std::string_view type, std::string_view name, Slice where, const base::JsonObject& rest);
+  void Write(std::string_view type, std::string_view name, Slice where,
+             const base::JsonObject& rest);
   void NoteFailure();
 
   const std::string path_;

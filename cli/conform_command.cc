@@ -14,12 +14,14 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "base/status_macros.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/conform_flags.h"
 #include "cli/connection.h"
 #include "cli/presentation.h"
-#include "base/file.h"
-#include "base/json.h"
 #include "conformance/reports/reports.h"
 #include "conformance/runner/generated.h"
 #include "conformance/runner/known_failing.h"
@@ -32,7 +34,6 @@
 #include "conformance/testees/evidence.h"
 #include "conformance/testees/runtime_testee.h"
 #include "conformance/testees/service_testee.h"
-#include "base/text.h"
 
 namespace tickwise::cli {
 namespace {
@@ -67,34 +68,34 @@ class ConformCommand final : public Command {
   CommandSyntax Syntax() override { return flags_.Syntax(); }
 
   absl::StatusOr<int> Run() override {
-    if (absl::Status status = Prepare(); !status.ok()) return status;
+    RETURN_IF_ERROR(Prepare());
     if (flags_.record) return Record();
     absl::StatusOr<std::vector<conformance::Case>> cases =
-        flags_.generate ? conformance::GenerateCases(*flags_.generate, flags_.seed.value_or(1), profiles_)
-                        : conformance::LoadTables(flags_.tables, {.profiles = profiles_});
-    if (!cases.ok()) return cases.status();
-    const absl::StatusOr<conformance::KnownFailing> known_failing = ReadKnownFailing(*cases);
-    if (!known_failing.ok()) return known_failing.status();
+        flags_.generate
+            ? conformance::GenerateCases(*flags_.generate, flags_.seed.value_or(1), profiles_)
+            : conformance::LoadTables(flags_.tables, {.profiles = profiles_});
+    RETURN_IF_ERROR(cases.status());
+    ASSIGN_OR_RETURN(const conformance::KnownFailing known_failing, ReadKnownFailing(*cases));
     cases = conformance::FilterCases(*std::move(cases), flags_.filters);
-    if (!cases.ok()) return cases.status();
-    const absl::StatusOr<conformance::Shard> shard =
-        flags_.shard ? conformance::ParseShard(*flags_.shard) : conformance::ShardFromEnvironment();
-    if (!shard.ok()) return shard.status();
-    if (flags_.list) return List(conformance::TakeShard(*std::move(cases), *shard));
+    RETURN_IF_ERROR(cases.status());
+    ASSIGN_OR_RETURN(const conformance::Shard shard, flags_.shard
+                                                         ? conformance::ParseShard(*flags_.shard)
+                                                         : conformance::ShardFromEnvironment());
+    if (flags_.list) return List(conformance::TakeShard(*std::move(cases), shard));
 
-    const absl::StatusOr<Testees> testees = MakeTestees(*cases);
-    if (!testees.ok()) return testees.status();
+    ASSIGN_OR_RETURN(const Testees testees, MakeTestees(*cases));
     // A path that cannot be written should show now, not after the run.
     for (const std::string& path : {flags_.junit, flags_.tap, flags_.markdown}) {
       if (path.empty() || path == "-") continue;
-      if (absl::Status status = base::WriteFile(path, ""); !status.ok()) return status;
+      RETURN_IF_ERROR(base::WriteFile(path, ""));
     }
     CatchInterrupts();
-    conformance::Report report = conformance::RunCases(conformance::TakeShard(*std::move(cases), *shard), *testees, Options());
+    conformance::Report report =
+        conformance::RunCases(conformance::TakeShard(*std::move(cases), shard), testees, Options());
     EraseProgressBar();
-    known_failing->Apply(report);
+    known_failing.Apply(report);
     // One shard of several may well hold only skipped cases.
-    if (shard->count == 1 && report.problems.empty() &&
+    if (shard.count == 1 && report.problems.empty() &&
         std::ranges::all_of(report.results, [](const conformance::CaseResult& result) {
           return result.finding.status == conformance::CaseStatus::kSkip;
         })) {
@@ -108,63 +109,58 @@ class ConformCommand final : public Command {
   using Testees = std::vector<std::unique_ptr<conformance::Testee>>;
 
   absl::Status Prepare() {
-    if (absl::Status status = flags_.Complete(); !status.ok()) return status;
-    absl::StatusOr<Connection> own = ConnectionFlags().Connect();
-    if (!own.ok()) return own.status();
-    own_.emplace(*std::move(own));
+    RETURN_IF_ERROR(flags_.Complete());
+    ASSIGN_OR_RETURN(Connection own, ConnectionFlags().Connect());
+    own_.emplace(std::move(own));
     service_.emplace(own_->client);
     if (!flags_.connection.address().empty()) {
-      const absl::StatusOr<Connection> remote = flags_.connection.Connect();
-      if (!remote.ok()) return remote.status();
-      service_.emplace(remote->client);
+      ASSIGN_OR_RETURN(const Connection remote, flags_.connection.Connect());
+      service_.emplace(remote.client);
     }
     const absl::StatusOr<conformance::Profiles> profiles = conformance::Profiles::Of(own_->client);
     if (profiles.ok()) profiles_ = profiles->names;
     return profiles.status();
   }
 
-  absl::StatusOr<conformance::KnownFailing> ReadKnownFailing(const std::vector<conformance::Case>& cases) const {
+  absl::StatusOr<conformance::KnownFailing> ReadKnownFailing(
+      const std::vector<conformance::Case>& cases) const {
     if (flags_.known_failing.empty()) return conformance::KnownFailing();
-    const absl::StatusOr<std::string> text = base::ReadTextFile(flags_.known_failing);
-    if (!text.ok()) return text.status();
-    return conformance::KnownFailing::Parse(*text, base::DisplayName(flags_.known_failing), cases);
+    ASSIGN_OR_RETURN(const std::string text, base::ReadTextFile(flags_.known_failing));
+    return conformance::KnownFailing::Parse(text, base::DisplayName(flags_.known_failing), cases);
   }
 
   conformance::RunnerOptions Options() const {
     conformance::RunnerOptions options{.jobs = static_cast<int>(flags_.jobs.value_or(1)),
-                          .interrupted = Interrupted};
+                                       .interrupted = Interrupted};
     if (isatty(STDERR_FILENO) != 0) options.on_progress = DrawProgressBar;
     return options;
   }
 
   absl::StatusOr<std::vector<conformance::Contender>> Contenders() const {
     const conformance::Runtime settings{.runs = flags_.runs,
-                           .erratic = flags_.erratic,
-                           .timeout = absl::Seconds(flags_.timeout_seconds),
-                           .interrupted = Interrupted};
+                                        .erratic = flags_.erratic,
+                                        .timeout = absl::Seconds(flags_.timeout_seconds),
+                                        .interrupted = Interrupted};
     return conformance::LineUp(flags_.runtimes, settings, flags_.profiles, *service_);
   }
 
   absl::StatusOr<Testees> ServiceTestees() const {
-    const absl::StatusOr<conformance::Profiles> offered = conformance::Profiles::Of(*service_);
-    if (!offered.ok()) return offered.status();
-    const absl::StatusOr<std::vector<std::string>> chosen = offered->Choose(flags_.profiles);
-    if (!chosen.ok()) return chosen.status();
+    ASSIGN_OR_RETURN(const conformance::Profiles offered, conformance::Profiles::Of(*service_));
+    ASSIGN_OR_RETURN(const std::vector<std::string> chosen, offered.Choose(flags_.profiles));
     const std::string& address = flags_.connection.address();
     Testees testees;
-    for (const std::string& profile : *chosen) {
-      testees.push_back(std::make_unique<conformance::ServiceTestee>(address.empty() ? "tickwise" : address,
-                                                        conformance::Model(*service_, profile),
-                                                        conformance::Model(own_->client, profile)));
+    for (const std::string& profile : chosen) {
+      testees.push_back(std::make_unique<conformance::ServiceTestee>(
+          address.empty() ? "tickwise" : address, conformance::Model(*service_, profile),
+          conformance::Model(own_->client, profile)));
     }
     return testees;
   }
 
   absl::StatusOr<Testees> RuntimeTestees() const {
-    const absl::StatusOr<std::vector<conformance::Contender>> contenders = Contenders();
-    if (!contenders.ok()) return contenders.status();
+    ASSIGN_OR_RETURN(const std::vector<conformance::Contender> contenders, Contenders());
     Testees testees;
-    for (const auto& [runtime, model] : *contenders) {
+    for (const auto& [runtime, model] : contenders) {
       if (!flags_.verify) {
         testees.push_back(std::make_unique<conformance::RuntimeTestee>(runtime, model));
       } else if (runtime.info.IsNode()) {
@@ -177,20 +173,22 @@ class ConformCommand final : public Command {
   }
 
   absl::StatusOr<Testees> MakeTestees(const std::vector<conformance::Case>& cases) const {
-    absl::StatusOr<Testees> testees = flags_.runtimes.empty() ? ServiceTestees() : RuntimeTestees();
-    if (!testees.ok()) return testees;
+    ASSIGN_OR_RETURN(Testees testees,
+                     flags_.runtimes.empty() ? ServiceTestees() : RuntimeTestees());
     bool any_applies = false;
-    for (std::unique_ptr<conformance::Testee>& testee : *testees) {
+    for (std::unique_ptr<conformance::Testee>& testee : testees) {
       const std::string profile = testee->profile();
-      any_applies |= std::ranges::any_of(
-          cases, [&](const conformance::Case& entry) { return entry.expectations.contains(profile); });
+      any_applies |= std::ranges::any_of(cases, [&](const conformance::Case& entry) {
+        return entry.expectations.contains(profile);
+      });
       if (flags_.generate) {
-        testee = std::make_unique<conformance::ShrinkingTestee>(std::move(testee), conformance::Model(own_->client, profile));
+        testee = std::make_unique<conformance::ShrinkingTestee>(
+            std::move(testee), conformance::Model(own_->client, profile));
       }
     }
     if (any_applies) return testees;
     return absl::InvalidArgumentError(absl::StrCat("no case has orders for ",
-                                                   testees->front()->profile(),
+                                                   testees.front()->profile(),
                                                    "; choose another profile with --profile"));
   }
 
@@ -212,24 +210,25 @@ class ConformCommand final : public Command {
   }
 
   absl::StatusOr<int> Record() const {
-    absl::StatusOr<std::vector<conformance::Case>> cases = conformance::LoadCasesToRecord(flags_.tables, profiles_);
-    if (!cases.ok()) return cases.status();
-    const absl::StatusOr<std::vector<conformance::Contender>> contenders = Contenders();
-    if (!contenders.ok()) return contenders.status();
+    ASSIGN_OR_RETURN(std::vector<conformance::Case> cases,
+                     conformance::LoadCasesToRecord(flags_.tables, profiles_));
+    ASSIGN_OR_RETURN(const std::vector<conformance::Contender> contenders, Contenders());
     CatchInterrupts();
     const absl::StatusOr<std::vector<std::string>> notes =
-        conformance::RecordCases(*cases, *contenders, Options());
+        conformance::RecordCases(cases, contenders, Options());
     EraseProgressBar();
-    if (!notes.ok()) return notes.status();
-    for (const std::string& note : *notes) std::cerr << "tickwise: " << base::Printable(note) << "\n";
-    std::cout << conformance::FormatTable(*cases, profiles_);
+    RETURN_IF_ERROR(notes.status());
+    for (const std::string& note : *notes)
+      std::cerr << "tickwise: " << base::Printable(note) << "\n";
+    std::cout << conformance::FormatTable(cases, profiles_);
     return kExitSuccess;
   }
 
   absl::StatusOr<int> Publish(const conformance::Report& report) const {
     bool printed = false;
     absl::Status status;
-    const auto publish = [&](const std::string& path, std::string (*format)(const conformance::Report&)) {
+    const auto publish = [&](const std::string& path,
+                             std::string (*format)(const conformance::Report&)) {
       if (path == "-") {
         std::cout << format(report);
         printed = true;
@@ -242,7 +241,7 @@ class ConformCommand final : public Command {
     publish(flags_.markdown, conformance::FormatMarkdown);
     publish(flags_.json ? "-" : "", conformance::FormatJson);
     if (!printed) std::cout << conformance::FormatText(report, flags_.verbose);
-    if (!status.ok()) return status;
+    RETURN_IF_ERROR(status);
     return report.Passed() ? kExitSuccess : kExitNegative;
   }
 
@@ -256,8 +255,6 @@ class ConformCommand final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> MakeConformCommand() {
-  return std::make_unique<ConformCommand>();
-}
+std::unique_ptr<Command> MakeConformCommand() { return std::make_unique<ConformCommand>(); }
 
 }  // namespace tickwise::cli

@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "base/file.h"
+#include "base/status_macros.h"
 #include "base/text.h"
 
 namespace tickwise::cli {
@@ -27,25 +28,24 @@ void ConnectionFlags::AddParameters(std::vector<Parameter>& parameters) {
 absl::StatusOr<Connection> ConnectionFlags::Connect(bool expects_script) const {
   if (options_.address.empty()) {
     // Nobody shares this server, so --jobs and a pager need no guard against them.
-    absl::StatusOr<std::unique_ptr<service::Server>> server = service::Server::Start(
-        {.limits = {.max_searches = 4096, .max_runs = 4096, .max_write_stall_ms = 86'400'000},
-         .fork_first_worker = expects_script});
-    if (!server.ok()) return server.status();
-    Client client((*server)->InProcessChannel());
-    return Connection{*std::move(server), std::move(client)};
+    ASSIGN_OR_RETURN(
+        std::unique_ptr<service::Server> server,
+        service::Server::Start(
+            {.limits = {.max_searches = 4096, .max_runs = 4096, .max_write_stall_ms = 86'400'000},
+             .fork_first_worker = expects_script}));
+    Client client(server->InProcessChannel());
+    return Connection{std::move(server), std::move(client)};
   }
   ConnectionOptions options = options_;
   if (!token_file_.empty()) {
-    const absl::StatusOr<std::string> token = base::ReadTextFile(token_file_);
-    if (!token.ok()) return token.status();
-    options.token = absl::StripAsciiWhitespace(*token);
+    ASSIGN_OR_RETURN(const std::string token, base::ReadTextFile(token_file_));
+    options.token = absl::StripAsciiWhitespace(token);
     if (base::SplitLines(options.token).size() != 1) {
       return absl::InvalidArgumentError(token_file_ + " must hold one token, on one line");
     }
   }
-  absl::StatusOr<Client> client = Client::Connect(options);
-  if (!client.ok()) return client.status();
-  return Connection{nullptr, *std::move(client)};
+  ASSIGN_OR_RETURN(Client client, Client::Connect(options));
+  return Connection{nullptr, std::move(client)};
 }
 
 }  // namespace tickwise::cli

@@ -10,12 +10,13 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "base/json.h"
+#include "base/status_macros.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/presentation.h"
 #include "cli/subject_command.h"
-#include "base/json.h"
 #include "clients/cpp/describe.h"
-#include "base/text.h"
 
 namespace tickwise::cli {
 namespace {
@@ -58,22 +59,20 @@ Exits with 0 if both have the same orders, 1 if they differ, and 3 if that is no
 
  private:
   absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) override {
-    const absl::StatusOr<std::vector<std::string>> names = SplitProfilePair(profiles_);
-    if (!names.ok()) return names.status();
+    ASSIGN_OR_RETURN(const std::vector<std::string> names, SplitProfilePair(profiles_));
     for (size_t i = 0; i < sides_.size(); ++i) {
       v1::ExploreRequest request;
       files::SetSubject(subject, request);
-      request.set_profile((*names)[i]);
+      request.set_profile(names[i]);
       *request.mutable_limits() = search_limits();
-      absl::StatusOr<v1::ExploreResponse> search = client.Explore(request);
-      if (!search.ok()) return search.status();
-      PrintWarnings(search->result().warnings());
-      sides_[i].profile = (*names)[i];
-      sides_[i].search = *std::move(search);
+      ASSIGN_OR_RETURN(v1::ExploreResponse search, client.Explore(request));
+      PrintWarnings(search.result().warnings());
+      sides_[i].profile = names[i];
+      sides_[i].search = std::move(search);
     }
     absl::Status status = FindOwnOrders(subject, client, sides_[0], sides_[1]);
     if (status.ok()) status = FindOwnOrders(subject, client, sides_[1], sides_[0]);
-    if (!status.ok()) return status;
+    RETURN_IF_ERROR(status);
 
     std::cout << (json() ? base::ToJson(DiffJson()) : Describe()) << "\n";
     if (differs()) return kExitNegative;
@@ -92,7 +91,7 @@ Exits with 0 if both have the same orders, 1 if they differ, and 3 if that is no
       // Absence from a list proves nothing unless the list is whole.
       absl::StatusOr<v1::Verdict> verdict = v1::VERDICT_IMPOSSIBLE;
       if (!coverage.complete()) verdict = Judge(subject, client, other.profile, order, deadline);
-      if (!verdict.ok()) return verdict.status();
+      RETURN_IF_ERROR(verdict.status());
       if (*verdict == v1::VERDICT_IMPOSSIBLE) side.only.push_back(order);
       if (*verdict == v1::VERDICT_UNKNOWN) side.undecided.push_back(order);
     }
@@ -111,9 +110,8 @@ Exits with 0 if both have the same orders, 1 if they differ, and 3 if that is no
     request.mutable_limits()->set_time_limit_ms(left_ms);
     *request.mutable_observed()->mutable_lines() = order.lines();
     request.mutable_observed()->set_exit_code(order.exit_code());
-    const absl::StatusOr<v1::CheckResponse> judgement = client.Check(request);
-    if (!judgement.ok()) return judgement.status();
-    return judgement->verdict();
+    ASSIGN_OR_RETURN(const v1::CheckResponse judgement, client.Check(request));
+    return judgement.verdict();
   }
 
   bool differs() const { return !sides_[0].only.empty() || !sides_[1].only.empty(); }
@@ -151,13 +149,13 @@ Exits with 0 if both have the same orders, 1 if they differ, and 3 if that is no
                                   : "";
     const std::string both = absl::StrCat(a.profile, " and ", b.profile);
     if (differs()) {
-      return absl::StrCat(both, " differ", bound, ": ", base::Count(a.only.size(), "order"), " only on ",
-                          a.profile, ", ", b.only.size(), " only on ", b.profile, ".");
+      return absl::StrCat(both, " differ", bound, ": ", base::Count(a.only.size(), "order"),
+                          " only on ", a.profile, ", ", b.only.size(), " only on ", b.profile, ".");
     }
     if (!complete()) return absl::StrCat("Whether ", both, " differ is unknown.");
     const int orders = a.search.orders_size();
-    return absl::StrCat(both, " have the same ", orders == 1 ? "order" : base::Count(orders, "order"),
-                        bound, ".");
+    return absl::StrCat(both, " have the same ",
+                        orders == 1 ? "order" : base::Count(orders, "order"), bound, ".");
   }
 
   base::JsonObject DiffJson() const {

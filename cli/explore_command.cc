@@ -8,12 +8,13 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "base/json.h"
+#include "base/status_macros.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/presentation.h"
 #include "cli/subject_command.h"
-#include "base/json.h"
 #include "clients/cpp/describe.h"
-#include "base/text.h"
 
 namespace tickwise::cli {
 namespace {
@@ -55,7 +56,7 @@ Exits with 0 if the list is complete, and with 3 if it is not.)",
       return std::cout.flush().good();
     });
     ShowStatus("");
-    if (!status.ok()) return status;
+    RETURN_IF_ERROR(status);
 
     std::cout << (json() ? base::ToJson(ResultJson(result)) : Conclusion(result)) << "\n";
     PrintWarnings(result.warnings());
@@ -80,7 +81,8 @@ Exits with 0 if the list is complete, and with 3 if it is not.)",
   }
 
   std::string Conclusion(const v1::Exploration& result) const {
-    const std::string found = absl::StrCat(base::Count(result.orders(), "order"), " on ", profile());
+    const std::string found =
+        absl::StrCat(base::Count(result.orders(), "order"), " on ", profile());
     std::string text;
     if (!result.complete()) {
       text = absl::StrCat(found, " so far. The search is ", DescribeIncomplete(result));

@@ -1,10 +1,9 @@
 #include "cli/presentation.h"
 
-
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "clients/cpp/describe.h"
 #include "base/text.h"
+#include "clients/cpp/describe.h"
 
 namespace tickwise::cli {
 

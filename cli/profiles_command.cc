@@ -2,11 +2,12 @@
 #include <memory>
 #include <vector>
 
+#include "base/json.h"
+#include "base/status_macros.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/connection.h"
 #include "cli/presentation.h"
-#include "base/json.h"
-#include "base/text.h"
 
 namespace tickwise::cli {
 namespace {
@@ -23,13 +24,11 @@ class ProfilesCommand final : public Command {
   }
 
   absl::StatusOr<int> Run() override {
-    const absl::StatusOr<Connection> connection = connection_.Connect();
-    if (!connection.ok()) return connection.status();
-    const absl::StatusOr<v1::ListProfilesResponse> list = connection->client.ListProfiles();
-    if (!list.ok()) return list.status();
+    ASSIGN_OR_RETURN(const Connection connection, connection_.Connect());
+    ASSIGN_OR_RETURN(const v1::ListProfilesResponse list, connection.client.ListProfiles());
 
     std::vector<base::JsonObject> profiles;
-    for (const v1::Profile& profile : list->profiles()) {
+    for (const v1::Profile& profile : list.profiles()) {
       if (json_) {
         profiles.push_back(base::JsonObject()
                                .Add("name", profile.name())

@@ -10,18 +10,19 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/time/time.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "base/scratch_folder.h"
+#include "base/status_macros.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/presentation.h"
 #include "cli/subject_command.h"
+#include "clients/cpp/describe.h"
 #include "clients/cpp/output.h"
-#include "base/file.h"
-#include "base/json.h"
+#include "conformance/programs/program_printer.h"
 #include "runtimes/controlled_node.h"
 #include "runtimes/runtime_info.h"
-#include "base/scratch_folder.h"
-#include "conformance/programs/program_printer.h"
-#include "clients/cpp/describe.h"
-#include "base/text.h"
 
 namespace tickwise::cli {
 namespace {
@@ -73,45 +74,40 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
 
  private:
   absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) override {
-    const absl::StatusOr<std::string> own_profile = runtimes::ProfileOfWitness(witness_);
-    if (!own_profile.ok()) return own_profile.status();
-    profile_ = has_profile() ? profile() : *own_profile;
-    const absl::StatusOr<Prediction> expected = Predict(subject, client);
-    if (!expected.ok()) return expected.status();
+    ASSIGN_OR_RETURN(const std::string own_profile, runtimes::ProfileOfWitness(witness_));
+    profile_ = has_profile() ? profile() : own_profile;
+    ASSIGN_OR_RETURN(const Prediction expected, Predict(subject, client));
 
-    const absl::StatusOr<base::ScratchFolder> scratch = base::ScratchFolder::Create();
-    if (!scratch.ok()) return scratch.status();
-    const absl::StatusOr<runtimes::NodeCommand> command = Prepare(subject, scratch->path());
-    if (!command.ok()) return command.status();
-    const absl::StatusOr<runtimes::NodeRun> run = runtimes::ReplayWitness(*command, witness_);
-    if (!run.ok()) return run.status();
+    ASSIGN_OR_RETURN(const base::ScratchFolder scratch, base::ScratchFolder::Create());
+    ASSIGN_OR_RETURN(const runtimes::NodeCommand command, Prepare(subject, scratch.path()));
+    ASSIGN_OR_RETURN(const runtimes::NodeRun run, runtimes::ReplayWitness(command, witness_));
 
-    const std::string difference = FirstDifference(*expected, run->process);
-    Report(*expected, *run, difference);
+    const std::string difference = FirstDifference(expected, run.process);
+    Report(expected, run, difference);
     return difference.empty() ? kExitSuccess : kExitNegative;
   }
 
-  absl::StatusOr<Prediction> Predict(const files::SubjectMessage& subject, const Client& client) const {
+  absl::StatusOr<Prediction> Predict(const files::SubjectMessage& subject,
+                                     const Client& client) const {
     v1::RunRequest request;
     files::SetSubject(subject, request);
     request.set_profile(profile_);
     request.set_witness(witness_);
     request.set_max_callbacks(max_callbacks());
     request.set_time_limit_ms(time_limit_ms());
-    const absl::StatusOr<v1::RunResponse> run = client.Run(request);
-    if (!run.ok()) return run.status();
-    if (!EndedByItself(run->result())) return absl::AbortedError(run->result().message());
-    PrintWarnings(run->result().warnings());
+    ASSIGN_OR_RETURN(const v1::RunResponse run, client.Run(request));
+    if (!EndedByItself(run.result())) return absl::AbortedError(run.result().message());
+    PrintWarnings(run.result().warnings());
     std::string bytes;
-    for (const v1::Output& output : run->output()) {
+    for (const v1::Output& output : run.output()) {
       if (output.stream() == v1::OUTPUT_STREAM_STDOUT) bytes += OutputBytes(output);
     }
-    return Prediction{base::SplitLines(bytes), run->result().exit_code()};
+    return Prediction{base::SplitLines(bytes), run.result().exit_code()};
   }
 
   // What Node cannot open by itself is written into `folder`.
   absl::StatusOr<runtimes::NodeCommand> Prepare(const files::SubjectMessage& subject,
-                                      const std::filesystem::path& folder) const {
+                                                const std::filesystem::path& folder) const {
     runtimes::NodeCommand command{.node = node_, .script = path()};
     command.timeout = absl::Milliseconds(time_limit_ms());
     std::string source;
@@ -127,32 +123,34 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
       command.script = folder / name;
       source = script->files().at(script->entry());
     } else {
-      const auto printed = conformance::PrintProgram(std::get<v1::Program>(subject), profile_);
-      if (!printed.ok()) return printed.status();
-      for (const conformance::Caveat& caveat : printed->caveats) {
-        if (caveat.kind == conformance::Caveat::Kind::kDiffers) PrintWarnings(std::vector{caveat.text});
+      ASSIGN_OR_RETURN(const auto printed,
+                       conformance::PrintProgram(std::get<v1::Program>(subject), profile_));
+      for (const conformance::Caveat& caveat : printed.caveats) {
+        if (caveat.kind == conformance::Caveat::Kind::kDiffers)
+          PrintWarnings(std::vector{caveat.text});
       }
       command.script = folder / "program.cjs";
-      source = printed->source;
+      source = printed.source;
     }
-    if (absl::Status status = base::WriteFile(command.script, source); !status.ok()) return status;
+    RETURN_IF_ERROR(base::WriteFile(command.script, source));
     return command;
   }
 
-  void Report(const Prediction& expected, const runtimes::NodeRun& run, const std::string& difference) const {
+  void Report(const Prediction& expected, const runtimes::NodeRun& run,
+              const std::string& difference) const {
     const base::SubprocessResult& process = run.process;
     if (json()) {
       const bool exited = process.end == base::SubprocessResult::End::kExited;
       std::cout << base::ToJson(base::JsonObject()
-                              .Add("reproduced", difference.empty())
-                              .Add("reason", difference)
-                              .Add("lines", base::SplitLines(process.out))
-                              .Add("errorLines", base::SplitLines(process.err))
-                              .Add("exitCode", exited ? process.code : -1)
-                              .Add("expectedLines", expected.lines)
-                              .Add("expectedExitCode", expected.exit_code)
-                              .Add("departures", run.departures)
-                              .Add("profile", profile_))
+                                    .Add("reproduced", difference.empty())
+                                    .Add("reason", difference)
+                                    .Add("lines", base::SplitLines(process.out))
+                                    .Add("errorLines", base::SplitLines(process.err))
+                                    .Add("exitCode", exited ? process.code : -1)
+                                    .Add("expectedLines", expected.lines)
+                                    .Add("expectedExitCode", expected.exit_code)
+                                    .Add("departures", run.departures)
+                                    .Add("profile", profile_))
                 << "\n";
       return;
     }
@@ -166,10 +164,11 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
   }
 
   std::string ProfileHint() const {
-    const absl::StatusOr<runtimes::RuntimeInfo> info =
-        runtimes::ProbeRuntime(absl::StrCat("'", absl::StrReplaceAll(node_, {{"'", "'\\''"}}), "'"));
+    const absl::StatusOr<runtimes::RuntimeInfo> info = runtimes::ProbeRuntime(
+        absl::StrCat("'", absl::StrReplaceAll(node_, {{"'", "'\\''"}}), "'"));
     if (!info.ok()) return "";
-    const std::string own = runtimes::ProfileOfNode(info->node_version, info->uv_version).value_or(profile_);
+    const std::string own =
+        runtimes::ProfileOfNode(info->node_version, info->uv_version).value_or(profile_);
     if (own == profile_) return "";
     return absl::StrCat("The witness is for ", profile_, ", but this Node schedules as ", own,
                         ". Explore with --profile ", own, ".\n");

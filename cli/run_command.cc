@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "base/status_macros.h"
 #include "cli/chrome_trace.h"
 #include "cli/commands.h"
 #include "cli/presentation.h"
@@ -50,7 +51,7 @@ Exits with the script's code, or with 2 if Tickwise could not run it to its end.
 
     std::optional<ChromeTrace> chrome_trace;
     if (trace_out_) {
-      if (absl::Status status = RefuseToOverwriteInput(*trace_out_); !status.ok()) return status;
+      RETURN_IF_ERROR(RefuseToOverwriteInput(*trace_out_));
       chrome_trace.emplace(*trace_out_, profile());
     }
 
@@ -69,7 +70,7 @@ Exits with the script's code, or with 2 if Tickwise could not run it to its end.
     printer->Finish(*result, ended ? result->exit_code() : kExitBadInput);
     PrintWarnings(result->warnings());
     if (chrome_trace) {
-      if (absl::Status written = chrome_trace->Finish(); !written.ok()) return written;
+      RETURN_IF_ERROR(chrome_trace->Finish());
     }
     if (!ended) return absl::AbortedError(result->message());
     return result->exit_code();

@@ -8,12 +8,12 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "cli/presentation.h"
-#include "clients/cpp/output.h"
 #include "base/file.h"
 #include "base/json.h"
-#include "clients/cpp/describe.h"
 #include "base/text.h"
+#include "cli/presentation.h"
+#include "clients/cpp/describe.h"
+#include "clients/cpp/output.h"
 
 namespace tickwise::cli {
 namespace {
@@ -64,8 +64,9 @@ class TracePrinter final : public RunPrinter {
   // The widths are fixed because later rows are not known yet.
   static void PrintRow(std::string_view time, std::string_view iteration, std::string_view phase,
                        std::string_view callback, std::string_view output) {
-    const std::string row = absl::StrFormat("%11s  %9s  %-11s  %s  %s", time, iteration, phase,
-                                            base::PadRight(base::Printable(callback), 34), base::Printable(output));
+    const std::string row =
+        absl::StrFormat("%11s  %9s  %-11s  %s  %s", time, iteration, phase,
+                        base::PadRight(base::Printable(callback), 34), base::Printable(output));
     std::cout << absl::StripTrailingAsciiWhitespace(row) << "\n";
   }
 };

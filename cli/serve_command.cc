@@ -16,6 +16,7 @@
 #include "absl/log/log.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
+#include "base/status_macros.h"
 #include "cli/commands.h"
 #include "service/server.h"
 
@@ -38,16 +39,23 @@ constexpr auto kLimitFlags = std::to_array<LimitFlag>({
     {"--max-callbacks", &service::Limits::max_callbacks, "Callbacks that one call may ask to run"},
     {"--max-output-bytes", &service::Limits::max_output_bytes, "Output that one run may ask for"},
     {"--max-call-ms", &service::Limits::max_call_ms, "Working time that one call may ask for"},
-    {"--max-pending-callbacks", &service::Limits::max_pending_callbacks, "Callbacks waiting in one loop"},
-    {"--max-retained-events", &service::Limits::max_retained_events, "Past events that one loop keeps"},
-    {"--max-worker-memory-bytes", &service::Limits::max_worker_memory_bytes, "Memory of a script's process"},
+    {"--max-pending-callbacks", &service::Limits::max_pending_callbacks,
+     "Callbacks waiting in one loop"},
+    {"--max-retained-events", &service::Limits::max_retained_events,
+     "Past events that one loop keeps"},
+    {"--max-worker-memory-bytes", &service::Limits::max_worker_memory_bytes,
+     "Memory of a script's process"},
     {"--max-loops", &service::Limits::max_loops, "Hosted loops"},
-    {"--max-loop-memory-bytes", &service::Limits::max_loop_memory_bytes, "Memory of all hosted loops"},
-    {"--max-memory-bytes", &service::Limits::max_memory_bytes, "Memory of the server's own process"},
+    {"--max-loop-memory-bytes", &service::Limits::max_loop_memory_bytes,
+     "Memory of all hosted loops"},
+    {"--max-memory-bytes", &service::Limits::max_memory_bytes,
+     "Memory of the server's own process"},
     {"--max-searches", &service::Limits::max_searches, "Explore and Check calls at once"},
     {"--max-runs", &service::Limits::max_runs, "Run calls at once"},
-    {"--max-streams", &service::Limits::max_streams, "Advance, WatchEvents and Attach calls at once"},
-    {"--max-write-stall-ms", &service::Limits::max_write_stall_ms, "How long a run waits for its reader"},
+    {"--max-streams", &service::Limits::max_streams,
+     "Advance, WatchEvents and Attach calls at once"},
+    {"--max-write-stall-ms", &service::Limits::max_write_stall_ms,
+     "How long a run waits for its reader"},
     {"--loop-idle-ms", &service::Limits::loop_idle_ms, "How long an unused loop is kept"},
 });
 
@@ -147,9 +155,9 @@ absl::StatusOr<int> ServeCommand::Run() {
   std::signal(SIGPIPE, SIG_IGN);
   absl::SetStderrThreshold(absl::LogSeverityAtLeast::kInfo);
   const StopRequest stop_request;
-  const absl::StatusOr<std::unique_ptr<service::Server>> started = service::Server::Start(options_);
-  if (!started.ok()) return started.status();
-  service::Server& server = **started;
+  ASSIGN_OR_RETURN(const std::unique_ptr<service::Server> started,
+                   service::Server::Start(options_));
+  service::Server& server = *started;
 
   for (const std::string& address : server.addresses()) {
     std::cerr << "Listening on " + address + "\n";

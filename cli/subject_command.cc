@@ -11,8 +11,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "cli/presentation.h"
 #include "base/file.h"
+#include "base/status_macros.h"
+#include "cli/presentation.h"
 
 namespace tickwise::cli {
 
@@ -79,21 +80,21 @@ absl::Status SubjectCommand::RefuseToOverwriteInput(const std::string& output) c
 }
 
 absl::StatusOr<files::SubjectMessage> SubjectCommand::ReadSubject() const {
-  absl::StatusOr<files::SubjectMessage> subject = files::ReadSubjectFile(path_, format_);
-  if (!subject.ok()) return subject;
-  auto* script = std::get_if<v1::Script>(&*subject);
+  ASSIGN_OR_RETURN(files::SubjectMessage subject, files::ReadSubjectFile(path_, format_));
+  auto* script = std::get_if<v1::Script>(&subject);
   if (script == nullptr) {
     // As a failed export leaves it.
-    if (std::get<v1::Program>(*subject).main().empty()) {
-      PrintWarnings(std::array{base::DisplayName(path_) + " has nothing in `main`, so nothing runs"});
+    if (std::get<v1::Program>(subject).main().empty()) {
+      PrintWarnings(
+          std::array{base::DisplayName(path_) + " has nothing in `main`, so nothing runs"});
     }
     if (arguments_.empty() && env_.empty() && data_files_.empty() && clicks_.empty() &&
         io_latency_ms_ == 0) {
       return subject;
     }
-    return absl::InvalidArgumentError(
-        absl::StrCat(base::DisplayName(path_), " is a program; only a script takes arguments, --env, ",
-                     "--file, --click and --io-latency"));
+    return absl::InvalidArgumentError(absl::StrCat(
+        base::DisplayName(path_), " is a program; only a script takes arguments, --env, ",
+        "--file, --click and --io-latency"));
   }
   script->mutable_argv()->Assign(arguments_.begin(), arguments_.end());
   script->set_io_latency_ms(io_latency_ms_);
@@ -112,7 +113,7 @@ absl::StatusOr<files::SubjectMessage> SubjectCommand::ReadSubject() const {
     *script->add_user_events() = *event;
   }
   for (const std::string& path : data_files_) {
-    if (absl::Status status = files::AddDataFiles(path, *script); !status.ok()) return status;
+    RETURN_IF_ERROR(files::AddDataFiles(path, *script));
   }
   return subject;
 }
@@ -122,13 +123,11 @@ absl::StatusOr<int> SubjectCommand::Run() {
   if (timeout_seconds_ == 0 || max_orders_ == 0 || max_paths_ == 0) {
     return absl::InvalidArgumentError("--timeout, --max-orders and --max-paths must be above 0");
   }
-  const absl::StatusOr<files::SubjectMessage> subject = ReadSubject();
-  if (!subject.ok()) return subject.status();
-  const absl::StatusOr<Connection> connection =
-      connection_.Connect(std::holds_alternative<v1::Script>(*subject));
-  if (!connection.ok()) return connection.status();
+  ASSIGN_OR_RETURN(const files::SubjectMessage subject, ReadSubject());
+  ASSIGN_OR_RETURN(const Connection connection,
+                   connection_.Connect(std::holds_alternative<v1::Script>(subject)));
 
-  absl::StatusOr<int> exit_code = RunOn(*subject, connection->client);
+  absl::StatusOr<int> exit_code = RunOn(subject, connection.client);
   // The service names the field of a program, but cannot know its file.
   const std::string_view message = exit_code.status().message();
   if (absl::StartsWith(message, "program.")) {

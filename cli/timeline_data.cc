@@ -12,10 +12,11 @@
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "base/status_macros.h"
 #include "cli/presentation.h"
+#include "clients/cpp/describe.h"
 #include "clients/cpp/output.h"
 #include "google/protobuf/util/json_util.h"
-#include "clients/cpp/describe.h"
 
 namespace tickwise::cli {
 namespace {
@@ -162,7 +163,8 @@ base::JsonObject SideJson(const TimelineSide& side, std::span<const TimelineSide
 }
 
 // The entry first. Files that no callback points into, such as data, stay out of the page.
-std::vector<base::JsonObject> FilesJson(const v1::Script& script, std::span<const TimelineSide> sides) {
+std::vector<base::JsonObject> FilesJson(const v1::Script& script,
+                                        std::span<const TimelineSide> sides) {
   std::set<std::string> used;
   for (const TimelineSide& side : sides) {
     for (const TracedOrder& order : side.orders) {
@@ -191,15 +193,14 @@ absl::StatusOr<TimelineSide> GatherSide(const Client& client, v1::RunRequest ope
                                         const v1::ExploreRequest& search) {
   opening.set_include_queues(true);
   absl::StatusOr<v1::RunResponse> run = client.Run(opening);
-  if (!run.ok()) return run.status();
+  RETURN_IF_ERROR(run.status());
   if (run->events().empty() || run->result().reason() == v1::END_REASON_INVALID_SOURCE) {
     return absl::InvalidArgumentError(run->result().message());
   }
-  absl::StatusOr<v1::ExploreResponse> found = client.Explore(search);
-  if (!found.ok()) return found.status();
+  ASSIGN_OR_RETURN(v1::ExploreResponse found, client.Explore(search));
 
-  TimelineSide side = {.profile = opening.profile(), .search = found->result()};
-  for (v1::Order& order : *found->mutable_orders()) side.orders.push_back({std::move(order)});
+  TimelineSide side = {.profile = opening.profile(), .search = found.result()};
+  for (v1::Order& order : *found.mutable_orders()) side.orders.push_back({std::move(order)});
   size_t bytes = run->ByteSizeLong();
   PlaceOpeningRun(*std::move(run), opening.witness(), side);
 
@@ -210,25 +211,25 @@ absl::StatusOr<TimelineSide> GatherSide(const Client& client, v1::RunRequest ope
     if (order.run) continue;
     replay.set_witness(order.order.witness());
     run = client.Run(replay);
-    if (!run.ok()) return run.status();
+    RETURN_IF_ERROR(run.status());
     bytes += run->ByteSizeLong();
     if (!run->events().empty()) order.run = *std::move(run);
   }
   return side;
 }
 
-absl::StatusOr<base::JsonObject> TimelineJson(const std::string& name, const files::SubjectMessage& subject,
-                                        const v1::SearchLimits& limits,
-                                        const std::vector<TimelineSide>& sides) {
+absl::StatusOr<base::JsonObject> TimelineJson(const std::string& name,
+                                              const files::SubjectMessage& subject,
+                                              const v1::SearchLimits& limits,
+                                              const std::vector<TimelineSide>& sides) {
   base::JsonObject json;
   json.Add("name", name);
   if (const auto* script = std::get_if<v1::Script>(&subject)) {
     json.Add("files", FilesJson(*script, sides));
   } else {
     std::string program;
-    absl::Status status = google::protobuf::util::MessageToJsonString(
-        std::get<v1::Program>(subject), &program, {.preserve_proto_field_names = true});
-    if (!status.ok()) return status;
+    RETURN_IF_ERROR(google::protobuf::util::MessageToJsonString(
+        std::get<v1::Program>(subject), &program, {.preserve_proto_field_names = true}));
     json.Add("program", program);
   }
   if (limits.has_max_stall_ms()) json.Add("maxStallMs", limits.max_stall_ms());

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "clients/cpp/client.h"
 #include "base/json.h"
+#include "clients/cpp/client.h"
 #include "clients/cpp/files/subject_file.h"
 #include "tickwise/v1/order_service.pb.h"
 
@@ -35,9 +35,10 @@ struct TimelineSide {
 absl::StatusOr<TimelineSide> GatherSide(const Client& client, v1::RunRequest opening,
                                         const v1::ExploreRequest& search);
 
-absl::StatusOr<base::JsonObject> TimelineJson(const std::string& name, const files::SubjectMessage& subject,
-                                        const v1::SearchLimits& limits,
-                                        const std::vector<TimelineSide>& sides);
+absl::StatusOr<base::JsonObject> TimelineJson(const std::string& name,
+                                              const files::SubjectMessage& subject,
+                                              const v1::SearchLimits& limits,
+                                              const std::vector<TimelineSide>& sides);
 
 }  // namespace tickwise::cli
 

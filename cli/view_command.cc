@@ -8,14 +8,15 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "base/status_macros.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/presentation.h"
 #include "cli/subject_command.h"
 #include "cli/timeline_data.h"
-#include "base/file.h"
-#include "base/json.h"
 #include "cli/view/timeline_page.h"
-#include "base/text.h"
 
 namespace tickwise::cli {
 namespace {
@@ -51,20 +52,17 @@ Exits with 0 if the page was written. The page says whether its list of orders i
 
  private:
   absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) override {
-    if (absl::Status status = RefuseToOverwriteInput(output_); !status.ok()) return status;
-    const absl::StatusOr<std::vector<std::string>> names = ProfileNames();
-    if (!names.ok()) return names.status();
+    RETURN_IF_ERROR(RefuseToOverwriteInput(output_));
+    ASSIGN_OR_RETURN(const std::vector<std::string> names, ProfileNames());
 
     std::vector<TimelineSide> sides;
-    for (const std::string& name : *names) {
-      absl::StatusOr<TimelineSide> side = Gather(subject, client, name);
-      if (!side.ok()) return side.status();
-      sides.push_back(*std::move(side));
+    for (const std::string& name : names) {
+      ASSIGN_OR_RETURN(TimelineSide side, Gather(subject, client, name));
+      sides.push_back(std::move(side));
     }
-    const absl::StatusOr<base::JsonObject> data =
-        TimelineJson(base::DisplayName(path()), subject, search_limits(), sides);
-    if (!data.ok()) return data.status();
-    if (absl::Status status = base::WriteFile(output_, TimelinePage(*data)); !status.ok()) return status;
+    ASSIGN_OR_RETURN(const base::JsonObject data,
+                     TimelineJson(base::DisplayName(path()), subject, search_limits(), sides));
+    RETURN_IF_ERROR(base::WriteFile(output_, TimelinePage(data)));
     Report(sides);
     return kExitSuccess;
   }
@@ -101,8 +99,8 @@ Exits with 0 if the page was written. The page says whether its list of orders i
     for (const TimelineSide& side : sides) {
       const auto traces = std::ranges::count_if(
           side.orders, [](const TracedOrder& order) { return order.run.has_value(); });
-      absl::StrAppend(&text, profiles.empty() ? ": " : ", ", base::Count(side.search.orders(), "order"),
-                      " on ", side.profile);
+      absl::StrAppend(&text, profiles.empty() ? ": " : ", ",
+                      base::Count(side.search.orders(), "order"), " on ", side.profile);
       profiles.push_back(base::JsonObject()
                              .Add("name", side.profile)
                              .Add("complete", side.search.complete())
@@ -114,7 +112,8 @@ Exits with 0 if the page was written. The page says whether its list of orders i
             absl::StrCat("the search on ", side.profile, " is ", DescribeIncomplete(side.search))});
       }
     }
-    const base::JsonObject summary = base::JsonObject().Add("output", output_).Add("profiles", profiles);
+    const base::JsonObject summary =
+        base::JsonObject().Add("output", output_).Add("profiles", profiles);
     std::cout << (json() ? base::ToJson(summary) : text + ".") << "\n";
   }
 

@@ -6,5 +6,11 @@ package(default_visibility = ["//:runtime_users"])
 
 cc_folder(
     name = "runtimes",
-    deps = ["//base", "//engine/world", "//runtimes/preload:files", "//runtimes/preload:plan", "@env//:absl"],
+    deps = [
+        "//base",
+        "//engine/world",
+        "//runtimes/preload:files",
+        "//runtimes/preload:plan",
+        "@env//:absl",
+    ],
 )

@@ -8,10 +8,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/file.h"
+#include "base/scratch_folder.h"
+#include "base/status_macros.h"
+#include "engine/world/witness.h"
 #include "runtimes/preload/files.h"
 #include "runtimes/preload/plan.h"
-#include "base/scratch_folder.h"
-#include "engine/world/witness.h"
 
 namespace tickwise::runtimes {
 namespace {
@@ -24,7 +25,8 @@ std::vector<PlanStep> StepsOf(const engine::Witness& witness) {
   for (const engine::Witness::Reading& reading : witness.readings) {
     steps.push_back({reading.is_poll ? PlanStep::Kind::kPoll : PlanStep::Kind::kReading,
                      reading.value.count()});
-    for (const engine::OperationId id : reading.ready) steps.push_back({PlanStep::Kind::kOperation, id});
+    for (const engine::OperationId id : reading.ready)
+      steps.push_back({PlanStep::Kind::kOperation, id});
   }
   return steps;
 }
@@ -34,7 +36,8 @@ std::string_view BytesOf(std::span<const T> values) {
   return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
 }
 
-base::SubprocessOptions OptionsFor(const NodeCommand& command, const std::filesystem::path& folder) {
+base::SubprocessOptions OptionsFor(const NodeCommand& command,
+                                   const std::filesystem::path& folder) {
   base::SubprocessOptions options;
   options.argv = {command.node, "--require", folder / "start.cjs", "--", command.script};
   options.argv.insert(options.argv.end(), command.arguments.begin(), command.arguments.end());
@@ -54,36 +57,34 @@ base::SubprocessOptions OptionsFor(const NodeCommand& command, const std::filesy
 
 absl::StatusOr<NodeRun> RunWithPlan(const NodeCommand& command, Plan plan,
                                     std::span<const PlanStep> steps) {
-  const absl::StatusOr<base::ScratchFolder> scratch = base::ScratchFolder::Create();
-  if (!scratch.ok()) return scratch.status();
-  const std::filesystem::path& folder = scratch->path();
+  ASSIGN_OR_RETURN(const base::ScratchFolder scratch, base::ScratchFolder::Create());
+  const std::filesystem::path& folder = scratch.path();
   absl::Status written =
       base::WriteFile(folder / "plan", absl::StrCat(BytesOf<Plan>({&plan, 1}), BytesOf(steps)));
   for (const base::EmbeddedFile& file : PreloadFiles()) {
-    written.Update(base::WriteFile(folder / std::filesystem::path(file.path).filename(), file.contents));
+    written.Update(
+        base::WriteFile(folder / std::filesystem::path(file.path).filename(), file.contents));
   }
-  if (!written.ok()) return written;
+  RETURN_IF_ERROR(written);
 
-  absl::StatusOr<base::SubprocessResult> process = base::RunSubprocess(OptionsFor(command, folder));
-  if (!process.ok()) return process.status();
-  const absl::StatusOr<std::string> answer = base::ReadFile(folder / "plan");
-  if (!answer.ok()) return answer.status();
-  std::memcpy(&plan, answer->data(), std::min(answer->size(), sizeof(plan)));
-  if (plan.took_control == 0 && process->end != base::SubprocessResult::End::kInterrupted) {
+  ASSIGN_OR_RETURN(base::SubprocessResult process,
+                   base::RunSubprocess(OptionsFor(command, folder)));
+  ASSIGN_OR_RETURN(const std::string answer, base::ReadFile(folder / "plan"));
+  std::memcpy(&plan, answer.data(), std::min(answer.size(), sizeof(plan)));
+  if (plan.took_control == 0 && process.end != base::SubprocessResult::End::kInterrupted) {
     return absl::FailedPreconditionError(absl::StrCat(
-        command.node, " ", process->DescribeEnd(), " before the script began under our control. ",
+        command.node, " ", process.DescribeEnd(), " before the script began under our control. ",
         "That needs a Node that is linked to glibc, and a TMPDIR that allows running programs.",
-        process->err.empty() ? "" : " It said:\n", process->err));
+        process.err.empty() ? "" : " It said:\n", process.err));
   }
-  return NodeRun{*std::move(process), plan.departures};
+  return NodeRun{std::move(process), plan.departures};
 }
 
 }  // namespace
 
 absl::StatusOr<NodeRun> ReplayWitness(const NodeCommand& command, std::string_view witness) {
-  const absl::StatusOr<engine::Witness> parsed = engine::ParseWitness(witness);
-  if (!parsed.ok()) return parsed.status();
-  return RunWithPlan(command, {.mode = Plan::Mode::kWitness}, StepsOf(*parsed));
+  ASSIGN_OR_RETURN(const engine::Witness parsed, engine::ParseWitness(witness));
+  return RunWithPlan(command, {.mode = Plan::Mode::kWitness}, StepsOf(parsed));
 }
 
 absl::StatusOr<NodeRun> RunErratically(const NodeCommand& command, uint64_t seed) {
@@ -91,9 +92,8 @@ absl::StatusOr<NodeRun> RunErratically(const NodeCommand& command, uint64_t seed
 }
 
 absl::StatusOr<std::string> ProfileOfWitness(std::string_view witness) {
-  const absl::StatusOr<engine::Witness> parsed = engine::ParseWitness(witness);
-  if (!parsed.ok()) return parsed.status();
-  return parsed->profile;
+  ASSIGN_OR_RETURN(const engine::Witness parsed, engine::ParseWitness(witness));
+  return parsed.profile;
 }
 
 }  // namespace tickwise::runtimes

@@ -13,6 +13,7 @@
 #include "absl/strings/strip.h"
 #include "absl/time/time.h"
 #include "base/scratch_folder.h"
+#include "base/status_macros.h"
 #include "base/subprocess.h"
 
 namespace tickwise::runtimes {
@@ -54,22 +55,21 @@ std::optional<int> ProfileNumber(int major, Version uv) {
 }  // namespace
 
 absl::StatusOr<RuntimeInfo> ProbeRuntime(std::string_view command) {
-  const absl::StatusOr<base::ScratchFolder> folder = base::ScratchFolder::Create();
-  if (!folder.ok()) return folder.status();
-  const std::string script = (folder->path() / "probe.cjs").string();
-  if (absl::Status written = base::WriteWholeFile(script, kProbe); !written.ok()) return written;
-  const absl::StatusOr<base::SubprocessResult> run =
-      base::RunSubprocess({.argv = base::ShellCommand(command, script), .timeout = absl::Seconds(30)});
-  if (!run.ok()) return run.status();
-  for (const std::string& line : base::OutputLines(run->out)) {
+  ASSIGN_OR_RETURN(const base::ScratchFolder folder, base::ScratchFolder::Create());
+  const std::string script = (folder.path() / "probe.cjs").string();
+  RETURN_IF_ERROR(base::WriteWholeFile(script, kProbe));
+  ASSIGN_OR_RETURN(const base::SubprocessResult run,
+                   base::RunSubprocess({.argv = base::ShellCommand(command, script),
+                                        .timeout = absl::Seconds(30)}));
+  for (const std::string& line : base::OutputLines(run.out)) {
     const std::vector<std::string> fields = absl::StrSplit(line, '\t');
     if (fields.size() == 6 && fields[0] == "runtime") {
       return RuntimeInfo{fields[1], fields[2], fields[3], fields[4], fields[5]};
     }
   }
-  const std::string_view complaint = absl::StripAsciiWhitespace(run->err).substr(0, 500);
+  const std::string_view complaint = absl::StripAsciiWhitespace(run.err).substr(0, 500);
   return absl::InvalidArgumentError(absl::StrCat("`", command, " FILE` does not run a script: it ",
-                                                 run->DescribeEnd(), " without the script's output",
+                                                 run.DescribeEnd(), " without the script's output",
                                                  complaint.empty() ? "" : ": ", complaint));
 }
 

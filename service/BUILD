@@ -11,7 +11,10 @@ cc_library(
     name = "server_header",
     hdrs = ["server.h"],
     visibility = ["//service/server:__pkg__"],
-    deps = [":limits", "@env//:absl"],
+    deps = [
+        ":limits",
+        "@env//:absl",
+    ],
 )
 
 cc_library(

@@ -7,7 +7,11 @@ package(default_visibility = ["//cli:__pkg__"])
 
 cc_folder(
     name = "view",
-    deps = ["//base", ":page_files", "@env//:absl"],
+    deps = [
+        ":page_files",
+        "//base",
+        "@env//:absl",
+    ],
 )
 
 embedded_files(

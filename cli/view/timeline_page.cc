@@ -6,8 +6,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
-#include "cli/view/page_files.h"
 #include "base/embedded_file.h"
+#include "cli/view/page_files.h"
 
 namespace tickwise::cli {
 
@@ -27,7 +27,8 @@ std::string TimelinePage(const base::JsonObject& data) {
   // Without "<", no text can end the element that holds it, or open a comment in it.
   const std::string inert_data = absl::StrReplaceAll(base::ToJson(data), {{"<", "\\u003c"}});
   return absl::StrReplaceAll(
-      html, {{"/* STYLE */", style}, {"\"MODULES\"", base::ToJson(modules)}, {"\"DATA\"", inert_data}});
+      html,
+      {{"/* STYLE */", style}, {"\"MODULES\"", base::ToJson(modules)}, {"\"DATA\"", inert_data}});
 }
 
 }  // namespace tickwise::cli

@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
+#include "base/status_macros.h"
 #include "clients/cpp/private_server.h"
 #include "grpcpp/grpcpp.h"
 #include "tickwise/v1/loop_service.grpc.pb.h"
@@ -68,13 +69,12 @@ absl::Status ReadPem(const std::string& path, std::string& pem) {
 // The channel keeps its server running.
 absl::StatusOr<std::shared_ptr<grpc::Channel>> ChannelToPrivateServer(
     const grpc::ChannelArguments& arguments) {
-  absl::StatusOr<std::shared_ptr<PrivateServer>> server = PrivateServer::Start();
-  if (!server.ok()) return server.status();
-  const auto channel = grpc::CreateCustomChannel((*server)->address(),
-                                                 grpc::InsecureChannelCredentials(), arguments);
+  ASSIGN_OR_RETURN(std::shared_ptr<PrivateServer> server, PrivateServer::Start());
+  const auto channel =
+      grpc::CreateCustomChannel(server->address(), grpc::InsecureChannelCredentials(), arguments);
   const auto both =
       std::make_shared<std::pair<std::shared_ptr<PrivateServer>, std::shared_ptr<grpc::Channel>>>(
-          *server, channel);
+          server, channel);
   return std::shared_ptr<grpc::Channel>(both, channel.get());
 }
 
@@ -88,13 +88,13 @@ auto GatherInto(Response& all) {
 
 template <typename Response>
 absl::StatusOr<std::string> HandleOf(const absl::StatusOr<Response>& response) {
-  if (!response.ok()) return response.status();
+  RETURN_IF_ERROR(response.status());
   return response->handle();
 }
 
 template <typename Response>
 absl::StatusOr<v1::Loop> LoopOf(const absl::StatusOr<Response>& response) {
-  if (!response.ok()) return response.status();
+  RETURN_IF_ERROR(response.status());
   return response->loop();
 }
 
@@ -195,7 +195,7 @@ absl::StatusOr<Client> Client::Connect(const ConnectionOptions& options) {
   absl::Status status = ReadPem(options.ca_file, ssl.pem_root_certs);
   status.Update(ReadPem(options.certificate_file, ssl.pem_cert_chain));
   status.Update(ReadPem(options.key_file, ssl.pem_private_key));
-  if (!status.ok()) return status;
+  RETURN_IF_ERROR(status);
   const bool tls = options.tls || !options.ca_file.empty() || !options.certificate_file.empty();
 
   grpc::ChannelArguments arguments;
@@ -205,9 +205,8 @@ absl::StatusOr<Client> Client::Connect(const ConnectionOptions& options) {
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetMaxReceiveMessageSize(kMaxResponseBytes);
   if (options.address.empty()) {
-    const auto channel = ChannelToPrivateServer(arguments);
-    if (!channel.ok()) return channel.status();
-    return Client(*channel, options);
+    ASSIGN_OR_RETURN(const auto channel, ChannelToPrivateServer(arguments));
+    return Client(channel, options);
   }
   const auto credentials = tls ? grpc::SslCredentials(ssl) : grpc::InsecureChannelCredentials();
   return Client(grpc::CreateCustomChannel(options.address, credentials, arguments), options);
@@ -224,7 +223,7 @@ absl::Status Client::Run(const v1::RunRequest& request,
 
 absl::StatusOr<v1::RunResponse> Client::Run(const v1::RunRequest& request) const {
   v1::RunResponse all;
-  if (absl::Status status = Run(request, GatherInto(all)); !status.ok()) return status;
+  RETURN_IF_ERROR(Run(request, GatherInto(all)));
   return all;
 }
 
@@ -236,7 +235,7 @@ absl::Status Client::Explore(const v1::ExploreRequest& request,
 
 absl::StatusOr<v1::ExploreResponse> Client::Explore(const v1::ExploreRequest& request) const {
   v1::ExploreResponse all;
-  if (absl::Status status = Explore(request, GatherInto(all)); !status.ok()) return status;
+  RETURN_IF_ERROR(Explore(request, GatherInto(all)));
   all.clear_progress();
   return all;
 }
@@ -329,9 +328,7 @@ absl::Status Client::Advance(v1::AdvanceRequest request,
 
 absl::StatusOr<v1::AdvanceResponse> Client::Advance(v1::AdvanceRequest request) const {
   v1::AdvanceResponse all;
-  if (absl::Status status = Advance(std::move(request), GatherInto(all)); !status.ok()) {
-    return status;
-  }
+  RETURN_IF_ERROR(Advance(std::move(request), GatherInto(all)));
   return all;
 }
 
@@ -373,7 +370,7 @@ absl::StatusOr<v1::AdvanceResponse> Client::Attach(const std::string& loop_id, c
         if (part.has_stop()) *all.mutable_stop() = part.stop();
         return true;
       });
-  if (!status.ok()) return status;
+  RETURN_IF_ERROR(status);
   return all;
 }
 

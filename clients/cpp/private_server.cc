@@ -13,6 +13,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/match.h"
 #include "base/spawn.h"
+#include "base/status_macros.h"
 
 namespace tickwise {
 
@@ -24,7 +25,7 @@ absl::StatusOr<std::shared_ptr<PrivateServer>> PrivateServer::Start() {
   server->folder_ = folder;
   absl::Status status = server->Spawn();
   if (status.ok()) status = server->AwaitListening();
-  if (!status.ok()) return status;
+  RETURN_IF_ERROR(status);
   return server;
 }
 

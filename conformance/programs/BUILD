@@ -6,5 +6,10 @@ package(default_visibility = ["//:conformance_users"])
 
 cc_folder(
     name = "programs",
-    deps = ["//proto:program", "@env//:absl", "@env//:protobuf"],
+    deps = [
+        "//base",
+        "//proto:program",
+        "@env//:absl",
+        "@env//:protobuf",
+    ],
 )

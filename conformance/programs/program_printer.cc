@@ -15,6 +15,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "base/status_macros.h"
 #include "conformance/programs/operations.h"
 #include "conformance/programs/script_helpers.h"
 
@@ -71,7 +72,7 @@ class Printer {
       absl::StrAppend(&functions, "function ", Name("run_", callback.label()), "() {\n",
                       Body(callback.operations(), callback.label(), 1), "}\n");
     }
-    if (!status_.ok()) return status_;
+    RETURN_IF_ERROR(status_);
 
     std::string head = absl::StrJoin(helpers_, "");
     for (const std::string& variable : variables_) absl::StrAppend(&head, "let ", variable, ";\n");

@@ -6,5 +6,10 @@ package(default_visibility = ["//:conformance_users"])
 
 cc_folder(
     name = "reports",
-    deps = ["//base", "//conformance/runner", "@env//:absl", "@env//:utf8"],
+    deps = [
+        "//base",
+        "//conformance/runner",
+        "@env//:absl",
+        "@env//:utf8",
+    ],
 )

@@ -15,7 +15,8 @@ base::JsonObject CaseJson(const CaseResult& result) {
   std::vector<base::JsonObject> observed;
   observed.reserve(finding.observed.size());
   for (const Order& order : finding.observed) {
-    observed.push_back(base::JsonObject().Add("lines", order.lines).Add("exitCode", order.exit_code));
+    observed.push_back(
+        base::JsonObject().Add("lines", order.lines).Add("exitCode", order.exit_code));
   }
   return base::JsonObject()
       .Add("name", result.name)
@@ -42,17 +43,17 @@ std::string FormatJson(const Report& report) {
   for (const CaseResult& result : report.results) cases.push_back(CaseJson(result));
   const Tally tally = TallyOf(report.results);
   const base::JsonObject totals = base::JsonObject()
-                                .Add("pass", tally.pass)
-                                .Add("fail", tally.fail)
-                                .Add("error", tally.error)
-                                .Add("skip", tally.skip)
-                                .Add("knownFailing", tally.known_failing)
-                                .Add("suspicious", tally.suspicious);
+                                      .Add("pass", tally.pass)
+                                      .Add("fail", tally.fail)
+                                      .Add("error", tally.error)
+                                      .Add("skip", tally.skip)
+                                      .Add("knownFailing", tally.known_failing)
+                                      .Add("suspicious", tally.suspicious);
   return base::ToJson(base::JsonObject()
-                    .Add("ok", report.Passed())
-                    .Add("totals", totals)
-                    .Add("problems", report.problems)
-                    .Add("cases", cases)) +
+                          .Add("ok", report.Passed())
+                          .Add("totals", totals)
+                          .Add("problems", report.problems)
+                          .Add("cases", cases)) +
          "\n";
 }
 

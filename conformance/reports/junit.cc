@@ -9,10 +9,10 @@
 #include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "base/text.h"
 #include "conformance/reports/reports.h"
 #include "conformance/reports/summary.h"
 #include "utf8_validity.h"
-#include "base/text.h"
 
 namespace tickwise::conformance {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "base/text.h"
 #include "conformance/reports/reports.h"
 #include "conformance/reports/summary.h"
-#include "base/text.h"
 
 namespace tickwise::conformance {
 namespace {

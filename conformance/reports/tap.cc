@@ -3,9 +3,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "base/text.h"
 #include "conformance/reports/reports.h"
 #include "conformance/reports/summary.h"
-#include "base/text.h"
 
 namespace tickwise::conformance {
 namespace {

@@ -6,5 +6,15 @@ package(default_visibility = ["//:conformance_users"])
 
 cc_folder(
     name = "runner",
-    deps = ["//base", "//clients/cpp/files", "//clients/cpp:client", "//conformance/programs", "//conformance/table", "//conformance/testees", "//runtimes", "//runtimes/chromium", "@env//:absl"],
+    deps = [
+        "//base",
+        "//clients/cpp:client",
+        "//clients/cpp/files",
+        "//conformance/programs",
+        "//conformance/table",
+        "//conformance/testees",
+        "//runtimes",
+        "//runtimes/chromium",
+        "@env//:absl",
+    ],
 )

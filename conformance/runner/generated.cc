@@ -3,12 +3,12 @@
 #include <variant>
 
 #include "absl/strings/str_cat.h"
+#include "base/text.h"
+#include "clients/cpp/describe.h"
 #include "conformance/programs/program_generator.h"
 #include "conformance/programs/program_printer.h"
 #include "conformance/programs/program_shrinker.h"
 #include "conformance/testees/mismatch.h"
-#include "clients/cpp/describe.h"
-#include "base/text.h"
 
 namespace tickwise::conformance {
 namespace {

@@ -8,16 +8,16 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "runtimes/runtime_info.h"
+#include "base/status_macros.h"
 #include "runtimes/chromium/chromium.h"
+#include "runtimes/runtime_info.h"
 
 namespace tickwise::conformance {
 
 absl::StatusOr<Profiles> Profiles::Of(const Client& client) {
-  const absl::StatusOr<v1::ListProfilesResponse> list = client.ListProfiles();
-  if (!list.ok()) return list.status();
+  ASSIGN_OR_RETURN(const v1::ListProfilesResponse list, client.ListProfiles());
   Profiles profiles;
-  for (const v1::Profile& profile : list->profiles()) {
+  for (const v1::Profile& profile : list.profiles()) {
     profiles.names.push_back(profile.name());
     if (profile.is_default() || profiles.default_name.empty())
       profiles.default_name = profile.name();
@@ -48,34 +48,32 @@ absl::StatusOr<std::vector<Contender>> LineUp(const std::vector<std::string>& co
                                               const Runtime& settings,
                                               const std::vector<std::string>& wanted,
                                               const Client& judge) {
-  const absl::StatusOr<Profiles> profiles = Profiles::Of(judge);
-  if (!profiles.ok()) return profiles.status();
+  ASSIGN_OR_RETURN(const Profiles profiles, Profiles::Of(judge));
   std::vector<Contender> contenders;
   for (const std::string& command : commands) {
     absl::StatusOr<std::shared_ptr<Chromium>> browser = std::shared_ptr<Chromium>();
     if (runtimes::NamesChromium(command)) browser = Chromium::Start(command);
-    if (!browser.ok()) return browser.status();
-    absl::StatusOr<runtimes::RuntimeInfo> info =
+    RETURN_IF_ERROR(browser.status());
+    ASSIGN_OR_RETURN(
+        runtimes::RuntimeInfo info,
         *browser ? runtimes::RuntimeInfo{.product = "Chromium", .version = (*browser)->version()}
-                 : runtimes::ProbeRuntime(command);
-    if (!info.ok()) return info.status();
-    if (settings.erratic && !info->IsNode()) {
+                 : runtimes::ProbeRuntime(command));
+    if (settings.erratic && !info.IsNode()) {
       return absl::InvalidArgumentError(absl::StrCat("--erratic: `", command, "` is not Node"));
     }
     std::vector<std::string> names = wanted;
     if (names.empty() && *browser) names = {"browser"};
-    if (names.empty() && info->IsNode()) {
-      const absl::StatusOr<std::string> own = runtimes::ProfileOfNode(info->node_version, info->uv_version);
-      if (!own.ok()) return own.status();
-      names = {*own};
+    if (names.empty() && info.IsNode()) {
+      ASSIGN_OR_RETURN(const std::string own,
+                       runtimes::ProfileOfNode(info.node_version, info.uv_version));
+      names = {own};
     }
-    const absl::StatusOr<std::vector<std::string>> chosen = profiles->Choose(names);
-    if (!chosen.ok()) return chosen.status();
+    ASSIGN_OR_RETURN(const std::vector<std::string> chosen, profiles.Choose(names));
     Runtime runtime = settings;
     runtime.command = command;
     runtime.browser = *browser;
-    runtime.info = *std::move(info);
-    for (const std::string& profile : *chosen)
+    runtime.info = std::move(info);
+    for (const std::string& profile : chosen)
       contenders.push_back({runtime, Model(judge, profile)});
   }
   return contenders;

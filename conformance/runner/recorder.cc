@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "base/file.h"
+#include "base/status_macros.h"
 #include "clients/cpp/files/subject_file.h"
 #include "conformance/table/table_reader.h"
 #include "conformance/testees/evidence.h"
@@ -33,29 +34,26 @@ absl::StatusOr<v1::Script> AsTableScript(const v1::Script& script) {
   v1::Script result;
   result.set_entry(absolute(script.entry()).lexically_relative(root).string());
   for (const auto& [path, content] : script.files()) {
-    absl::StatusOr<std::string> text = base::CleanText(content, path);
-    if (!text.ok()) return text.status();
-    (*result.mutable_files())[absolute(path).lexically_relative(root).string()] = *std::move(text);
+    ASSIGN_OR_RETURN(std::string text, base::CleanText(content, path));
+    (*result.mutable_files())[absolute(path).lexically_relative(root).string()] = std::move(text);
   }
   return result;
 }
 
 absl::StatusOr<Case> CaseOfFile(const std::string& path) {
-  absl::StatusOr<files::SubjectMessage> subject = files::ReadSubjectFile(path);
-  if (!subject.ok()) return subject.status();
+  ASSIGN_OR_RETURN(files::SubjectMessage subject, files::ReadSubjectFile(path));
   Case entry{.topic = "recorded",
              .short_name = fs::path(path).stem().string(),
              .rule = "It prints an order that it printed when it was recorded.",
              .location = path,
-             .subject = *subject};
-  if (const auto* original = std::get_if<v1::Script>(&*subject)) {
-    const absl::StatusOr<v1::Script> script = AsTableScript(*original);
-    if (!script.ok()) return script.status();
-    std::string_view source = script->files().at(script->entry());
+             .subject = subject};
+  if (const auto* original = std::get_if<v1::Script>(&subject)) {
+    ASSIGN_OR_RETURN(const v1::Script script, AsTableScript(*original));
+    std::string_view source = script.files().at(script.entry());
     if (absl::ConsumePrefix(&source, "//")) {
       entry.rule = absl::StripAsciiWhitespace(source.substr(0, source.find('\n')));
     }
-    entry.subject = *script;
+    entry.subject = script;
   }
   return entry;
 }
@@ -63,7 +61,7 @@ absl::StatusOr<Case> CaseOfFile(const std::string& path) {
 absl::Status CheckIsText(const Expectation& expectation) {
   for (const Order& order : expectation.orders) {
     for (const std::string& line : order.lines) {
-      if (absl::Status status = base::CleanText(line, "its output").status(); !status.ok()) return status;
+      RETURN_IF_ERROR(base::CleanText(line, "its output").status());
     }
   }
   return absl::OkStatus();
@@ -78,15 +76,13 @@ absl::StatusOr<std::vector<Case>> LoadCasesToRecord(const std::vector<std::strin
   std::string topic = "recorded";
   for (const std::string& path : paths) {
     if (IsTableFile(path)) {
-      const absl::StatusOr<std::vector<Case>> table =
-          LoadTables({path}, {.profiles = profiles, .orders_are_optional = true});
-      if (!table.ok()) return table.status();
-      topic = table->front().topic;
-      cases.insert(cases.end(), table->begin(), table->end());
+      ASSIGN_OR_RETURN(const std::vector<Case> table,
+                       LoadTables({path}, {.profiles = profiles, .orders_are_optional = true}));
+      topic = table.front().topic;
+      cases.insert(cases.end(), table.begin(), table.end());
     } else {
-      absl::StatusOr<Case> entry = CaseOfFile(path);
-      if (!entry.ok()) return entry.status();
-      cases.push_back(*std::move(entry));
+      ASSIGN_OR_RETURN(Case entry, CaseOfFile(path));
+      cases.push_back(std::move(entry));
     }
   }
   std::set<std::string> names;

@@ -14,6 +14,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/file.h"
+#include "base/status_macros.h"
 
 namespace tickwise::conformance {
 namespace {
@@ -48,7 +49,7 @@ absl::StatusOr<Shard> ShardFromEnvironment() {
     return absl::InvalidArgumentError("TEST_SHARD_INDEX must be from 0 to TEST_TOTAL_SHARDS - 1");
   }
   if (const char* status_file = std::getenv("TEST_SHARD_STATUS_FILE")) {
-    if (absl::Status touched = base::WriteFile(status_file, ""); !touched.ok()) return touched;
+    RETURN_IF_ERROR(base::WriteFile(status_file, ""));
   }
   return shard;
 }

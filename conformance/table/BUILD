@@ -6,5 +6,13 @@ package(default_visibility = ["//:conformance_users"])
 
 cc_folder(
     name = "table",
-    deps = ["//base", "//clients/cpp/files", "//conformance/programs", "//conformance/tables:built_in_tables", "@env//:absl", "@env//:protobuf", "@env//:yaml_cpp"],
+    deps = [
+        "//base",
+        "//clients/cpp/files",
+        "//conformance/programs",
+        "//conformance/tables:built_in_tables",
+        "@env//:absl",
+        "@env//:protobuf",
+        "@env//:yaml_cpp",
+    ],
 )

@@ -18,6 +18,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/file.h"
+#include "base/status_macros.h"
 #include "clients/cpp/files/typing_slips.h"
 #include "clients/cpp/files/yaml_message.h"
 #include "conformance/programs/program_printer.h"
@@ -57,7 +58,7 @@ class TableParser {
     for (const YAML::Node& node : List(Required(table, "cases", root), "case")) {
       if (status_.ok()) cases.push_back(ParseCase(node, topic));
     }
-    if (!status_.ok()) return status_;
+    RETURN_IF_ERROR(status_);
     return cases;
   }
 
@@ -285,7 +286,8 @@ using TableTexts = std::vector<std::pair<std::string, std::string>>;
 absl::StatusOr<TableTexts> ReadTableTexts(const std::vector<std::string>& paths) {
   TableTexts texts;
   if (paths.empty()) {
-    for (const base::EmbeddedFile& file : BuiltInTables()) texts.emplace_back(file.path, file.contents);
+    for (const base::EmbeddedFile& file : BuiltInTables())
+      texts.emplace_back(file.path, file.contents);
   }
   for (const std::string& path : paths) {
     std::set<std::string> files;
@@ -299,9 +301,8 @@ absl::StatusOr<TableTexts> ReadTableTexts(const std::vector<std::string>& paths)
       if (file.ends_with(".js") || file.ends_with(".cjs") || file.ends_with(".mjs")) {
         return absl::InvalidArgumentError(file + " is a script; --record makes a table of it");
       }
-      absl::StatusOr<std::string> text = base::ReadTextFile(file);
-      if (!text.ok()) return text.status();
-      texts.emplace_back(base::DisplayName(file), *std::move(text));
+      ASSIGN_OR_RETURN(std::string text, base::ReadTextFile(file));
+      texts.emplace_back(base::DisplayName(file), std::move(text));
     }
   }
   return texts;
@@ -320,14 +321,12 @@ absl::StatusOr<std::vector<Case>> ParseTable(const std::string& text, const std:
 
 absl::StatusOr<std::vector<Case>> LoadTables(const std::vector<std::string>& paths,
                                              const TableOptions& options) {
-  const absl::StatusOr<TableTexts> texts = ReadTableTexts(paths);
-  if (!texts.ok()) return texts.status();
+  ASSIGN_OR_RETURN(const TableTexts texts, ReadTableTexts(paths));
   std::vector<Case> cases;
   std::map<std::string, std::string> locations;
-  for (const auto& [file, text] : *texts) {
-    absl::StatusOr<std::vector<Case>> table = ParseTable(text, file, options);
-    if (!table.ok()) return table.status();
-    for (Case& entry : *table) {
+  for (const auto& [file, text] : texts) {
+    ASSIGN_OR_RETURN(std::vector<Case> table, ParseTable(text, file, options));
+    for (Case& entry : table) {
       const auto [earlier, is_new] = locations.emplace(entry.name(), entry.location);
       if (!is_new) {
         return absl::InvalidArgumentError(absl::StrCat(entry.location, ": the case ", entry.name(),
@@ -341,7 +340,8 @@ absl::StatusOr<std::vector<Case>> LoadTables(const std::vector<std::string>& pat
 
 bool IsTableFile(const std::string& path) {
   if (!HasYamlExtension(path)) return false;
-  const absl::StatusOr<YAML::Node> root = files::ParseYaml(base::ReadTextFile(path).value_or(""), path);
+  const absl::StatusOr<YAML::Node> root =
+      files::ParseYaml(base::ReadTextFile(path).value_or(""), path);
   return root.ok() && root->IsMap() && (*root)["cases"].IsDefined();
 }
 

@@ -1,4 +1,4 @@
-load("//tools:embed.bzl", "embedded_files")
+load("//base:embed.bzl", "embedded_files")
 
 package(default_visibility = ["//visibility:public"])
 

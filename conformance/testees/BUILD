@@ -6,5 +6,17 @@ package(default_visibility = ["//:conformance_users"])
 
 cc_folder(
     name = "testees",
-    deps = ["//base", "//clients/cpp/files", "//clients/cpp:client", "//conformance/programs", "//conformance/table", "//proto:loop_service", "//proto:order_service", "//proto:program", "//runtimes", "//runtimes/chromium", "@env//:absl"],
+    deps = [
+        "//base",
+        "//clients/cpp:client",
+        "//clients/cpp/files",
+        "//conformance/programs",
+        "//conformance/table",
+        "//proto:loop_service",
+        "//proto:order_service",
+        "//proto:program",
+        "//runtimes",
+        "//runtimes/chromium",
+        "@env//:absl",
+    ],
 )

@@ -7,6 +7,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "base/status_macros.h"
 #include "conformance/testees/mismatch.h"
 
 namespace tickwise::conformance {
@@ -20,12 +21,11 @@ class Evidence {
  public:
   static absl::StatusOr<Evidence> Create(const Case& entry, const Runtime& runtime,
                                          const std::string& profile) {
-    absl::StatusOr<StagedCase> staged = StagedCase::Create(entry, profile);
-    if (!staged.ok()) return staged.status();
-    if (const std::optional<std::string> caveat = staged->FindCaveat(Caveat::Kind::kDiffers)) {
+    ASSIGN_OR_RETURN(StagedCase staged, StagedCase::Create(entry, profile));
+    if (const std::optional<std::string> caveat = staged.FindCaveat(Caveat::Kind::kDiffers)) {
       return absl::UnimplementedError(*caveat);
     }
-    return Evidence(runtime, *std::move(staged));
+    return Evidence(runtime, std::move(staged));
   }
 
   const std::vector<Order>& printed() const { return printed_; }
@@ -61,10 +61,9 @@ class Evidence {
 
 absl::StatusOr<Recording> RecordOrders(const Case& entry, const Runtime& runtime,
                                        const Model& model) {
-  absl::StatusOr<Evidence> evidence = Evidence::Create(entry, runtime, model.profile());
-  if (!evidence.ok()) return evidence.status();
+  ASSIGN_OR_RETURN(Evidence evidence, Evidence::Create(entry, runtime, model.profile()));
   for (int run = 0; run < runtime.runs; ++run) {
-    if (absl::Status status = evidence->Run(); !status.ok()) return status;
+    RETURN_IF_ERROR(evidence.Run());
   }
 
   Recording recording;
@@ -72,8 +71,8 @@ absl::StatusOr<Recording> RecordOrders(const Case& entry, const Runtime& runtime
   const absl::StatusOr<v1::ExploreResponse> search = model.Explore(entry, kMaxRecordedOrders + 1);
   if (search.ok()) {
     for (const v1::Order& found : search->orders()) {
-      evidence->Replay(found);
-      if (evidence->Has(Order::From(found))) {
+      evidence.Replay(found);
+      if (evidence.Has(Order::From(found))) {
         orders.push_back(Order::From(found));
       } else {
         recording.notes.push_back("the runtime did not print " + Summarize(Order::From(found)));
@@ -88,7 +87,7 @@ absl::StatusOr<Recording> RecordOrders(const Case& entry, const Runtime& runtime
     recording.notes.emplace_back(search.status().message());
   }
   const bool complete = search.ok() && search->result().complete();
-  for (const Order& order : evidence->printed()) {
+  for (const Order& order : evidence.printed()) {
     if (std::ranges::count(orders, order) > 0) continue;
     orders.push_back(order);
     if (complete) recording.notes.push_back("Explore does not list " + Summarize(order));

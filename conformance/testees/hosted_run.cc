@@ -6,6 +6,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/status/status.h"
+#include "base/status_macros.h"
 #include "conformance/programs/operations.h"
 
 namespace tickwise::conformance {
@@ -109,16 +110,15 @@ absl::StatusOr<v1::AdvanceResponse> RunOnHostedLoop(const Client& client,
   v1::CreateLoopRequest create;
   create.set_profile(profile);
   *create.mutable_callbacks() = program.callbacks();
-  const absl::StatusOr<v1::Loop> loop = client.CreateLoop(create);
-  if (!loop.ok()) return loop.status();
-  const absl::Cleanup delete_loop = [&] { client.DeleteLoop(loop->id()).IgnoreError(); };
+  ASSIGN_OR_RETURN(const v1::Loop loop, client.CreateLoop(create));
+  const absl::Cleanup delete_loop = [&] { client.DeleteLoop(loop.id()).IgnoreError(); };
 
-  MainScriptSender sender(client, loop->id());
+  MainScriptSender sender(client, loop.id());
   for (const Op& op : program.main()) {
-    if (absl::Status sent = sender.Send(op); !sent.ok()) return sent;
+    RETURN_IF_ERROR(sender.Send(op));
   }
   v1::AdvanceRequest advance;
-  advance.set_loop_id(loop->id());
+  advance.set_loop_id(loop.id());
   advance.mutable_goal()->set_finish(true);
   return client.Advance(advance);
 }

@@ -21,7 +21,8 @@ size_t CommonLines(const Order& a, const Order& b) {
 }
 
 std::string Clipped(const std::string& text) {
-  return base::Printable(text.size() > kMaxShownBytes ? text.substr(0, kMaxShownBytes) + "..." : text);
+  return base::Printable(text.size() > kMaxShownBytes ? text.substr(0, kMaxShownBytes) + "..."
+                                                      : text);
 }
 
 std::string Quoted(const std::string& line) { return absl::StrCat("\"", Clipped(line), "\""); }

@@ -11,9 +11,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "runtimes/controlled_node.h"
+#include "base/status_macros.h"
 #include "base/subprocess.h"
 #include "runtimes/chromium/chromium.h"
+#include "runtimes/controlled_node.h"
 
 namespace tickwise::conformance {
 namespace {
@@ -45,15 +46,16 @@ runtimes::NodeCommand ControlledCommand(const Runtime& runtime, const StagedCase
 }
 
 absl::StatusOr<base::SubprocessResult> ProcessOf(const absl::StatusOr<runtimes::NodeRun>& run) {
-  if (!run.ok()) return run.status();
+  RETURN_IF_ERROR(run.status());
   return run->process;
 }
 
 absl::StatusOr<RuntimeRun> Interpret(absl::StatusOr<base::SubprocessResult> process,
                                      const StagedCase& staged) {
-  if (!process.ok()) return process.status();
+  RETURN_IF_ERROR(process.status());
   const base::SubprocessResult result = SeeThroughShell(*std::move(process));
-  if (result.end == base::SubprocessResult::End::kInterrupted) return absl::CancelledError("interrupted");
+  if (result.end == base::SubprocessResult::End::kInterrupted)
+    return absl::CancelledError("interrupted");
   if (result.end != base::SubprocessResult::End::kExited) {
     return absl::AbortedError(absl::StrCat("the runtime ", result.DescribeEnd()));
   }
@@ -69,24 +71,20 @@ absl::StatusOr<StagedCase> StagedCase::Create(const Case& entry, const std::stri
   v1::Script script;
   std::vector<Caveat> caveats;
   if (const auto* program = std::get_if<v1::Program>(&entry.subject)) {
-    absl::StatusOr<PrintedProgram> printed = PrintProgram(*program, profile);
-    if (!printed.ok()) return printed.status();
+    ASSIGN_OR_RETURN(PrintedProgram printed, PrintProgram(*program, profile));
     script.set_entry(kDefaultEntry);
-    (*script.mutable_files())[kDefaultEntry] = printed->source;
-    caveats = printed->caveats;
+    (*script.mutable_files())[kDefaultEntry] = printed.source;
+    caveats = printed.caveats;
   } else {
     script = std::get<v1::Script>(entry.subject);
   }
-  absl::StatusOr<base::ScratchFolder> folder = base::ScratchFolder::Create();
-  if (!folder.ok()) return folder.status();
+  ASSIGN_OR_RETURN(base::ScratchFolder folder, base::ScratchFolder::Create());
   for (const auto& [path, content] : script.files()) {
-    if (absl::Status written = base::WriteWholeFile(folder->path() / path, content); !written.ok()) {
-      return written;
-    }
+    RETURN_IF_ERROR(base::WriteWholeFile(folder.path() / path, content));
   }
-  std::string path = (folder->path() / script.entry()).string();
+  std::string path = (folder.path() / script.entry()).string();
   return StagedCase{
-      *std::move(folder), std::move(path), script.files().at(script.entry()), std::move(caveats),
+      std::move(folder), std::move(path), script.files().at(script.entry()), std::move(caveats),
       std::holds_alternative<v1::Script>(entry.subject) ? std::optional(script) : std::nullopt};
 }
 
@@ -103,24 +101,25 @@ std::string Runtime::Name() const {
 absl::StatusOr<RuntimeRun> Runtime::Run(const StagedCase& staged, int number) const {
   if (browser != nullptr) {
     if (!staged.script) return absl::UnimplementedError("a browser runs only scripts");
-    const absl::StatusOr<std::string> output = browser->Run(*staged.script, timeout, interrupted);
-    if (!output.ok()) return output.status();
-    return RuntimeRun{{base::OutputLines(*output), 0}, ""};
+    ASSIGN_OR_RETURN(const std::string output, browser->Run(*staged.script, timeout, interrupted));
+    return RuntimeRun{{base::OutputLines(output), 0}, ""};
   }
   if (erratic) {
     const uint64_t seed = std::hash<std::string>()(staged.source) + number;
-    return Interpret(ProcessOf(runtimes::RunErratically(ControlledCommand(*this, staged), seed)), staged);
+    return Interpret(ProcessOf(runtimes::RunErratically(ControlledCommand(*this, staged), seed)),
+                     staged);
   }
   return Interpret(base::RunSubprocess({.argv = base::ShellCommand(command, staged.path),
-                                  .env = PlainOutput(),
-                                  .timeout = timeout,
-                                  .interrupted = interrupted}),
+                                        .env = PlainOutput(),
+                                        .timeout = timeout,
+                                        .interrupted = interrupted}),
                    staged);
 }
 
 absl::StatusOr<RuntimeRun> Runtime::Replay(const StagedCase& staged,
                                            const std::string& witness) const {
-  return Interpret(ProcessOf(runtimes::ReplayWitness(ControlledCommand(*this, staged), witness)), staged);
+  return Interpret(ProcessOf(runtimes::ReplayWitness(ControlledCommand(*this, staged), witness)),
+                   staged);
 }
 
 }  // namespace tickwise::conformance

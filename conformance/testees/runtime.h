@@ -9,10 +9,10 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "runtimes/runtime_info.h"
 #include "base/scratch_folder.h"
 #include "conformance/programs/program_printer.h"
 #include "conformance/table/table.h"
+#include "runtimes/runtime_info.h"
 
 namespace tickwise::conformance {
 

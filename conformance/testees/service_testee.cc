@@ -6,10 +6,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "clients/cpp/describe.h"
 #include "clients/cpp/output.h"
 #include "conformance/testees/hosted_run.h"
 #include "conformance/testees/mismatch.h"
-#include "clients/cpp/describe.h"
 
 namespace tickwise::conformance {
 namespace {

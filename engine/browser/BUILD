@@ -4,6 +4,14 @@ package(default_visibility = ["//:engine_users"])
 
 cc_folder(
     name = "browser",
-    test_deps = ["//engine/explore", "//engine/testing:program_builder"],
-    deps = ["//engine/loop", "//engine/program", "//engine/world", "@env//:absl"],
+    test_deps = [
+        "//engine/explore",
+        "//engine/testing:program_builder",
+    ],
+    deps = [
+        "//engine/loop",
+        "//engine/program",
+        "//engine/world",
+        "@env//:absl",
+    ],
 )

@@ -4,6 +4,14 @@ package(default_visibility = ["//:engine_users"])
 
 cc_folder(
     name = "explore",
-    test_deps = ["//engine/program", "//engine/testing:program_builder"],
-    deps = ["//base", "//engine/loop", "//engine/world", "@env//:absl"],
+    test_deps = [
+        "//engine/program",
+        "//engine/testing:program_builder",
+    ],
+    deps = [
+        "//base",
+        "//engine/loop",
+        "//engine/world",
+        "@env//:absl",
+    ],
 )

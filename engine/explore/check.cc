@@ -8,8 +8,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
-#include "engine/explore/search.h"
+#include "base/status_macros.h"
 #include "base/text.h"
+#include "engine/explore/search.h"
 
 namespace tickwise::engine {
 namespace {
@@ -120,9 +121,8 @@ class ObservedOrder final : public SearchGoal {
 absl::StatusOr<Judgement> Check(Subject& subject, const Observation& observed,
                                 const SearchOptions& options) {
   ObservedOrder goal(observed);
-  const absl::StatusOr<Exploration> search = Search(subject, options, goal);
-  if (!search.ok()) return search.status();
-  return goal.Judge(*search);
+  ASSIGN_OR_RETURN(const Exploration search, Search(subject, options, goal));
+  return goal.Judge(search);
 }
 
 }  // namespace tickwise::engine

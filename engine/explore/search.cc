@@ -10,6 +10,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "engine/explore/found_orders.h"
 #include "engine/explore/frontier.h"
 #include "engine/explore/line_collector.h"
@@ -44,7 +45,7 @@ class Searcher {
         max_paths_(options.max_paths) {}
 
   absl::StatusOr<Exploration> Run() {
-    if (absl::Status status = RunPlainly(); !status.ok()) return status;
+    RETURN_IF_ERROR(RunPlainly());
     RunPath({});
     while (ListSettledOrders() && HasWork() && HasBudget()) {
       RunPath(frontier_.TakeCheapest(NeedsCoveredPaths()));
@@ -210,7 +211,8 @@ class Searcher {
 
 }  // namespace
 
-absl::StatusOr<Exploration> Search(Subject& subject, const SearchOptions& options, SearchGoal& goal) {
+absl::StatusOr<Exploration> Search(Subject& subject, const SearchOptions& options,
+                                   SearchGoal& goal) {
   return Searcher(subject, options, goal).Run();
 }
 

@@ -22,7 +22,8 @@ class SearchGoal {
 };
 
 // The search behind Explore and Check. The result is of no use if the goal ended it.
-absl::StatusOr<Exploration> Search(Subject& subject, const SearchOptions& options, SearchGoal& goal);
+absl::StatusOr<Exploration> Search(Subject& subject, const SearchOptions& options,
+                                   SearchGoal& goal);
 
 }  // namespace tickwise::engine
 

@@ -4,5 +4,12 @@ package(default_visibility = ["//:engine_users"])
 
 cc_folder(
     name = "hosted",
-    deps = ["//engine/loop", "//engine/node", "//engine/program", "//engine/world", "@env//:absl"],
+    deps = [
+        "//base",
+        "//engine/loop",
+        "//engine/node",
+        "//engine/program",
+        "//engine/world",
+        "@env//:absl",
+    ],
 )

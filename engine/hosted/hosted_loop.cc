@@ -6,6 +6,7 @@
 #include "absl/log/check.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 
 namespace tickwise::engine {
 namespace {
@@ -60,7 +61,7 @@ absl::Status HostedLoop::CheckHandles(const Batch& batch, bool only_refresh) con
 }
 
 absl::Status HostedLoop::Submit(Batch batch) {
-  if (absl::Status known = CheckHandles(batch, /*only_refresh=*/false); !known.ok()) return known;
+  RETURN_IF_ERROR(CheckHandles(batch, /*only_refresh=*/false));
   Gather({store_.Load(std::move(batch))});
   return absl::OkStatus();
 }
@@ -154,7 +155,7 @@ uint64_t HostedLoop::pending_callbacks() const {
 void HostedLoop::RunDue() { Finish(Run(loop_.event())); }
 
 absl::Status HostedLoop::FinishClientCallback(Batch done) {
-  if (absl::Status known = CheckHandles(done, /*only_refresh=*/true); !known.ok()) return known;
+  RETURN_IF_ERROR(CheckHandles(done, /*only_refresh=*/true));
   const UnitPtr unit = store_.Load(std::move(done));
   const Outcome outcome = RunBody(unit, 0);
   store_.Release(*unit);

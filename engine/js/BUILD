@@ -6,10 +6,19 @@ package(default_visibility = ["//:engine_users"])
 
 cc_folder(
     name = "js",
-    deps = ["//base", "//engine/js/quickjs", "//engine/js/quickjs:bytecode", "//engine/js/source", "//engine/loop", "//engine/loop:huge_pages", "@env//:absl", "@env//:quickjs"],
+    deps = [
+        "//base",
+        "//engine/js/quickjs",
+        "//engine/js/quickjs:bytecode",
+        "//engine/js/source",
+        "//engine/loop",
+        "//engine/loop:huge_pages",
+        "@env//:absl",
+        "@env//:quickjs",
+    ],
 )
 
 filegroup(
- name = "library_files",
- srcs = glob(["lib/**/*.js"]),
+    name = "library_files",
+    srcs = glob(["lib/**/*.js"]),
 )

@@ -7,9 +7,9 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
-#include "engine/js/source/output_gaps.h"
 #include "base/paths.h"
 #include "engine/js/script_guest.h"
+#include "engine/js/source/output_gaps.h"
 
 namespace tickwise::engine {
 namespace {

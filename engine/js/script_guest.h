@@ -13,8 +13,8 @@
 #include <string_view>
 
 #include "engine/js/quickjs/realm.h"
-#include "engine/js/source/sources.h"
 #include "engine/js/quickjs/values.h"
+#include "engine/js/source/sources.h"
 #include "engine/loop/event_loop.h"
 #include "engine/loop/huge_pages.h"
 

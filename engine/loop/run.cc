@@ -3,6 +3,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "engine/world/replay_world.h"
 #include "engine/world/virtual_world.h"
 #include "engine/world/witness.h"
@@ -12,17 +13,16 @@ namespace {
 
 absl::StatusOr<RunResult> Replay(Subject& subject, std::string_view text, const RunLimits& limits,
                                  Observer& observer) {
-  const absl::StatusOr<Witness> witness = ParseWitness(text);
-  if (!witness.ok()) return witness.status();
-  if (witness->profile != subject.profile_name()) {
+  ASSIGN_OR_RETURN(const Witness witness, ParseWitness(text));
+  if (witness.profile != subject.profile_name()) {
     return absl::InvalidArgumentError(absl::StrCat("the witness is for profile ",
-                                                   absl::CEscape(witness->profile.substr(0, 40)),
+                                                   absl::CEscape(witness.profile.substr(0, 40)),
                                                    ", not ", subject.profile_name()));
   }
-  if (witness->fingerprint != subject.Fingerprint()) {
+  if (witness.fingerprint != subject.Fingerprint()) {
     return absl::InvalidArgumentError("the witness is for another script or program");
   }
-  ReplayWorld world(*witness);
+  ReplayWorld world(witness);
   RunResult result = subject.Run(world, observer, limits);
   if (world.abandoned() || (IsProcessEnd(result.reason) && !world.UsedUp())) {
     return absl::InvalidArgumentError(

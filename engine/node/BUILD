@@ -5,5 +5,10 @@ package(default_visibility = ["//:engine_users"])
 cc_folder(
     name = "node",
     test_deps = ["//engine/testing:program_builder"],
-    deps = ["//engine/loop", "//engine/loop:huge_pages", "//engine/world", "@env//:absl"],
+    deps = [
+        "//engine/loop",
+        "//engine/loop:huge_pages",
+        "//engine/world",
+        "@env//:absl",
+    ],
 )

@@ -4,5 +4,10 @@ package(default_visibility = ["//:engine_users"])
 
 cc_folder(
     name = "program",
-    deps = ["//engine/loop", "//engine/node", "//engine/world", "@env//:absl"],
+    deps = [
+        "//engine/loop",
+        "//engine/node",
+        "//engine/world",
+        "@env//:absl",
+    ],
 )

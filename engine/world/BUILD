@@ -5,6 +5,12 @@ package(default_visibility = ["//:engine_users"])
 cc_folder(
     name = "world",
     # Replay on real Node reads witnesses.
-    visibility = ["//:engine_users", "//runtimes:__subpackages__"],
-    deps = ["@env//:absl"],
+    visibility = [
+        "//:engine_users",
+        "//runtimes:__subpackages__",
+    ],
+    deps = [
+        "//base",
+        "@env//:absl",
+    ],
 )

@@ -10,6 +10,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/status_macros.h"
 
 namespace tickwise::engine {
 namespace {
@@ -94,16 +95,15 @@ absl::Status ParseSteps(std::string_view text, Witness& witness) {
   size_t count = 0;
   Step previous{'\0', 0};
   while (!text.empty()) {
-    const absl::StatusOr<Step> step = ConsumeStep(text);
-    if (!step.ok()) return step.status();
-    const auto times = static_cast<size_t>(step->first == kRepeat ? step->second : 1);
-    if (step->first != kRepeat) previous = *step;
+    ASSIGN_OR_RETURN(const Step step, ConsumeStep(text));
+    const auto times = static_cast<size_t>(step.first == kRepeat ? step.second : 1);
+    if (step.first != kRepeat) previous = step;
     if (times > kMaxSteps - count) {
       return Malformed(absl::StrCat("it has more than ", kMaxSteps, " steps"));
     }
     count += times;
     for (size_t i = 0; i < times; ++i) {
-      if (absl::Status status = Apply(previous, witness); !status.ok()) return status;
+      RETURN_IF_ERROR(Apply(previous, witness));
     }
   }
   return absl::OkStatus();
@@ -143,7 +143,7 @@ absl::StatusOr<Witness> ParseWitness(std::string_view text) {
     return Malformed("expected tw1.PROFILE.FINGERPRINT.STEPS");
   }
   witness.profile = parts[1];
-  if (absl::Status status = ParseSteps(parts[3], witness); !status.ok()) return status;
+  RETURN_IF_ERROR(ParseSteps(parts[3], witness));
   return witness;
 }
 

@@ -7,7 +7,14 @@ package(default_visibility = ["//:runtime_users"])
 
 cc_folder(
     name = "chromium",
-    deps = ["//base", "//proto:program", ":watcher", "@env//:absl", "@env//:httplib", "@env//:protobuf"],
+    deps = [
+        ":watcher",
+        "//base",
+        "//proto:program",
+        "@env//:absl",
+        "@env//:httplib",
+        "@env//:protobuf",
+    ],
 )
 
 embedded_files(

@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "base/status_macros.h"
 #include "runtimes/chromium/watcher.h"
 
 namespace tickwise::runtimes {
@@ -43,11 +44,10 @@ absl::StatusOr<std::shared_ptr<Chromium>> Chromium::Start(const std::string& com
   chromium->server_ = PageServer::Start();
   if (chromium->server_ == nullptr) return absl::UnavailableError("no loopback port is free");
   const auto never = [] { return false; };
-  if (absl::Status launched = chromium->Launch(never); !launched.ok()) return launched;
-  const auto about =
-      chromium->tools_->Call("Browser.getVersion", "{}", {absl::Now() + kLaunchTime, never});
-  if (!about.ok()) return about.status();
-  const std::string& product = Member(*about, "product").string_value();
+  RETURN_IF_ERROR(chromium->Launch(never));
+  ASSIGN_OR_RETURN(const auto about, chromium->tools_->Call("Browser.getVersion", "{}",
+                                                            {absl::Now() + kLaunchTime, never}));
+  const std::string& product = Member(about, "product").string_value();
   chromium->version_ = product.substr(product.find('/') + 1);
   return chromium;
 }
@@ -70,7 +70,7 @@ absl::StatusOr<std::string> Chromium::Run(const v1::Script& script, absl::Durati
                                           const std::function<bool()>& interrupted) {
   const std::scoped_lock lock(mutex_);
   if (tools_ == nullptr) {
-    if (absl::Status launched = Launch(interrupted); !launched.ok()) return launched;
+    RETURN_IF_ERROR(Launch(interrupted));
   }
   absl::StatusOr<std::string> output = RunPage(script, {absl::Now() + timeout, interrupted});
   if (!output.ok()) tools_.reset();
@@ -79,11 +79,11 @@ absl::StatusOr<std::string> Chromium::Run(const v1::Script& script, absl::Durati
 
 absl::StatusOr<std::string> Chromium::RunPage(const v1::Script& script, const Patience& patience) {
   server_->Publish(SiteOf(script, ++pages_));
-  const auto navigated = tools_->Call(
-      "Page.navigate", absl::StrCat(R"({"url":)", JsonString(server_->url()), "}"), patience);
-  if (!navigated.ok()) return navigated.status();
-  auto loaded = Await(absl::StrCat("window.tickwise?.loaded(", pages_, ")"), patience);
-  if (!loaded.ok()) return loaded;
+  RETURN_IF_ERROR(tools_
+                      ->Call("Page.navigate",
+                             absl::StrCat(R"({"url":)", JsonString(server_->url()), "}"), patience)
+                      .status());
+  RETURN_IF_ERROR(Await(absl::StrCat("window.tickwise?.loaded(", pages_, ")"), patience).status());
 
   const absl::Time start = absl::Now();
   std::vector<v1::UserEvent> clicks(script.user_events().begin(), script.user_events().end());
@@ -91,7 +91,7 @@ absl::StatusOr<std::string> Chromium::RunPage(const v1::Script& script, const Pa
   for (const v1::UserEvent& click : clicks) {
     absl::SleepFor(std::min(start + absl::Milliseconds(click.time_ms()), patience.deadline) -
                    absl::Now());
-    if (absl::Status clicked = Click(click, patience); !clicked.ok()) return clicked;
+    RETURN_IF_ERROR(Click(click, patience));
   }
   return Await("tickwise.output()", patience);
 }
@@ -104,7 +104,7 @@ absl::StatusOr<std::string> Chromium::Await(const std::string& expression,
     const auto reply = tools_->Call("Runtime.evaluate", parameters, patience);
     // While the tab is between two pages, it has nowhere to evaluate.
     if (absl::IsFailedPrecondition(reply.status())) continue;
-    if (!reply.ok()) return reply.status();
+    RETURN_IF_ERROR(reply.status());
     const google::protobuf::Value& value = Member(Member(*reply, "result"), "value");
     if (value.has_string_value()) return value.string_value();
   }
@@ -113,16 +113,18 @@ absl::StatusOr<std::string> Chromium::Await(const std::string& expression,
 absl::Status Chromium::Click(const v1::UserEvent& click, const Patience& patience) {
   // A page that is not on the screen yet loses the click.
   for (;;) {
-    const auto aim =
-        Await(absl::StrCat("tickwise.aim(", JsonString(click.target()), ")"), patience);
-    if (!aim.ok()) return aim.status();
-    if (*aim == "missing") return absl::NotFoundError("no element to click: " + click.target());
+    ASSIGN_OR_RETURN(
+        const auto aim,
+        Await(absl::StrCat("tickwise.aim(", JsonString(click.target()), ")"), patience));
+    if (aim == "missing") return absl::NotFoundError("no element to click: " + click.target());
     for (const char* type : {"mousePressed", "mouseReleased"}) {
-      const auto sent = tools_->Call(
-          "Input.dispatchMouseEvent",
-          absl::StrCat(R"({"x":300,"y":200,"button":"left","clickCount":1,"type":")", type, "\"}"),
-          patience);
-      if (!sent.ok()) return sent.status();
+      RETURN_IF_ERROR(
+          tools_
+              ->Call("Input.dispatchMouseEvent",
+                     absl::StrCat(R"({"x":300,"y":200,"button":"left","clickCount":1,"type":")",
+                                  type, "\"}"),
+                     patience)
+              .status());
     }
     const auto hit = Await("tickwise.hit()", patience);
     if (!hit.ok() || *hit == "true") return hit.status();

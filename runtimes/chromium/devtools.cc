@@ -13,8 +13,9 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "google/protobuf/util/json_util.h"
 #include "base/spawn.h"
+#include "base/status_macros.h"
+#include "google/protobuf/util/json_util.h"
 
 namespace tickwise::runtimes {
 namespace {
@@ -51,17 +52,16 @@ std::string JsonString(std::string_view text) {
 
 absl::StatusOr<std::unique_ptr<DevTools>> DevTools::Launch(const std::string& command,
                                                            const Patience& patience) {
-  absl::StatusOr<base::ScratchFolder> profile = base::ScratchFolder::Create();
-  if (!profile.ok()) return profile.status();
-  std::unique_ptr<DevTools> tools(new DevTools(*std::move(profile)));
-  if (absl::Status spawned = tools->Spawn(command); !spawned.ok()) return spawned;
-  const auto tab = tools->Call("Target.createTarget", R"({"url":"about:blank"})", patience);
-  if (!tab.ok()) return tab.status();
-  const std::string id = JsonString(Member(*tab, "targetId").string_value());
-  const auto session = tools->Call(
-      "Target.attachToTarget", absl::StrCat(R"({"flatten":true,"targetId":)", id, "}"), patience);
-  if (!session.ok()) return session.status();
-  tools->session_ = Member(*session, "sessionId").string_value();
+  ASSIGN_OR_RETURN(base::ScratchFolder profile, base::ScratchFolder::Create());
+  std::unique_ptr<DevTools> tools(new DevTools(std::move(profile)));
+  RETURN_IF_ERROR(tools->Spawn(command));
+  ASSIGN_OR_RETURN(const auto tab,
+                   tools->Call("Target.createTarget", R"({"url":"about:blank"})", patience));
+  const std::string id = JsonString(Member(tab, "targetId").string_value());
+  ASSIGN_OR_RETURN(const auto session,
+                   tools->Call("Target.attachToTarget",
+                               absl::StrCat(R"({"flatten":true,"targetId":)", id, "}"), patience));
+  tools->session_ = Member(session, "sessionId").string_value();
   return tools;
 }
 
@@ -75,15 +75,15 @@ absl::Status DevTools::Spawn(const std::string& command) {
   const std::string line = absl::StrCat("exec ", command, kChromiumFlags,
                                         geteuid() == 0 ? " --no-sandbox" : "", " about:blank");
   constexpr int kNull = base::SpawnRequest::kNullDevice;
-  const absl::StatusOr<pid_t> process =
-      tickwise::base::Spawn({.arguments = {"/bin/sh", "-c", line, "/bin/sh", profile_.path().string()},
-                       .redirections = {{STDIN_FILENO, kNull},
-                                        {STDOUT_FILENO, kNull},
-                                        {STDERR_FILENO, kNull},
-                                        {kCommandDescriptor, ends[1]},
-                                        {kReplyDescriptor, ends[1]}},
-                       .leads = base::SpawnRequest::Leads::kProcessGroup},
-                      "cannot start the browser");
+  const absl::StatusOr<pid_t> process = tickwise::base::Spawn(
+      {.arguments = {"/bin/sh", "-c", line, "/bin/sh", profile_.path().string()},
+       .redirections = {{STDIN_FILENO, kNull},
+                        {STDOUT_FILENO, kNull},
+                        {STDERR_FILENO, kNull},
+                        {kCommandDescriptor, ends[1]},
+                        {kReplyDescriptor, ends[1]}},
+       .leads = base::SpawnRequest::Leads::kProcessGroup},
+      "cannot start the browser");
   close(ends[1]);
   process_ = process.value_or(0);
   return process.status();
@@ -113,13 +113,9 @@ absl::StatusOr<Value> DevTools::Call(std::string_view method, std::string_view p
     return BrowserEnded();
   }
   for (;;) {
-    const absl::StatusOr<std::string> text = Receive(patience);
-    if (!text.ok()) return text.status();
+    ASSIGN_OR_RETURN(const std::string text, Receive(patience));
     Value reply;
-    if (absl::Status read = google::protobuf::util::JsonStringToMessage(*text, &reply);
-        !read.ok()) {
-      return read;
-    }
+    RETURN_IF_ERROR(google::protobuf::util::JsonStringToMessage(text, &reply));
     if (Member(reply, "id").number_value() != last_id_) continue;
     const std::string& error = Member(Member(reply, "error"), "message").string_value();
     if (!error.empty()) return absl::FailedPreconditionError(absl::StrCat(method, ": ", error));

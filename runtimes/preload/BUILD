@@ -1,6 +1,6 @@
 # The library that replay loads into a real Node.
 
-load("//tools:embed.bzl", "embedded_files")
+load("//base:embed.bzl", "embedded_files")
 
 package(default_visibility = ["//runtimes:__subpackages__"])
 

@@ -60,7 +60,8 @@ int ControlledLoop::Poll(std::span<epoll_event> events) {
   }
   std::optional<engine::Millis> timed_out_at;
   if (count == 0) {
-    timed_out_at = engine::Millis(uv_now(loop_)) + engine::Millis(std::max(timeout_ms, 0)) - monotonic_origin_;
+    timed_out_at =
+        engine::Millis(uv_now(loop_)) + engine::Millis(std::max(timeout_ms, 0)) - monotonic_origin_;
     uv_async_send(&wake_up_);
     count = Collect(events);
   }

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtimes/preload/schedule.h"
 #include "engine/world/random.h"
+#include "runtimes/preload/schedule.h"
 
 namespace tickwise::preload {
 namespace {

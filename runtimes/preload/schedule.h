@@ -6,9 +6,9 @@
 #include <optional>
 #include <span>
 
+#include "engine/world/time.h"
 #include "runtimes/preload/operations.h"
 #include "runtimes/preload/plan.h"
-#include "engine/world/time.h"
 
 namespace tickwise::preload {
 
@@ -24,7 +24,8 @@ class Schedule {
   virtual void BeginPoll(Operations& operations) = 0;
   // As ReadLoopClock. A poll that nothing woke has a `timed_out_at`, and must not end before it:
   // a schedule may do only what a machine could.
-  virtual engine::Millis EndPoll(engine::Micros now, std::optional<engine::Millis> timed_out_at) = 0;
+  virtual engine::Millis EndPoll(engine::Micros now,
+                                 std::optional<engine::Millis> timed_out_at) = 0;
 
   // How long before the loop clock's milliseconds those of Date turn.
   virtual engine::Micros DateLead() const = 0;

@@ -24,7 +24,8 @@ constexpr To Shifted(From value) {
   return static_cast<To>(static_cast<int>(value) + 1);
 }
 static_assert(Shifted<v1::Phase>(engine::Phase::kRender) == v1::Phase_MAX);
-static_assert(Shifted<v1::CallbackKind>(engine::CallbackKind::kAnimationFrame) == v1::CallbackKind_MAX);
+static_assert(Shifted<v1::CallbackKind>(engine::CallbackKind::kAnimationFrame) ==
+              v1::CallbackKind_MAX);
 static_assert(Shifted<v1::EndReason>(engine::EndReason::kInterrupted) == v1::END_REASON_TIME_LIMIT);
 static_assert(Shifted<v1::EndReason>(engine::EndReason::kInvalidSource) == v1::EndReason_MAX);
 
@@ -72,8 +73,8 @@ void EventRecorder::Flush() {
 }
 
 template <typename Message>
-void EventRecorder::Describe(engine::CallbackKind kind, const engine::Callback& callback, std::string_view label,
-                             Message& message) {
+void EventRecorder::Describe(engine::CallbackKind kind, const engine::Callback& callback,
+                             std::string_view label, Message& message) {
   message.set_kind(Shifted<v1::CallbackKind>(kind));
   message.set_ticket(callback.ticket);
   message.set_label(base::ToUtf8(label, kMaxLabelBytes));
@@ -108,7 +109,8 @@ void EventRecorder::OnOutput(engine::Stream stream, std::string_view text) {
   (stream == engine::Stream::kStdout ? stdout_ : stderr_) += text.substr(0, room);
 }
 
-void EventRecorder::OnQueued(engine::CallbackKind kind, const engine::Callback& callback, std::string_view label) {
+void EventRecorder::OnQueued(engine::CallbackKind kind, const engine::Callback& callback,
+                             std::string_view label) {
   if (!include_queues_ || event_.truncated()) return;
   v1::QueuedCallback& queued = *event_.add_queued();
   Describe(kind, callback, label, queued);

@@ -34,7 +34,8 @@ class EventRecorder final : public engine::Observer {
   bool WantsEvents() const override { return true; }
   void OnEvent(const engine::Event& event, std::string_view label) override;
   void OnOutput(engine::Stream stream, std::string_view text) override;
-  void OnQueued(engine::CallbackKind kind, const engine::Callback& callback, std::string_view label) override;
+  void OnQueued(engine::CallbackKind kind, const engine::Callback& callback,
+                std::string_view label) override;
   void OnCancelled(const engine::Callback& callback) override;
 
  private:

@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "engine/browser/page_program.h"
 #include "engine/browser/profile.h"
 #include "service/convert/errors.h"
@@ -25,7 +26,9 @@ constexpr int kMaxExitCode = 255;
 
 bool IsName(std::string_view name) { return !name.empty() && name.size() <= kMaxNameBytes; }
 bool IsDuration(double milliseconds) { return milliseconds >= 0 && milliseconds <= kMaxDurationMs; }
-engine::Micros ToMicros(double milliseconds) { return engine::Micros(std::llround(milliseconds * 1000)); }
+engine::Micros ToMicros(double milliseconds) {
+  return engine::Micros(std::llround(milliseconds * 1000));
+}
 
 class ProgramReader {
  public:
@@ -100,7 +103,8 @@ class ProgramReader {
       RETURN_IF_ERROR(ReadRuns(*operation_, ops[index_]));
       in_action_ = operation_->action_case() != v1::Operation::ACTION_NOT_SET;
       RETURN_IF_ERROR(ReadAction(*operation_, ops[index_]));
-      if (profile_.name == engine::kBrowserProfile && !engine::LackedByBrowser(ops[index_]).empty()) {
+      if (profile_.name == engine::kBrowserProfile &&
+          !engine::LackedByBrowser(ops[index_]).empty()) {
         return Refuse("", absl::StrCat("a browser has no ", engine::LackedByBrowser(ops[index_])));
       }
     }
@@ -174,7 +178,8 @@ class ProgramReader {
     return Refuse("", "needs an action, such as log or set_timeout");
   }
 
-  absl::Status ReadMicros(std::string_view field, double milliseconds, engine::Micros& duration) const {
+  absl::Status ReadMicros(std::string_view field, double milliseconds,
+                          engine::Micros& duration) const {
     if (!IsDuration(milliseconds)) return Refuse(field, kDurationRange);
     duration = ToMicros(milliseconds);
     return absl::OkStatus();
@@ -305,19 +310,20 @@ class ProgramReader {
 
 }  // namespace
 
-absl::StatusOr<engine::Program> ReadProgram(const v1::Program& program, const engine::NodeProfile& profile) {
+absl::StatusOr<engine::Program> ReadProgram(const v1::Program& program,
+                                            const engine::NodeProfile& profile) {
   if (program.version() > 1) {
     return InvalidField("program.version",
                         absl::StrCat("this Tickwise reads version 1, not ", program.version()));
   }
   const BatchSource source{
       .field = "program.main", .operations = program.main(), .callbacks = program.callbacks()};
-  absl::StatusOr<engine::Batch> batch = ProgramReader(source, profile, /*hosted=*/false).Read();
-  if (!batch.ok()) return batch.status();
-  return std::move(batch->program);
+  ASSIGN_OR_RETURN(engine::Batch batch, ProgramReader(source, profile, /*hosted=*/false).Read());
+  return std::move(batch.program);
 }
 
-absl::StatusOr<engine::Batch> ReadBatch(const BatchSource& source, const engine::NodeProfile& profile) {
+absl::StatusOr<engine::Batch> ReadBatch(const BatchSource& source,
+                                        const engine::NodeProfile& profile) {
   return ProgramReader(source, profile, /*hosted=*/true).Read();
 }
 

@@ -18,7 +18,8 @@ using Callbacks = google::protobuf::RepeatedPtrField<v1::Callback>;
 // Validates and links a program. An error names its field from the request's `program`.
 //
 // Witnesses depend on the numbers that this gives to callbacks and handles: keep them.
-absl::StatusOr<engine::Program> ReadProgram(const v1::Program& program, const engine::NodeProfile& profile);
+absl::StatusOr<engine::Program> ReadProgram(const v1::Program& program,
+                                            const engine::NodeProfile& profile);
 
 struct BatchSource {
   // The request's field that holds `operations`.
@@ -32,7 +33,8 @@ struct BatchSource {
 };
 
 // The same for a call to a hosted loop.
-absl::StatusOr<engine::Batch> ReadBatch(const BatchSource& source, const engine::NodeProfile& profile);
+absl::StatusOr<engine::Batch> ReadBatch(const BatchSource& source,
+                                        const engine::NodeProfile& profile);
 
 // For a request's own `handle` field.
 absl::Status CheckHandleName(std::string_view name);

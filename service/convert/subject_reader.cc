@@ -6,11 +6,12 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "engine/browser/page_program.h"
 #include "engine/browser/profile.h"
+#include "engine/js/node/script_subject.h"
 #include "engine/js/page/page_subject.h"
 #include "engine/js/source/script.h"
-#include "engine/js/node/script_subject.h"
 #include "engine/program/program_subject.h"
 #include "service/convert/program_reader.h"
 
@@ -24,16 +25,15 @@ absl::StatusOr<engine::Script> ReadScript(const v1::Script& message, const Limit
     return OverLimit("max-source-bytes", limits.max_source_bytes,
                      absl::StrCat("the script's files have ", bytes, " bytes"));
   }
-  const absl::StatusOr<engine::Micros> latency =
-      ReadDuration("script.io_latency_ms", message.io_latency_ms());
-  if (!latency.ok()) return latency.status();
+  ASSIGN_OR_RETURN(const engine::Micros latency,
+                   ReadDuration("script.io_latency_ms", message.io_latency_ms()));
 
   engine::Script script;
   script.files = {message.files().begin(), message.files().end()};
   script.entry = message.entry();
   script.argv = {message.argv().begin(), message.argv().end()};
   script.env = {message.env().begin(), message.env().end()};
-  script.io_latency = *latency;
+  script.io_latency = latency;
   if (message.has_source()) {
     if (script.entry.empty()) script.entry = "main.js";
     if (!script.files.emplace(script.entry, message.source()).second) {
@@ -46,31 +46,30 @@ absl::StatusOr<engine::Script> ReadScript(const v1::Script& message, const Limit
   return script;
 }
 
-absl::StatusOr<std::unique_ptr<engine::Subject>> ReadPage(const v1::Script& message, const Limits& limits) {
+absl::StatusOr<std::unique_ptr<engine::Subject>> ReadPage(const v1::Script& message,
+                                                          const Limits& limits) {
   std::vector<engine::UserEvent> events;
   for (const v1::UserEvent& event : message.user_events()) {
     const std::string field = absl::StrCat("script.user_events[", events.size(), "]");
     if (event.target().empty()) return InvalidField(field + ".target", "is required");
     if (event.type().empty()) return InvalidField(field + ".type", "is required");
-    const absl::StatusOr<engine::Micros> time = ReadDuration(field + ".time_ms", event.time_ms());
-    if (!time.ok()) return time.status();
-    events.push_back({event.target(), event.type(), std::chrono::floor<engine::Millis>(*time)});
+    ASSIGN_OR_RETURN(const engine::Micros time, ReadDuration(field + ".time_ms", event.time_ms()));
+    events.push_back({event.target(), event.type(), std::chrono::floor<engine::Millis>(time)});
   }
-  absl::StatusOr<engine::Script> script = ReadScript(message, limits);
-  if (!script.ok()) return script.status();
-  return engine::MakePageSubject(*std::move(script), std::move(events));
+  ASSIGN_OR_RETURN(engine::Script script, ReadScript(message, limits));
+  return engine::MakePageSubject(std::move(script), std::move(events));
 }
 
 absl::StatusOr<std::unique_ptr<engine::Subject>> ReadPage(const v1::Program& program) {
-  absl::StatusOr<engine::Program> linked = ReadProgram(program, {.name = engine::kBrowserProfile});
-  if (!linked.ok()) return linked.status();
-  return engine::MakePageProgramSubject(*std::move(linked));
+  ASSIGN_OR_RETURN(engine::Program linked, ReadProgram(program, {.name = engine::kBrowserProfile}));
+  return engine::MakePageProgramSubject(std::move(linked));
 }
 
 }  // namespace
 
 absl::StatusOr<const engine::NodeProfile*> ReadProfile(std::string_view name) {
-  if (const engine::NodeProfile* profile = engine::FindNodeProfile(name.empty() ? engine::kDefaultProfile : name)) {
+  if (const engine::NodeProfile* profile =
+          engine::FindNodeProfile(name.empty() ? engine::kDefaultProfile : name)) {
     return profile;
   }
   if (name == engine::kBrowserProfile) {
@@ -100,27 +99,23 @@ v1::ListProfilesResponse ListProfiles() {
 }
 
 absl::StatusOr<std::unique_ptr<engine::Subject>> ReadSubject(const v1::Program& program,
-                                                     std::string_view profile_name) {
+                                                             std::string_view profile_name) {
   if (profile_name == engine::kBrowserProfile) return ReadPage(program);
-  const absl::StatusOr<const engine::NodeProfile*> profile = ReadProfile(profile_name);
-  if (!profile.ok()) return profile.status();
-  absl::StatusOr<engine::Program> linked = ReadProgram(program, **profile);
-  if (!linked.ok()) return linked.status();
-  return engine::MakeProgramSubject(*std::move(linked), **profile);
+  ASSIGN_OR_RETURN(const const engine::NodeProfile* profile, ReadProfile(profile_name));
+  ASSIGN_OR_RETURN(engine::Program linked, ReadProgram(program, *profile));
+  return engine::MakeProgramSubject(std::move(linked), *profile);
 }
 
 absl::StatusOr<std::unique_ptr<engine::Subject>> ReadSubject(const v1::Script& script,
-                                                     std::string_view profile_name,
-                                                     const Limits& limits) {
+                                                             std::string_view profile_name,
+                                                             const Limits& limits) {
   if (profile_name == engine::kBrowserProfile) return ReadPage(script, limits);
-  const absl::StatusOr<const engine::NodeProfile*> profile = ReadProfile(profile_name);
-  if (!profile.ok()) return profile.status();
+  ASSIGN_OR_RETURN(const const engine::NodeProfile* profile, ReadProfile(profile_name));
   if (!script.user_events().empty()) {
-    return InvalidField("script.user_events", absl::StrCat((*profile)->name, " has no user"));
+    return InvalidField("script.user_events", absl::StrCat(profile->name, " has no user"));
   }
-  absl::StatusOr<engine::Script> files = ReadScript(script, limits);
-  if (!files.ok()) return files.status();
-  return engine::MakeScriptSubject(*std::move(files), **profile);
+  ASSIGN_OR_RETURN(engine::Script files, ReadScript(script, limits));
+  return engine::MakeScriptSubject(std::move(files), *profile);
 }
 
 }  // namespace tickwise::service

@@ -18,14 +18,15 @@ absl::StatusOr<const engine::NodeProfile*> ReadProfile(std::string_view name);
 v1::ListProfilesResponse ListProfiles();
 
 absl::StatusOr<std::unique_ptr<engine::Subject>> ReadSubject(const v1::Program& program,
-                                                     std::string_view profile_name);
+                                                             std::string_view profile_name);
 absl::StatusOr<std::unique_ptr<engine::Subject>> ReadSubject(const v1::Script& script,
-                                                     std::string_view profile_name,
-                                                     const Limits& limits);
+                                                             std::string_view profile_name,
+                                                             const Limits& limits);
 
 // For the requests of Run, Explore and Check.
 template <typename Request>
-absl::StatusOr<std::unique_ptr<engine::Subject>> ReadSubject(const Request& request, const Limits& limits) {
+absl::StatusOr<std::unique_ptr<engine::Subject>> ReadSubject(const Request& request,
+                                                             const Limits& limits) {
   if (request.has_program()) return ReadSubject(request.program(), request.profile());
   if (request.has_script()) return ReadSubject(request.script(), request.profile(), limits);
   return InvalidField("subject", "give a program or a script");

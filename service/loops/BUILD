@@ -6,5 +6,15 @@ package(default_visibility = ["//:service_users"])
 
 cc_folder(
     name = "loops",
-    deps = ["//engine/hosted", "//engine/loop", "//proto:event", "//proto:loop_service", "//service/convert", "//service:limits", "@env//:absl", "@env//:protobuf"],
+    deps = [
+        "//base",
+        "//engine/hosted",
+        "//engine/loop",
+        "//proto:event",
+        "//proto:loop_service",
+        "//service:limits",
+        "//service/convert",
+        "@env//:absl",
+        "@env//:protobuf",
+    ],
 )

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "service/convert/errors.h"
 #include "service/loops/loop_streams.h"
 
@@ -60,9 +61,8 @@ absl::Status AttachStream::BeginAdvance(const v1::Goal& goal) {
   // A wall-clock loop can end at any moment, and the stream is about to say so.
   if (session().on_wall_clock() && session().result() != nullptr) return absl::OkStatus();
   RETURN_IF_ERROR(session().CheckAlive());
-  auto begun = session().BeginAdvance(goal, /*in_attach=*/true, listener());
-  if (!begun.ok()) return begun.status();
-  advance_ = *std::move(begun);
+  ASSIGN_OR_RETURN(auto begun, session().BeginAdvance(goal, /*in_attach=*/true, listener()));
+  advance_ = std::move(begun);
   return absl::OkStatus();
 }
 
@@ -74,15 +74,15 @@ absl::Status AttachStream::TakeResult(const v1::CallbackResult& result) {
   if (result.sequence() != invoked) {
     return InvalidField("result.sequence", absl::StrCat("the due callback's is ", invoked));
   }
-  absl::StatusOr<engine::Batch> done = session().Read({.field = "result.operations",
-                                               .operations = result.operations(),
-                                               .callbacks = result.callbacks()});
-  if (!done.ok()) return done.status();
+  ASSIGN_OR_RETURN(engine::Batch done, session().Read({.field = "result.operations",
+                                                       .operations = result.operations(),
+                                                       .callbacks = result.callbacks()}));
   if (result.has_error()) {
-    done->program.callbacks[0].ops.push_back({.kind = engine::Op::Kind::kThrow, .text = result.error()});
+    done.program.callbacks[0].ops.push_back(
+        {.kind = engine::Op::Kind::kThrow, .text = result.error()});
   }
   awaits_result_ = false;
-  return session().FinishClientCallback(*std::move(done));
+  return session().FinishClientCallback(std::move(done));
 }
 
 absl::StatusOr<Flow> AttachStream::Next(v1::AttachResponse& response) {
@@ -95,14 +95,13 @@ absl::StatusOr<Flow> AttachStream::Next(v1::AttachResponse& response) {
   }
   if (awaits_result_) return input_ended_ ? Flow::kEnd : Flow::kWait;
 
-  const absl::StatusOr<bool> runs_on = ReadEvents(advance_.get(), *response.mutable_events());
-  if (!runs_on.ok()) return runs_on.status();
-  if (!*runs_on && HasReadAll(advance_.get())) WriteStep(response);
+  ASSIGN_OR_RETURN(const bool runs_on, ReadEvents(advance_.get(), *response.mutable_events()));
+  if (!runs_on && HasReadAll(advance_.get())) WriteStep(response);
   if (response.has_stop() && session().on_wall_clock()) return Flow::kLastMessage;
   if (response.has_stop() || response.has_invocation() || !response.events().empty()) {
     return Flow::kMessage;
   }
-  if (*runs_on) return Flow::kAgain;
+  if (runs_on) return Flow::kAgain;
   return input_ended_ && advance_ == nullptr ? Flow::kEnd : Flow::kWait;
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "service/convert/errors.h"
 #include "service/convert/event_recorder.h"
 #include "service/convert/program_reader.h"
@@ -19,27 +20,25 @@ v1::Stop MakeStop(v1::StopReason reason, std::string_view message) {
 
 }  // namespace
 
-absl::StatusOr<engine::Goal> ReadGoal(std::string_view field, const v1::Goal& message, engine::Micros now,
-                              const Limits& limits) {
+absl::StatusOr<engine::Goal> ReadGoal(std::string_view field, const v1::Goal& message,
+                                      engine::Micros now, const Limits& limits) {
   engine::Goal goal{.finish = message.finish()};
   if (message.has_callbacks()) goal.callbacks = message.callbacks();
   if (message.has_time_ms()) {
-    const absl::StatusOr<engine::Micros> time =
-        ReadDuration(absl::StrCat(field, ".time_ms"), message.time_ms());
-    if (!time.ok()) return time.status();
-    goal.time = *time;
+    ASSIGN_OR_RETURN(const engine::Micros time,
+                     ReadDuration(absl::StrCat(field, ".time_ms"), message.time_ms()));
+    goal.time = time;
   } else if (message.has_duration_ms()) {
     const std::string name = absl::StrCat(field, ".duration_ms");
-    const absl::StatusOr<engine::Micros> duration = ReadDuration(name, message.duration_ms());
-    if (!duration.ok()) return duration.status();
-    goal.time = now + *duration;
+    ASSIGN_OR_RETURN(const engine::Micros duration, ReadDuration(name, message.duration_ms()));
+    goal.time = now + duration;
     if (!ReadDuration(name, ToMilliseconds(*goal.time)).ok()) {
       return InvalidField(name, "would take the loop's time past 1e12 milliseconds");
     }
   }
-  RETURN_IF_ERROR(ReadBudget(absl::StrCat(field, ".max_callbacks"),
-                                      message.max_callbacks(), goal.max_callbacks, "max-callbacks",
-                                      limits.max_callbacks, goal.max_callbacks));
+  RETURN_IF_ERROR(ReadBudget(absl::StrCat(field, ".max_callbacks"), message.max_callbacks(),
+                             goal.max_callbacks, "max-callbacks", limits.max_callbacks,
+                             goal.max_callbacks));
   return goal;
 }
 

@@ -11,8 +11,8 @@
 namespace tickwise::service {
 
 // Validates the goal in a request's `field`, for a loop whose time is `now`.
-absl::StatusOr<engine::Goal> ReadGoal(std::string_view field, const v1::Goal& message, engine::Micros now,
-                              const Limits& limits);
+absl::StatusOr<engine::Goal> ReadGoal(std::string_view field, const v1::Goal& message,
+                                      engine::Micros now, const Limits& limits);
 
 // The reason and the message with which an advance towards `goal` stops at `halt`.
 v1::Stop DescribeHalt(engine::Halt halt, const engine::Goal& goal);

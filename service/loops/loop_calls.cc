@@ -6,20 +6,20 @@
 #include <string_view>
 #include <utility>
 
+#include "base/status_macros.h"
 #include "service/convert/errors.h"
 
 namespace tickwise::service {
 namespace {
 
 absl::Status SubmitTo(LoopSession& session, const BatchSource& source) {
-  absl::StatusOr<engine::Batch> batch = session.Read(source);
-  if (!batch.ok()) return batch.status();
-  return session.hosted().Submit(*std::move(batch));
+  ASSIGN_OR_RETURN(engine::Batch batch, session.Read(source));
+  return session.hosted().Submit(std::move(batch));
 }
 
 absl::Status DescribeInto(const absl::StatusOr<std::shared_ptr<LoopSession>>& session,
                           v1::Loop& loop) {
-  if (!session.ok()) return session.status();
+  RETURN_IF_ERROR(session.status());
   const std::lock_guard lock((*session)->mutex());
   loop = (*session)->Describe();
   return (*session)->CheckExists();
@@ -30,22 +30,19 @@ absl::Status DescribeInto(const absl::StatusOr<std::shared_ptr<LoopSession>>& se
 // Makes a change unless the request is a retry. `handle`, if not null, is the change's answer.
 template <typename Request, typename Change>
 absl::Status LoopCalls::ChangeOnce(const Request& request, std::string* handle, Change change) {
-  const absl::StatusOr<RequestKey> key = ReadRequestKey(request);
-  if (!key.ok()) return key.status();
-  const auto found = loops_.Find(caller_, request.loop_id());
-  if (!found.ok()) return found.status();
-  LoopSession& session = **found;
+  ASSIGN_OR_RETURN(const RequestKey key, ReadRequestKey(request));
+  ASSIGN_OR_RETURN(const auto found, loops_.Find(caller_, request.loop_id()));
+  LoopSession& session = *found;
 
   const std::lock_guard lock(session.mutex());
-  const auto earlier = session.requests().Find(*key);
-  if (!earlier.ok()) return earlier.status();
-  if (*earlier != nullptr) {
-    if (handle != nullptr) *handle = (*earlier)->handle;
+  ASSIGN_OR_RETURN(const auto earlier, session.requests().Find(key));
+  if (earlier != nullptr) {
+    if (handle != nullptr) *handle = earlier->handle;
     return absl::OkStatus();
   }
   RETURN_IF_ERROR(session.CheckAlive());
   RETURN_IF_ERROR(change(session));
-  session.requests().Remember(*key, {.handle = handle != nullptr ? *handle : ""});
+  session.requests().Remember(key, {.handle = handle != nullptr ? *handle : ""});
   session.OnChanged();
   return absl::OkStatus();
 }
@@ -56,20 +53,19 @@ absl::Status LoopCalls::ScheduleOne(const Request& request, std::string_view fie
   Operations operations;
   operations.Add(std::move(operation));
   return ChangeOnce(request, handle, [&](LoopSession& session) {
-    absl::StatusOr<engine::Batch> batch = session.Read({.field = field,
-                                                .single = true,
-                                                .operations = operations,
-                                                .callbacks = request.callbacks()});
-    if (!batch.ok()) return batch.status();
+    ASSIGN_OR_RETURN(engine::Batch batch, session.Read({.field = field,
+                                                        .single = true,
+                                                        .operations = operations,
+                                                        .callbacks = request.callbacks()}));
     if (handle != nullptr) {
-      engine::Op& op = batch->program.callbacks[0].ops[0];
+      engine::Op& op = batch.program.callbacks[0].ops[0];
       if (op.handle == engine::Op::kNoHandle) {
-        op.handle = batch->handles.size();
-        batch->handles.push_back(session.NewHandleName());
+        op.handle = batch.handles.size();
+        batch.handles.push_back(session.NewHandleName());
       }
-      *handle = batch->handles[op.handle];
+      *handle = batch.handles[op.handle];
     }
-    return session.hosted().Submit(*std::move(batch));
+    return session.hosted().Submit(std::move(batch));
   });
 }
 

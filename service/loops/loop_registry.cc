@@ -9,6 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "service/convert/errors.h"
 #include "service/convert/subject_reader.h"
 
@@ -65,27 +66,25 @@ absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::FindCreated(
 
 absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::Create(
     const Caller& caller, const v1::CreateLoopRequest& request) {
-  const absl::StatusOr<RequestKey> key = ReadRequestKey(request);
-  if (!key.ok()) return key.status();
-  const absl::StatusOr<const engine::NodeProfile*> profile = ReadProfile(request.profile());
-  if (!profile.ok()) return profile.status();
+  ASSIGN_OR_RETURN(const RequestKey key, ReadRequestKey(request));
+  ASSIGN_OR_RETURN(const const engine::NodeProfile* profile, ReadProfile(request.profile()));
   if (!v1::Clock_IsValid(request.clock())) return InvalidField("clock", "is not a Clock");
-  absl::StatusOr<engine::Batch> first = ReadBatch(
-      {.field = "main", .operations = request.main(), .callbacks = request.callbacks()}, **profile);
-  if (!first.ok()) return first.status();
-  const absl::StatusOr<std::string> id = NewLoopId(caller.routing_key);
-  if (!id.ok()) return id.status();
+  ASSIGN_OR_RETURN(
+      engine::Batch first,
+      ReadBatch({.field = "main", .operations = request.main(), .callbacks = request.callbacks()},
+                *profile));
+  ASSIGN_OR_RETURN(const std::string id, NewLoopId(caller.routing_key));
 
   std::unique_lock lock(mutex_);
-  auto earlier = FindCreated(caller, *key);
+  auto earlier = FindCreated(caller, key);
   if (!earlier.ok() || *earlier != nullptr) return earlier;
   if (loops_.size() >= host_.limits.max_loops) {
     return OverLimit("max-loops", host_.limits.max_loops, "too many loops; delete some");
   }
-  RETURN_IF_ERROR(AdmitBatch(*first, 0, host_));
-  auto session = std::make_shared<LoopSession>(*id, **profile, request, *std::move(first), host_);
-  auto entry = std::make_unique<const Entry>(caller.identity, session, *key);
-  if (!key->id.empty()) created_.emplace(Owned(entry->identity, entry->created_by.id), entry.get());
+  RETURN_IF_ERROR(AdmitBatch(first, 0, host_));
+  auto session = std::make_shared<LoopSession>(id, *profile, request, std::move(first), host_);
+  auto entry = std::make_unique<const Entry>(caller.identity, session, key);
+  if (!key.id.empty()) created_.emplace(Owned(entry->identity, entry->created_by.id), entry.get());
   const Owned owned(entry->identity, session->id());
   loops_.emplace(owned, std::move(entry));
   lock.unlock();
@@ -148,18 +147,17 @@ std::shared_ptr<LoopSession> LoopRegistry::Remove(Loops::iterator loop) {
 }
 
 absl::Status LoopRegistry::Delete(const Caller& caller, const v1::DeleteLoopRequest& request) {
-  absl::StatusOr<RequestKey> key = ReadRequestKey(request);
-  if (!key.ok()) return key.status();
+  ASSIGN_OR_RETURN(RequestKey key, ReadRequestKey(request));
   // As for other calls, the id need only be unique within the loop.
-  if (!key->id.empty()) absl::StrAppend(&key->id, "\n", request.loop_id(), "\n", caller.identity);
+  if (!key.id.empty()) absl::StrAppend(&key.id, "\n", request.loop_id(), "\n", caller.identity);
 
   std::unique_lock lock(mutex_);
   const auto found = loops_.find({caller.identity, request.loop_id()});
   if (found == loops_.end()) {
-    const bool is_retry = deletions_.Find(*key).value_or(nullptr) != nullptr;
+    const bool is_retry = deletions_.Find(key).value_or(nullptr) != nullptr;
     return is_retry ? absl::OkStatus() : UnknownLoop(request.loop_id());
   }
-  deletions_.Remember(*key, {});
+  deletions_.Remember(key, {});
   const std::shared_ptr<LoopSession> session = Remove(found);
   lock.unlock();
   DiscardSession(*session);

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "service/convert/errors.h"
 #include "service/loops/goal_reader.h"
 
@@ -39,9 +40,9 @@ LoopSession::LoopSession(std::string id, const engine::NodeProfile& profile,
       hosted_(std::make_unique<engine::HostedLoop>(
           std::move(first), profile, recorder_,
           engine::RunLimits{.max_callbacks = kUnlimited,
-                    .max_pending = host.limits.max_pending_callbacks,
-                    .max_output_bytes = kUnlimited,
-                    .interrupted = [this] { return MustInterrupt(); }})),
+                            .max_pending = host.limits.max_pending_callbacks,
+                            .max_output_bytes = kUnlimited,
+                            .interrupted = [this] { return MustInterrupt(); }})),
       requests_(kRequestsRemembered) {
   if (on_wall_clock_) hosted_->SealCalls();
 }
@@ -99,9 +100,8 @@ void LoopSession::Discard() {
 
 absl::StatusOr<engine::Batch> LoopSession::Read(BatchSource source) const {
   source.is_shared = [this](std::string_view label) { return hosted_->HasSharedCallback(label); };
-  absl::StatusOr<engine::Batch> batch = ReadBatch(source, profile_);
-  if (!batch.ok()) return batch;
-  RETURN_IF_ERROR(AdmitBatch(*batch, hosted_->backlog(), host_));
+  ASSIGN_OR_RETURN(engine::Batch batch, ReadBatch(source, profile_));
+  RETURN_IF_ERROR(AdmitBatch(batch, hosted_->backlog(), host_));
   return batch;
 }
 
@@ -145,13 +145,12 @@ absl::Status LoopSession::FinishClientCallback(engine::Batch done) {
 
 absl::StatusOr<std::shared_ptr<AdvanceState>> LoopSession::BeginAdvance(
     const v1::Goal& message, bool in_attach, const LoopListener& driver) {
-  const absl::StatusOr<engine::Goal> goal =
-      ReadGoal(in_attach ? "advance" : "goal", message, hosted_->now(), host_.limits);
-  if (!goal.ok()) return goal.status();
+  ASSIGN_OR_RETURN(const engine::Goal goal,
+                   ReadGoal(in_attach ? "advance" : "goal", message, hosted_->now(), host_.limits));
   auto state = std::make_shared<AdvanceState>();
   state->after_sequence = log_.last_sequence();
   if (on_wall_clock_) {
-    if (!goal->finish) {
+    if (!goal.finish) {
       return absl::FailedPreconditionError(
           "a wall-clock loop runs by itself, and its only goal is finish");
     }
@@ -165,7 +164,7 @@ absl::StatusOr<std::shared_ptr<AdvanceState>> LoopSession::BeginAdvance(
     }
     advance_->last_sequence = log_.last_sequence();
   }
-  state->advance.emplace(*hosted_, *goal);
+  state->advance.emplace(*hosted_, goal);
   state->in_attach = in_attach;
   state->driver = &driver;
   return advance_ = state;
@@ -206,7 +205,8 @@ void LoopSession::SettleAdvance(std::optional<engine::Halt> halt, SteadyClock::d
     if (halt == engine::Halt::kNeedsClient && advance_->in_attach) return;
     stop = DescribeHalt(*halt, advance_->advance->goal());
   } else {
-    if (advance_->time_spent < engine::Millis(host_.limits.max_call_ms) || hosted_->is_unwinding()) return;
+    if (advance_->time_spent < engine::Millis(host_.limits.max_call_ms) || hosted_->is_unwinding())
+      return;
     if (!hosted_->is_due()) recorder_.Flush();
     stop.set_reason(v1::STOP_REASON_TIME_LIMIT);
     stop.set_message(absl::StrCat("the server's --max-call-ms is ", host_.limits.max_call_ms));
@@ -230,7 +230,8 @@ void LoopSession::SettleWallClock(std::optional<engine::Halt> halt) {
   if (!halt) return WakeAt(WallTime());
   if (halt == engine::Halt::kEnded) return WakeAt(std::nullopt);
   finished_at_last_wait_ = hosted_->finished_callbacks();
-  WakeAt(halt == engine::Halt::kNeedsClient ? std::nullopt : engine::WakeUpTime(*hosted_, WallTime()));
+  WakeAt(halt == engine::Halt::kNeedsClient ? std::nullopt
+                                            : engine::WakeUpTime(*hosted_, WallTime()));
 }
 
 void LoopSession::WakeAt(std::optional<engine::Micros> time) {
@@ -256,11 +257,14 @@ void LoopSession::End() {
 bool LoopSession::MustInterrupt() {
   Account(0);
   if (doomed_) {
-    hosted_->loop().Stop(engine::EndReason::kInterrupted, "the loop was deleted, or its server stops");
+    hosted_->loop().Stop(engine::EndReason::kInterrupted,
+                         "the loop was deleted, or its server stops");
   } else if (host_.memory.exhausted() && hosted_->bytes() > bytes_before_work_) {
-    hosted_->loop().Stop(engine::EndReason::kResourceLimit, std::string(host_.memory.Refusal().message()));
+    hosted_->loop().Stop(engine::EndReason::kResourceLimit,
+                         std::string(host_.memory.Refusal().message()));
   } else if (SteadyClock::now() - work_began_ > kMaxCallbackTime) {
-    hosted_->loop().Stop(engine::EndReason::kInterrupted, "one callback ran for more than 10 seconds");
+    hosted_->loop().Stop(engine::EndReason::kInterrupted,
+                         "one callback ran for more than 10 seconds");
   }
   return hosted_->loop().stopped();
 }

@@ -15,12 +15,12 @@
 #include "absl/status/statusor.h"
 #include "engine/hosted/advance.h"
 #include "engine/hosted/hosted_loop.h"
-#include "service/loops/event_log.h"
 #include "service/convert/event_recorder.h"
-#include "service/loops/executor.h"
-#include "service/limits.h"
-#include "service/loops/loop_memory.h"
 #include "service/convert/program_reader.h"
+#include "service/limits.h"
+#include "service/loops/event_log.h"
+#include "service/loops/executor.h"
+#include "service/loops/loop_memory.h"
 #include "service/loops/recent_requests.h"
 #include "tickwise/v1/loop_service.pb.h"
 
@@ -74,8 +74,8 @@ class LoopSession : public std::enable_shared_from_this<LoopSession> {
     uint64_t last_invoked = 0;
   };
 
-  LoopSession(std::string id, const engine::NodeProfile& profile, const v1::CreateLoopRequest& request,
-              engine::Batch first, LoopHost& host);
+  LoopSession(std::string id, const engine::NodeProfile& profile,
+              const v1::CreateLoopRequest& request, engine::Batch first, LoopHost& host);
   ~LoopSession();
 
   // These need no lock.

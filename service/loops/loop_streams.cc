@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "service/convert/errors.h"
 #include "service/loops/goal_reader.h"
 
@@ -16,9 +17,8 @@ LoopStream::~LoopStream() {
 }
 
 absl::Status LoopStream::Open(const std::string& loop_id) {
-  absl::StatusOr<std::shared_ptr<LoopSession>> found = loops_.Find(caller_, loop_id);
-  if (!found.ok()) return found.status();
-  session_ = *std::move(found);
+  ASSIGN_OR_RETURN(std::shared_ptr<LoopSession> found, loops_.Find(caller_, loop_id));
+  session_ = std::move(found);
   const std::lock_guard lock(session_->mutex());
   session_->AddListener(listener_);
   return absl::OkStatus();
@@ -69,14 +69,12 @@ absl::StatusOr<Flow> WatchStream::Next(v1::WatchEventsResponse& response) {
 }
 
 absl::Status AdvanceStream::Receive(const v1::AdvanceRequest& request) {
-  const absl::StatusOr<RequestKey> key = ReadRequestKey(request);
-  if (!key.ok()) return key.status();
+  ASSIGN_OR_RETURN(const RequestKey key, ReadRequestKey(request));
   RETURN_IF_ERROR(Open(request.loop_id()));
   const std::lock_guard lock(session().mutex());
-  const auto earlier = session().requests().Find(*key);
-  if (!earlier.ok()) return earlier.status();
-  if (*earlier != nullptr) {
-    advance_ = (*earlier)->advance;
+  ASSIGN_OR_RETURN(const auto earlier, session().requests().Find(key));
+  if (earlier != nullptr) {
+    advance_ = earlier->advance;
     if (advance_ == session().advance()) {
       // The first stream may be dead without our knowing.
       advance_->driver = &listener();
@@ -84,10 +82,10 @@ absl::Status AdvanceStream::Receive(const v1::AdvanceRequest& request) {
     }
   } else {
     RETURN_IF_ERROR(session().CheckAlive());
-    auto begun = session().BeginAdvance(request.goal(), /*in_attach=*/false, listener());
-    if (!begun.ok()) return begun.status();
-    advance_ = *std::move(begun);
-    session().requests().Remember(*key, {.advance = advance_});
+    ASSIGN_OR_RETURN(auto begun,
+                     session().BeginAdvance(request.goal(), /*in_attach=*/false, listener()));
+    advance_ = std::move(begun);
+    session().requests().Remember(key, {.advance = advance_});
   }
   ReadAfter(advance_->after_sequence);
   return absl::OkStatus();
@@ -99,8 +97,7 @@ absl::StatusOr<Flow> AdvanceStream::Next(v1::AdvanceResponse& response) {
   if (advance_ == session().advance() && advance_->driver != &listener()) {
     return absl::AbortedError("a retry of this call has taken over");
   }
-  const absl::StatusOr<bool> runs_on = ReadEvents(advance_.get(), *response.mutable_events());
-  if (!runs_on.ok()) return runs_on.status();
+  ASSIGN_OR_RETURN(const bool runs_on, ReadEvents(advance_.get(), *response.mutable_events()));
   if (HasReadAll(advance_.get())) {
     if (advance_->stop) {
       *response.mutable_stop() = *advance_->stop;
@@ -115,7 +112,7 @@ absl::StatusOr<Flow> AdvanceStream::Next(v1::AdvanceResponse& response) {
     }
   }
   if (!response.events().empty()) return Flow::kMessage;
-  return *runs_on ? Flow::kAgain : Flow::kWait;
+  return runs_on ? Flow::kAgain : Flow::kWait;
 }
 
 }  // namespace tickwise::service

@@ -6,5 +6,13 @@ package(default_visibility = ["//:service_users"])
 
 cc_folder(
     name = "orders",
-    deps = ["//base", "//engine/explore", "//engine/loop", "//proto:order_service", "//service/convert", "//service:limits", "@env//:absl"],
+    deps = [
+        "//base",
+        "//engine/explore",
+        "//engine/loop",
+        "//proto:order_service",
+        "//service:limits",
+        "//service/convert",
+        "@env//:absl",
+    ],
 )

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "service/convert/errors.h"
 #include "service/convert/program_reader.h"
 
@@ -20,12 +21,10 @@ constexpr absl::Duration kMaxMargin = absl::Seconds(1);
 
 absl::StatusOr<CallTimer> CallTimer::Start(std::string_view field, double time_limit_ms,
                                            const OrderCall& call) {
-  const absl::StatusOr<engine::Micros> asked = ReadDuration(field, time_limit_ms);
-  if (!asked.ok()) return asked.status();
+  ASSIGN_OR_RETURN(const engine::Micros asked, ReadDuration(field, time_limit_ms));
   uint64_t limit_ms = 0;
-  RETURN_IF_ERROR(ReadBudget(field, std::chrono::ceil<engine::Millis>(*asked).count(),
-                                      kUsualLimitMs, "max-call-ms", call.limits.max_call_ms,
-                                      limit_ms));
+  RETURN_IF_ERROR(ReadBudget(field, std::chrono::ceil<engine::Millis>(asked).count(), kUsualLimitMs,
+                             "max-call-ms", call.limits.max_call_ms, limit_ms));
   return CallTimer(absl::Milliseconds(limit_ms), call);
 }
 

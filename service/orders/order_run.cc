@@ -3,13 +3,14 @@
 #include <string_view>
 #include <utility>
 
+#include "base/status_macros.h"
+#include "base/text.h"
 #include "engine/loop/run.h"
-#include "service/orders/call_timer.h"
 #include "service/convert/errors.h"
 #include "service/convert/event_recorder.h"
-#include "service/orders/order_runner.h"
 #include "service/convert/subject_reader.h"
-#include "base/text.h"
+#include "service/orders/call_timer.h"
+#include "service/orders/order_runner.h"
 
 namespace tickwise::service {
 namespace {
@@ -33,7 +34,8 @@ class RunStreamer final : public engine::Observer {
   void OnEvent(const engine::Event& event, std::string_view label) override {
     recorder_.OnEvent(event, label);
   }
-  void OnQueued(engine::CallbackKind kind, const engine::Callback& callback, std::string_view label) override {
+  void OnQueued(engine::CallbackKind kind, const engine::Callback& callback,
+                std::string_view label) override {
     recorder_.OnQueued(kind, callback, label);
   }
   void OnCancelled(const engine::Callback& callback) override { recorder_.OnCancelled(callback); }
@@ -83,7 +85,7 @@ class RunStreamer final : public engine::Observer {
     if (output_.empty()) return;
     v1::Output& output = *response_.add_output();
     output.set_stream(stream_ == engine::Stream::kStdout ? v1::OUTPUT_STREAM_STDOUT
-                                                 : v1::OUTPUT_STREAM_STDERR);
+                                                         : v1::OUTPUT_STREAM_STDERR);
     output.set_text(base::ToUtf8(output_));
     if (output.text() != output_) output.set_raw(output_);
     output_.clear();
@@ -107,7 +109,7 @@ absl::Status ReadRunOptions(const v1::RunRequest& request, const Limits& limits,
   engine::RunLimits& run = options.limits;
   run.max_pending = limits.max_pending_callbacks;
   RETURN_IF_ERROR(ReadBudget("max_callbacks", request.max_callbacks(), run.max_callbacks,
-                                      "max-callbacks", limits.max_callbacks, run.max_callbacks));
+                             "max-callbacks", limits.max_callbacks, run.max_callbacks));
   return ReadBudget("max_output_bytes", request.max_output_bytes(), run.max_output_bytes,
                     "max-output-bytes", limits.max_output_bytes, run.max_output_bytes);
 }
@@ -116,24 +118,23 @@ absl::Status ReadRunOptions(const v1::RunRequest& request, const Limits& limits,
 
 absl::Status LocalOrderRunner::Run(const v1::RunRequest& request, const OrderCall& call,
                                    const Sink<v1::RunResponse>& sink) {
-  absl::StatusOr<CallTimer> timer =
-      CallTimer::Start("time_limit_ms", request.time_limit_ms(), call);
-  if (!timer.ok()) return timer.status();
+  ASSIGN_OR_RETURN(CallTimer timer,
+                   CallTimer::Start("time_limit_ms", request.time_limit_ms(), call));
   engine::RunOptions options;
   RETURN_IF_ERROR(ReadRunOptions(request, call.limits, options));
-  const absl::StatusOr<std::unique_ptr<engine::Subject>> subject = ReadSubject(request, call.limits);
-  if (!subject.ok()) return subject.status();
+  ASSIGN_OR_RETURN(const std::unique_ptr<engine::Subject> subject,
+                   ReadSubject(request, call.limits));
 
-  RunStreamer streamer(request, **subject, *timer, sink);
+  RunStreamer streamer(request, *subject, timer, sink);
   if (call.flush != nullptr) *call.flush = [&streamer] { streamer.Send(); };
   options.limits.interrupted = [&] {
     streamer.SendIfDue();
-    return timer->ShouldStop();
+    return timer.ShouldStop();
   };
-  absl::StatusOr<engine::RunResult> result = engine::RunOnce(**subject, options, streamer);
-  if (timer->cancelled()) return absl::CancelledError("the call was cancelled");
+  absl::StatusOr<engine::RunResult> result = engine::RunOnce(*subject, options, streamer);
+  if (timer.cancelled()) return absl::CancelledError("the call was cancelled");
   if (!result.ok()) return InvalidField("witness", result.status().message());
-  if (result->reason == engine::EndReason::kInterrupted) result->message = timer->TimeUpMessage();
+  if (result->reason == engine::EndReason::kInterrupted) result->message = timer.TimeUpMessage();
   streamer.Finish(*result);
   return absl::OkStatus();
 }

@@ -5,13 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "base/status_macros.h"
+#include "base/text.h"
 #include "engine/explore/check.h"
 #include "engine/explore/explore.h"
-#include "service/orders/call_timer.h"
 #include "service/convert/errors.h"
-#include "service/orders/order_runner.h"
 #include "service/convert/subject_reader.h"
-#include "base/text.h"
+#include "service/orders/call_timer.h"
+#include "service/orders/order_runner.h"
 
 namespace tickwise::service {
 namespace {
@@ -62,7 +63,7 @@ void Write(const engine::Judgement& judgement, v1::CheckResponse& message) {
 }
 
 absl::StatusOr<engine::SearchOptions> ReadSearchOptions(const v1::SearchLimits& asked,
-                                                const Limits& limits) {
+                                                        const Limits& limits) {
   engine::SearchOptions options;
   if (asked.has_max_stall_ms()) options.max_stall = engine::Millis(asked.max_stall_ms());
   if (asked.max_orders() != 0) options.max_orders = asked.max_orders();
@@ -70,9 +71,8 @@ absl::StatusOr<engine::SearchOptions> ReadSearchOptions(const v1::SearchLimits& 
   engine::RunLimits& run = options.limits;
   run.max_pending = limits.max_pending_callbacks;
   run.max_output_bytes = std::min(run.max_output_bytes, limits.max_output_bytes);
-  RETURN_IF_ERROR(ReadBudget("limits.max_callbacks", asked.max_callbacks(),
-                                      run.max_callbacks, "max-callbacks", limits.max_callbacks,
-                                      run.max_callbacks));
+  RETURN_IF_ERROR(ReadBudget("limits.max_callbacks", asked.max_callbacks(), run.max_callbacks,
+                             "max-callbacks", limits.max_callbacks, run.max_callbacks));
   return options;
 }
 
@@ -81,13 +81,12 @@ template <typename Request, typename Search>
 absl::Status WithSearch(const Request& request, const OrderCall& call, Search search) {
   absl::StatusOr<CallTimer> timer =
       CallTimer::Start("limits.time_limit_ms", request.limits().time_limit_ms(), call);
-  if (!timer.ok()) return timer.status();
-  absl::StatusOr<engine::SearchOptions> options = ReadSearchOptions(request.limits(), call.limits);
-  if (!options.ok()) return options.status();
-  const absl::StatusOr<std::unique_ptr<engine::Subject>> subject = ReadSubject(request, call.limits);
-  if (!subject.ok()) return subject.status();
-  options->limits.interrupted = [&timer] { return timer->ShouldStop(); };
-  const absl::Status status = search(**subject, *options, *timer);
+  RETURN_IF_ERROR(timer.status());
+  ASSIGN_OR_RETURN(engine::SearchOptions options, ReadSearchOptions(request.limits(), call.limits));
+  ASSIGN_OR_RETURN(const std::unique_ptr<engine::Subject> subject,
+                   ReadSubject(request, call.limits));
+  options.limits.interrupted = [&timer] { return timer->ShouldStop(); };
+  const absl::Status status = search(*subject, options, *timer);
   return timer->cancelled() ? absl::CancelledError("the call was cancelled") : status;
 }
 
@@ -122,48 +121,50 @@ void DoubtIfOnlyEncodingDiffers(const engine::Observation& observed, engine::Jud
 
 absl::Status LocalOrderRunner::Explore(const v1::ExploreRequest& request, const OrderCall& call,
                                        const Sink<v1::ExploreResponse>& sink) {
-  return WithSearch(request, call, [&](engine::Subject& subject, engine::SearchOptions& options, CallTimer& timer) {
-    v1::ExploreResponse response;
-    size_t bytes = 0;
-    const auto send = [&] {
-      timer.Send(sink, response);
-      bytes = 0;
-    };
-    if (call.flush != nullptr) *call.flush = send;
-    options.on_progress = [&](const engine::SearchProgress& progress) {
-      if (timer.ShouldStop() || !timer.MessageIsDue()) return;
-      response.mutable_progress()->set_paths(progress.paths);
-      response.mutable_progress()->set_orders(progress.orders);
-      response.mutable_progress()->set_stall_ms(WholeMilliseconds(progress.stall));
-      send();
-    };
-    const absl::StatusOr<engine::Exploration> exploration =
-        tickwise::engine::Explore(subject, options, [&](const engine::Order& order) {
-          v1::Order& message = *response.add_orders();
-          Write(order, message);
-          bytes += message.ByteSizeLong();
-          if (bytes >= kOrderBatchBytes) send();
-        });
-    if (!exploration.ok()) return exploration.status();
-    Write(*exploration, *response.mutable_result());
-    send();
-    return absl::OkStatus();
-  });
+  return WithSearch(
+      request, call,
+      [&](engine::Subject& subject, engine::SearchOptions& options, CallTimer& timer) {
+        v1::ExploreResponse response;
+        size_t bytes = 0;
+        const auto send = [&] {
+          timer.Send(sink, response);
+          bytes = 0;
+        };
+        if (call.flush != nullptr) *call.flush = send;
+        options.on_progress = [&](const engine::SearchProgress& progress) {
+          if (timer.ShouldStop() || !timer.MessageIsDue()) return;
+          response.mutable_progress()->set_paths(progress.paths);
+          response.mutable_progress()->set_orders(progress.orders);
+          response.mutable_progress()->set_stall_ms(WholeMilliseconds(progress.stall));
+          send();
+        };
+        const absl::StatusOr<engine::Exploration> exploration =
+            tickwise::engine::Explore(subject, options, [&](const engine::Order& order) {
+              v1::Order& message = *response.add_orders();
+              Write(order, message);
+              bytes += message.ByteSizeLong();
+              if (bytes >= kOrderBatchBytes) send();
+            });
+        RETURN_IF_ERROR(exploration.status());
+        Write(*exploration, *response.mutable_result());
+        send();
+        return absl::OkStatus();
+      });
 }
 
 absl::StatusOr<v1::CheckResponse> LocalOrderRunner::Check(const v1::CheckRequest& request,
                                                           const OrderCall& call) {
-  const absl::StatusOr<engine::Observation> observed = ReadObservation(request.observed());
-  if (!observed.ok()) return observed.status();
+  ASSIGN_OR_RETURN(const engine::Observation observed, ReadObservation(request.observed()));
   v1::CheckResponse response;
   RETURN_IF_ERROR(
-      WithSearch(request, call, [&](engine::Subject& subject, const engine::SearchOptions& options, CallTimer&) {
-        absl::StatusOr<engine::Judgement> judgement = tickwise::engine::Check(subject, *observed, options);
-        if (!judgement.ok()) return judgement.status();
-        DoubtIfOnlyEncodingDiffers(*observed, *judgement);
-        Write(*judgement, response);
-        return absl::OkStatus();
-      }));
+      WithSearch(request, call,
+                 [&](engine::Subject& subject, const engine::SearchOptions& options, CallTimer&) {
+                   ASSIGN_OR_RETURN(engine::Judgement judgement,
+                                    tickwise::engine::Check(subject, observed, options));
+                   DoubtIfOnlyEncodingDiffers(observed, judgement);
+                   Write(judgement, response);
+                   return absl::OkStatus();
+                 }));
   return response;
 }
 

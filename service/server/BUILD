@@ -6,5 +6,22 @@ package(default_visibility = ["//:service_users"])
 
 cc_folder(
     name = "server",
-    deps = ["//base", "//proto:loop_service_grpc", "//proto:order_service_grpc", "//service/convert", "//service/loops", "//service/orders", "//service/server/wire:health", "//service/server/wire:status", "//service/workers", "//service:limits", "//service:server_header", "@env//:absl", "@env//:grpc", "@env//:grpc_reflection", "@env//:prometheus", "@env//:protobuf"],
+    deps = [
+        "//base",
+        "//proto:loop_service_grpc",
+        "//proto:order_service_grpc",
+        "//service:limits",
+        "//service:server_header",
+        "//service/convert",
+        "//service/loops",
+        "//service/orders",
+        "//service/server/wire:health",
+        "//service/server/wire:status",
+        "//service/workers",
+        "@env//:absl",
+        "@env//:grpc",
+        "@env//:grpc_reflection",
+        "@env//:prometheus",
+        "@env//:protobuf",
+    ],
 )

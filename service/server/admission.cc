@@ -3,8 +3,9 @@
 #include <malloc.h>
 
 #include "absl/base/no_destructor.h"
-#include "service/convert/errors.h"
 #include "base/process_memory.h"
+#include "base/status_macros.h"
+#include "service/convert/errors.h"
 
 namespace tickwise::service {
 

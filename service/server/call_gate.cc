@@ -7,10 +7,10 @@
 #include "absl/log/log.h"
 #include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
+#include "base/text.h"
 #include "google/rpc/status.pb.h"
 #include "grpcpp/security/auth_context.h"
 #include "service/convert/errors.h"
-#include "base/text.h"
 
 namespace tickwise::service {
 namespace {

@@ -8,9 +8,9 @@
 #include "google/protobuf/message_lite.h"
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/status.h"
+#include "service/limits.h"
 #include "service/loops/caller.h"
 #include "service/loops/executor.h"
-#include "service/limits.h"
 #include "service/server/metrics.h"
 #include "service/server/tokens.h"
 

@@ -2,10 +2,11 @@
 #include <string_view>
 #include <type_traits>
 
+#include "base/status_macros.h"
 #include "service/convert/errors.h"
-#include "service/server/grpc_services.h"
 #include "service/loops/loop_calls.h"
 #include "service/loops/loop_streams.h"
+#include "service/server/grpc_services.h"
 #include "service/server/stream_reactor.h"
 #include "tickwise/v1/loop_service.grpc.pb.h"
 
@@ -94,13 +95,12 @@ class LoopService final
   template <typename Request, typename Response>
   absl::Status Handle(const grpc::ServerContext& context, const Request& request,
                       Response& response) {
-    const absl::StatusOr<Caller> caller = backend_.gate.Identify(context);
-    if (!caller.ok()) return caller.status();
+    ASSIGN_OR_RETURN(const Caller caller, backend_.gate.Identify(context));
     RETURN_IF_ERROR(backend_.gate.CheckSize(request));
     if constexpr (std::is_same_v<Request, v1::CreateLoopRequest>) {
       RETURN_IF_ERROR(backend_.admission.CheckOpen());
     }
-    return LoopCalls(backend_.loops, *caller).Handle(request, response);
+    return LoopCalls(backend_.loops, caller).Handle(request, response);
   }
 
   template <typename Logic, typename Response, typename Request>

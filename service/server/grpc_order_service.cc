@@ -5,9 +5,10 @@
 #include <utility>
 
 #include "absl/time/time.h"
+#include "base/status_macros.h"
 #include "service/convert/errors.h"
-#include "service/server/grpc_services.h"
 #include "service/convert/subject_reader.h"
+#include "service/server/grpc_services.h"
 #include "tickwise/v1/order_service.grpc.pb.h"
 
 namespace tickwise::service {
@@ -65,9 +66,8 @@ class OrderService final : public v1::OrderService::Service {
   grpc::Status Check(grpc::ServerContext* context, const v1::CheckRequest* request,
                      v1::CheckResponse* response) override {
     return Serve("Check", Admission::Kind::kSearch, *context, *request, [&](const OrderCall& call) {
-      absl::StatusOr<v1::CheckResponse> judged = backend_.runner.Check(*request, call);
-      if (!judged.ok()) return judged.status();
-      *response = *std::move(judged);
+      ASSIGN_OR_RETURN(v1::CheckResponse judged, backend_.runner.Check(*request, call));
+      *response = std::move(judged);
       return absl::OkStatus();
     });
   }
@@ -88,8 +88,7 @@ class OrderService final : public v1::OrderService::Service {
     const auto admit_and_work = [&]() -> absl::Status {
       RETURN_IF_ERROR(backend_.gate.Identify(context).status());
       RETURN_IF_ERROR(backend_.gate.CheckSize(request));
-      const absl::StatusOr<Admission::Place> place = backend_.admission.Enter(kind);
-      if (!place.ok()) return place.status();
+      RETURN_IF_ERROR(backend_.admission.Enter(kind).status());
       absl::Status memory;
       const absl::Status status =
           work({.limits = backend_.gate.limits,

@@ -4,11 +4,11 @@
 #include <memory>
 
 #include "grpcpp/impl/service_type.h"
-#include "service/server/admission.h"
-#include "service/server/call_gate.h"
 #include "service/loops/executor.h"
 #include "service/loops/loop_registry.h"
 #include "service/orders/order_runner.h"
+#include "service/server/admission.h"
+#include "service/server/call_gate.h"
 
 namespace tickwise::service {
 

@@ -15,6 +15,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
+#include "base/status_macros.h"
 #include "grpc/health/v1/health.pb.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/grpcpp.h"
@@ -74,18 +75,17 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> ReadCredentials(
 }
 
 absl::StatusOr<ListenAddress> VetAddress(const std::string& text, const ServerOptions& options) {
-  absl::StatusOr<ListenAddress> address = ListenAddress::Parse(text);
-  if (!address.ok()) return address;
+  ASSIGN_OR_RETURN(ListenAddress address, ListenAddress::Parse(text));
   const bool authenticates = !options.token_file.empty() || !options.tls_client_ca_file.empty();
-  if (!address->IsLocal() && !authenticates && !options.allow_unauthenticated) {
+  if (!address.IsLocal() && !authenticates && !options.allow_unauthenticated) {
     return absl::InvalidArgumentError(absl::StrCat(
         text, " can be reached from other machines; give --token-file or --tls-client-ca, or else ",
         "--allow-unauthenticated"));
   }
-  if (!address->IsLocal() && !options.token_file.empty() && options.tls_key_file.empty()) {
+  if (!address.IsLocal() && !options.token_file.empty() && options.tls_key_file.empty()) {
     LOG(WARNING) << "Without TLS, tokens sent to " << text << " cross the network in the clear";
   }
-  RETURN_IF_ERROR(address->CheckFree());
+  RETURN_IF_ERROR(address.CheckFree());
   return address;
 }
 
@@ -133,9 +133,8 @@ class GrpcServer final : public Server {
     if (!options_.token_file.empty()) {
       std::string text;
       RETURN_IF_ERROR(ReadWholeFile(options_.token_file, text));
-      absl::StatusOr<Tokens> tokens = Tokens::Parse(text, options_.token_file);
-      if (!tokens.ok()) return tokens.status();
-      gate_.tokens = *std::move(tokens);
+      ASSIGN_OR_RETURN(Tokens tokens, Tokens::Parse(text, options_.token_file));
+      gate_.tokens = std::move(tokens);
     }
     gate_.mutual_tls = !options_.tls_client_ca_file.empty();
     if (!options_.metrics_listen.empty()) RETURN_IF_ERROR(ServeMetrics());
@@ -171,11 +170,10 @@ class GrpcServer final : public Server {
 
  private:
   absl::Status ServeMetrics() {
-    const absl::StatusOr<ListenAddress> address = VetAddress(options_.metrics_listen, options_);
-    if (!address.ok()) return address.status();
+    ASSIGN_OR_RETURN(const ListenAddress address, VetAddress(options_.metrics_listen, options_));
     using enum Admission::Kind;
     absl::StatusOr<std::unique_ptr<Metrics>> metrics = Metrics::Serve(
-        address->text(),
+        address.text(),
         {{"tickwise_loops", "Hosted loops.", [this] { return loops_.size(); }},
          {"tickwise_loop_memory_bytes", "Their estimated memory.",
           [this] { return loops_.bytes(); }},
@@ -184,26 +182,24 @@ class GrpcServer final : public Server {
          {"tickwise_streams", "Open streams on loops.",
           [this] { return admission_.count(kAdvance) + admission_.count(kOpenEnded); }},
          {"process_resident_memory_bytes", "Memory, without the workers'.", ResidentBytes}});
-    if (!metrics.ok()) return metrics.status();
+    RETURN_IF_ERROR(metrics.status());
     metrics_ = *std::move(metrics);
     gate_.metrics = metrics_.get();
-    metrics_address_ = address->WithPort(metrics_->port());
+    metrics_address_ = address.WithPort(metrics_->port());
     return absl::OkStatus();
   }
 
   absl::Status ServeCalls() {
-    const auto credentials = ReadCredentials(options_);
-    if (!credentials.ok()) return credentials.status();
+    ASSIGN_OR_RETURN(const auto credentials, ReadCredentials(options_));
     EnableHealthAndReflection();
     grpc::ServerBuilder builder;
     Configure(options_.limits, builder);
     std::vector<ListenAddress> addresses;
     std::vector<int> ports(options_.listen.size());
     for (const std::string& text : options_.listen) {
-      absl::StatusOr<ListenAddress> address = VetAddress(text, options_);
-      if (!address.ok()) return address.status();
-      builder.AddListeningPort(text, *credentials, &ports[addresses.size()]);
-      addresses.push_back(*std::move(address));
+      ASSIGN_OR_RETURN(ListenAddress address, VetAddress(text, options_));
+      builder.AddListeningPort(text, credentials, &ports[addresses.size()]);
+      addresses.push_back(std::move(address));
     }
     builder.RegisterService(loop_service_.get()).RegisterService(order_service_.get());
     server_ = builder.BuildAndStart();

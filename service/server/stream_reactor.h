@@ -8,11 +8,12 @@
 #include <string_view>
 #include <utility>
 
+#include "base/status_macros.h"
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/server_callback.h"
 #include "service/convert/errors.h"
-#include "service/server/grpc_services.h"
 #include "service/loops/loop_streams.h"
+#include "service/server/grpc_services.h"
 
 namespace tickwise::service {
 
@@ -111,12 +112,10 @@ class StreamReactor : public Base {
 
  private:
   absl::Status Open(const grpc::ServerContextBase& context, Admission::Kind kind) {
-    absl::StatusOr<Caller> caller = backend_.gate.Identify(context);
-    if (!caller.ok()) return caller.status();
-    absl::StatusOr<Admission::Place> place = backend_.admission.Enter(kind);
-    if (!place.ok()) return place.status();
-    place_ = *std::move(place);
-    stream_.emplace(backend_.loops, *std::move(caller), [this] { Wake(); });
+    ASSIGN_OR_RETURN(Caller caller, backend_.gate.Identify(context));
+    ASSIGN_OR_RETURN(Admission::Place place, backend_.admission.Enter(kind));
+    place_ = std::move(place);
+    stream_.emplace(backend_.loops, std::move(caller), [this] { Wake(); });
     return absl::OkStatus();
   }
 

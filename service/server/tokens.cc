@@ -31,8 +31,7 @@ bool EqualsInConstantTime(std::string_view secret, std::string_view guess) {
 absl::StatusOr<Tokens> Tokens::Parse(std::string_view text, std::string_view file_name) {
   Tokens tokens;
   int number = 0;
-  const std::string lines =
-      base::WithPlainLineEnds(text);
+  const std::string lines = base::WithPlainLineEnds(text);
   for (const std::string_view line : absl::StrSplit(lines, '\n')) {
     ++number;
     const auto refuse = [&](std::string_view problem) {

@@ -9,8 +9,14 @@ cc_folder(
     generated = [":worker_proto"],
     # See worker_main.cc.
     linkopts = ["-Wl,--wrap=main"],
+    deps = [
+        "//base",
+        "//service/convert",
+        "//service/orders",
+        "@env//:absl",
+        "@env//:protobuf",
+    ],
     alwayslink = True,
-    deps = ["//base", "//service/convert", "//service/orders", "@env//:absl", "@env//:protobuf"],
 )
 
 genrule(

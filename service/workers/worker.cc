@@ -45,11 +45,11 @@ std::vector<std::string> WorkerEnvironment() {
 absl::StatusOr<pid_t> SpawnSelf(int socket, int lifeline, uint64_t memory_bytes) {
   // In a session of its own, Ctrl-C reaches only the server, which may want to finish its calls.
   return base::Spawn({.program = "/proc/self/exe",
-                .arguments = {std::string(kWorkerName), absl::StrCat(memory_bytes)},
-                .environment = WorkerEnvironment(),
-                .redirections = {{kWorkerSocket, socket}, {kWorkerLifeline, lifeline}},
-                .leads = base::SpawnRequest::Leads::kSession},
-               "posix_spawn");
+                      .arguments = {std::string(kWorkerName), absl::StrCat(memory_bytes)},
+                      .environment = WorkerEnvironment(),
+                      .redirections = {{kWorkerSocket, socket}, {kWorkerLifeline, lifeline}},
+                      .leads = base::SpawnRequest::Leads::kSession},
+                     "posix_spawn");
 }
 
 // The child sets up for itself what SpawnSelf has the kernel do.

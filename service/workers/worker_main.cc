@@ -22,6 +22,7 @@
 #include "absl/log/check.h"
 #include "absl/strings/numbers.h"
 #include "absl/time/time.h"
+#include "base/status_macros.h"
 #include "service/convert/errors.h"
 #include "service/orders/order_runner.h"
 #include "service/workers/confinement.h"
@@ -138,7 +139,8 @@ extern "C" int __real_main(int argc, char** argv);
 
 extern "C" int __wrap_main(int argc, char** argv) {
   uint64_t memory_bytes = 0;
-  if (argc == 2 && argv[0] == tickwise::service::kWorkerName && absl::SimpleAtoi(argv[1], &memory_bytes)) {
+  if (argc == 2 && argv[0] == tickwise::service::kWorkerName &&
+      absl::SimpleAtoi(argv[1], &memory_bytes)) {
     tickwise::service::WorkerMain(memory_bytes);
   }
   return __real_main(argc, argv);

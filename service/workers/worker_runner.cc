@@ -11,8 +11,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "service/orders/call_timer.h"
+#include "base/status_macros.h"
 #include "service/convert/errors.h"
+#include "service/orders/call_timer.h"
 #include "service/workers/protocol.h"
 #include "service/workers/worker_pool.h"
 
@@ -178,7 +179,7 @@ class WorkerRunner final : public OrderRunner {
                                                          judgement = response;
                                                          return true;
                                                        });
-    if (!cut_off.ok()) return cut_off.status();
+    RETURN_IF_ERROR(cut_off.status());
     if (*cut_off && judgement.verdict() == v1::VERDICT_UNSPECIFIED) {
       judgement.set_verdict(v1::VERDICT_UNKNOWN);
       judgement.set_reason((*cut_off)->message);
@@ -206,7 +207,7 @@ class WorkerRunner final : public OrderRunner {
     absl::StatusOr<std::unique_ptr<Worker>> worker =
         pool_.Take(call.limits.max_worker_memory_bytes,
                    [&call] { return !call.cancelled() && absl::Now() < call.deadline; });
-    if (!worker.ok()) return worker.status();
+    RETURN_IF_ERROR(worker.status());
     // Only now, so that starting a process is not charged to the script.
     const absl::StatusOr<CallTimer> timer = CallTimer::Start(limit.field, limit.milliseconds, call);
     if (!timer.ok()) {

@@ -6,11 +6,11 @@ cc_library(
         "main.cc",
     ],
     deps = [
-        "//clients/cpp:client",
         "//base",
-        "//runtimes",
+        "//clients/cpp:client",
         "//conformance/programs",
         "//proto:program",
+        "//runtimes",
         "//service:server",
         "@env//:absl",
     ],

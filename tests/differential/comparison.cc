@@ -7,10 +7,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/file.h"
-#include "runtimes/controlled_node.h"
 #include "base/scratch_folder.h"
-#include "conformance/programs/program_printer.h"
+#include "base/status_macros.h"
 #include "base/text.h"
+#include "conformance/programs/program_printer.h"
+#include "runtimes/controlled_node.h"
 
 namespace tickwise::tests {
 namespace {
@@ -40,12 +41,11 @@ struct Comparison {
   absl::Status Sample() {
     std::set<Printed> seen;
     for (uint64_t seed = options.first_seed; seed < options.first_seed + options.samples; ++seed) {
-      const absl::StatusOr<runtimes::NodeRun> run = runtimes::RunErratically(command, seed);
-      if (!run.ok()) return run.status();
-      const Printed printed = PrintedBy(run->process);
+      ASSIGN_OR_RETURN(const runtimes::NodeRun run, runtimes::RunErratically(command, seed));
+      const Printed printed = PrintedBy(run.process);
       if (!seen.insert(printed).second) continue;
       ++tally.sampled;
-      if (absl::Status status = Judge(printed, seed); !status.ok()) return status;
+      RETURN_IF_ERROR(Judge(printed, seed));
     }
     return absl::OkStatus();
   }
@@ -58,33 +58,32 @@ struct Comparison {
     v1::Observation& observed = *request.mutable_observed();
     observed.mutable_lines()->Assign(printed.lines.begin(), printed.lines.end());
     if (printed.exit_code >= 0) observed.set_exit_code(printed.exit_code);
-    const absl::StatusOr<v1::CheckResponse> judgement = client.Check(request);
-    if (!judgement.ok()) return judgement.status();
+    ASSIGN_OR_RETURN(const v1::CheckResponse judgement, client.Check(request));
 
     const bool listed = std::ranges::any_of(
         search.orders(), [&](const v1::Order& order) { return PrintedBy(order) == printed; });
-    const bool possible = judgement->verdict() == v1::VERDICT_POSSIBLE;
+    const bool possible = judgement.verdict() == v1::VERDICT_POSSIBLE;
     if (possible && (listed || !search.result().complete())) return absl::OkStatus();
-    const bool undecided = judgement->verdict() == v1::VERDICT_UNKNOWN;
+    const bool undecided = judgement.verdict() == v1::VERDICT_UNKNOWN;
     ++(undecided ? tally.undecided : tally.missing);
     reports.push_back(absl::StrCat(undecided ? "undecided: " : "MISSING: ", Describe(printed),
                                    " from clock seed ", seed, " is ", listed ? "" : "not ",
-                                   "listed, and check says: ", judgement->reason()));
+                                   "listed, and check says: ", judgement.reason()));
     return absl::OkStatus();
   }
 
   absl::Status Replay() {
     for (const v1::Order& order : search.orders()) {
-      const absl::StatusOr<runtimes::NodeRun> run = runtimes::ReplayWitness(command, order.witness());
-      if (!run.ok()) return run.status();
+      ASSIGN_OR_RETURN(const runtimes::NodeRun run,
+                       runtimes::ReplayWitness(command, order.witness()));
       ++tally.listed;
-      if (PrintedBy(run->process) == PrintedBy(order)) {
+      if (PrintedBy(run.process) == PrintedBy(order)) {
         ++tally.replayed;
-        if (run->departures == 0) ++tally.replayed_exactly;
+        if (run.departures == 0) ++tally.replayed_exactly;
       } else {
         reports.push_back(absl::StrCat("not replayed: ", order.witness(), " is ",
                                        Describe(PrintedBy(order)), ", and Node printed ",
-                                       Describe(PrintedBy(run->process))));
+                                       Describe(PrintedBy(run.process))));
       }
     }
     return absl::OkStatus();
@@ -105,26 +104,25 @@ absl::StatusOr<std::vector<std::string>> CompareWithNode(const Client& client,
                                                          const v1::Program& program,
                                                          const ComparisonOptions& options,
                                                          Tally& tally) {
-  const absl::StatusOr<conformance::PrintedProgram> script = conformance::PrintProgram(program, options.profile);
-  if (!script.ok()) return script.status();
-  const absl::StatusOr<base::ScratchFolder> scratch = base::ScratchFolder::Create();
-  if (!scratch.ok()) return scratch.status();
-  const runtimes::NodeCommand command{.node = options.node, .script = scratch->path() / "program.cjs"};
+  ASSIGN_OR_RETURN(const conformance::PrintedProgram script,
+                   conformance::PrintProgram(program, options.profile));
+  ASSIGN_OR_RETURN(const base::ScratchFolder scratch, base::ScratchFolder::Create());
+  const runtimes::NodeCommand command{.node = options.node,
+                                      .script = scratch.path() / "program.cjs"};
 
   v1::ExploreRequest request;
   *request.mutable_program() = program;
   request.set_profile(options.profile);
-  const absl::StatusOr<v1::ExploreResponse> search = client.Explore(request);
-  if (!search.ok()) return search.status();
+  ASSIGN_OR_RETURN(const v1::ExploreResponse search, client.Explore(request));
   ++tally.programs;
-  if (!search->result().complete()) ++tally.incomplete_searches;
+  if (!search.result().complete()) ++tally.incomplete_searches;
 
-  Comparison comparison{client, program, options, *search, command, tally};
-  absl::Status status = base::WriteFile(command.script, script->source);
+  Comparison comparison{client, program, options, search, command, tally};
+  absl::Status status = base::WriteFile(command.script, script.source);
   if (status.ok()) status = comparison.Sample();
   if (status.ok() && options.replay) status = comparison.Replay();
-  if (!status.ok()) return status;
-  if (!comparison.reports.empty()) comparison.reports.push_back(script->source);
+  RETURN_IF_ERROR(status);
+  if (!comparison.reports.empty()) comparison.reports.push_back(script.source);
   return std::move(comparison.reports);
 }
 

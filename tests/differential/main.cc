@@ -14,9 +14,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "tests/differential/comparison.h"
+#include "base/status_macros.h"
 #include "conformance/programs/program_generator.h"
 #include "service/server.h"
+#include "tests/differential/comparison.h"
 
 ABSL_FLAG(uint64_t, programs, 300, "How many programs to generate");
 ABSL_FLAG(uint64_t, first, 0, "The number of the first program");
@@ -49,11 +50,10 @@ absl::StatusOr<Tally> CompareAll(const Client& client, const std::string& profil
     const uint64_t number = absl::GetFlag(FLAGS_first) + i;
     options.first_seed = number * options.samples;
     const v1::Program program = conformance::GenerateProgram(absl::GetFlag(FLAGS_seed), number);
-    const auto reports = CompareWithNode(client, program, options, tally);
-    if (!reports.ok()) return reports.status();
-    if (reports->empty()) continue;
+    ASSIGN_OR_RETURN(const auto reports, CompareWithNode(client, program, options, tally));
+    if (reports.empty()) continue;
     std::cout << "Program " << number << " on " << profile << ":\n"
-              << absl::StrJoin(*reports, "\n") << std::endl;
+              << absl::StrJoin(reports, "\n") << std::endl;
   }
   return tally;
 }
@@ -70,15 +70,13 @@ std::string Summary(const Tally& tally) {
 }
 
 absl::StatusOr<bool> Agrees() {
-  const absl::StatusOr<std::unique_ptr<service::Server>> server = service::Server::Start();
-  if (!server.ok()) return server.status();
-  const Client client((*server)->InProcessChannel());
+  ASSIGN_OR_RETURN(const std::unique_ptr<service::Server> server, service::Server::Start());
+  const Client client(server->InProcessChannel());
   bool agrees = true;
   for (const std::string& profile : absl::GetFlag(FLAGS_profiles)) {
-    const absl::StatusOr<Tally> tally = CompareAll(client, profile);
-    if (!tally.ok()) return tally.status();
-    std::cout << profile << ": " << Summary(*tally) << std::endl;
-    agrees &= tally->missing == 0 && tally->replayed * 100 >= tally->listed * kLeastPercentReplayed;
+    ASSIGN_OR_RETURN(const Tally tally, CompareAll(client, profile));
+    std::cout << profile << ": " << Summary(tally) << std::endl;
+    agrees &= tally.missing == 0 && tally.replayed * 100 >= tally.listed * kLeastPercentReplayed;
   }
   return agrees;
 }

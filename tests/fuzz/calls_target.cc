@@ -6,9 +6,9 @@
 
 #include "absl/log/check.h"
 #include "absl/strings/str_cat.h"
-#include "tests/fuzz/targets.h"
 #include "service/loops/loop_calls.h"
 #include "service/loops/loop_streams.h"
+#include "tests/fuzz/targets.h"
 #include "tests/service/random_program.h"
 
 namespace tickwise::tests {
@@ -29,7 +29,8 @@ class CallSequence {
     v1::CreateLoopRequest request;
     request.set_profile(kFuzzedProfiles.at(pick_(kFuzzedProfiles.size())));
     request.set_include_queues(true);
-    *request.mutable_callbacks() = service::RandomProgram(pick_, request.profile() != "node8").callbacks();
+    *request.mutable_callbacks() =
+        service::RandomProgram(pick_, request.profile() != "node8").callbacks();
     v1::CreateLoopResponse created;
     CHECK_OK(calls_.Handle(request, created));
     id_ = created.loop().id();

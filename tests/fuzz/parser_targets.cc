@@ -11,9 +11,9 @@
 #include "conformance/table/table_writer.h"
 #include "engine/world/witness.h"
 #include "google/protobuf/util/message_differencer.h"
-#include "tests/fuzz/targets.h"
-#include "service/orders/order_runner.h"
 #include "service/convert/subject_reader.h"
+#include "service/orders/order_runner.h"
+#include "tests/fuzz/targets.h"
 
 namespace tickwise::tests {
 namespace {
@@ -41,8 +41,9 @@ void CheckAnswer(Call call) {
 void RunBriefly(v1::RunRequest request) {
   request.set_include_queues(true);
   request.set_time_limit_ms(kBriefMs);
-  CheckAnswer<v1::RunResponse>(
-      [&](const auto& sink) { return service::LocalOrderRunner().Run(request, BriefCall(), sink); });
+  CheckAnswer<v1::RunResponse>([&](const auto& sink) {
+    return service::LocalOrderRunner().Run(request, BriefCall(), sink);
+  });
 }
 
 void RunAndExplore(const v1::Program& program, std::string_view profile) {
@@ -56,8 +57,9 @@ void RunAndExplore(const v1::Program& program, std::string_view profile) {
   *search.mutable_program() = program;
   search.mutable_limits()->set_max_paths(4);
   search.mutable_limits()->set_time_limit_ms(kBriefMs);
-  CheckAnswer<v1::ExploreResponse>(
-      [&](const auto& sink) { return service::LocalOrderRunner().Explore(search, BriefCall(), sink); });
+  CheckAnswer<v1::ExploreResponse>([&](const auto& sink) {
+    return service::LocalOrderRunner().Explore(search, BriefCall(), sink);
+  });
 }
 
 v1::Program RacyProgram() {
@@ -69,7 +71,7 @@ v1::Program RacyProgram() {
     main { start_io { kind: IO_KIND_SOCKET log: "socket" } }
     main { set_immediate { log: "immediate" } }
     callbacks { label: "beat" operations { cancel: "i" first_run: 2 } })",
-                        files::MessageFormat::kTextProto, "racy", &program));
+                               files::MessageFormat::kTextProto, "racy", &program));
   return program;
 }
 
@@ -96,7 +98,8 @@ void FuzzProgram(std::string_view input) {
   v1::Program program;
   if (program.ParseFromString(input)) RunAndExplore(program, profile);
   for (const files::MessageFormat format :
-       {files::MessageFormat::kYaml, files::MessageFormat::kJson, files::MessageFormat::kTextProto}) {
+       {files::MessageFormat::kYaml, files::MessageFormat::kJson,
+        files::MessageFormat::kTextProto}) {
     program.Clear();
     const absl::Status status = files::ParseMessage(input, format, "input", &program);
     CHECK(status.ok() || status.message().starts_with("input")) << status;
@@ -110,7 +113,8 @@ void FuzzWitness(std::string_view input) {
   constexpr size_t kMaxSteps = 1000;
   if (!witness.ok()) return;
   size_t steps = witness->script_clock.size() + witness->choices.size();
-  for (const engine::Witness::Reading& reading : witness->readings) steps += 1 + reading.ready.size();
+  for (const engine::Witness::Reading& reading : witness->readings)
+    steps += 1 + reading.ready.size();
   if (steps > kMaxSteps) return;
   CHECK(engine::ParseWitness(engine::FormatWitness(*witness)).value() == *witness);
 
@@ -119,7 +123,8 @@ void FuzzWitness(std::string_view input) {
   v1::RunRequest request;
   *request.mutable_program() = *racy;
   request.set_profile(kFuzzedProfiles.at(witness->fingerprint % kFuzzedProfiles.size()));
-  const std::unique_ptr<engine::Subject> subject = service::ReadSubject(request, service::Limits()).value();
+  const std::unique_ptr<engine::Subject> subject =
+      service::ReadSubject(request, service::Limits()).value();
   witness->profile = subject->profile_name();
   witness->fingerprint = subject->Fingerprint();
   request.set_witness(engine::FormatWitness(*witness));

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "tests/service/server_fixture.h"
 #include "service/server/tokens.h"
+#include "tests/service/server_fixture.h"
 
 namespace tickwise::service {
 namespace {

@@ -2,9 +2,9 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.h"
 #include "clients/cpp/output.h"
 #include "tests/service/server_fixture.h"
-#include "base/text.h"
 
 namespace tickwise::service {
 namespace {

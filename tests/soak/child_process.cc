@@ -17,8 +17,8 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "base/spawn.h"
 #include "base/process_memory.h"
+#include "base/spawn.h"
 
 namespace tickwise::tests {
 namespace {
@@ -101,7 +101,9 @@ std::vector<pid_t> ChildProcess::Children() const {
   return children;
 }
 
-uint64_t ResidentBytesOf(pid_t pid) { return base::ProcessMemory(absl::StrCat(pid)).ResidentBytes(); }
+uint64_t ResidentBytesOf(pid_t pid) {
+  return base::ProcessMemory(absl::StrCat(pid)).ResidentBytes();
+}
 
 bool IsRunning(pid_t pid) {
   const char state = StateOf(pid).state;

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "tests/soak/child_process.h"
 #include "tests/service/server_fixture.h"
+#include "tests/soak/child_process.h"
 
 namespace tickwise::tests {
 namespace {
@@ -105,7 +105,8 @@ TEST_F(ServeTest, SigkillLeavesNoWorker) {
 
   EXPECT_THAT(status, FailsWith(absl::StatusCode::kUnavailable, address()));
   ASSERT_FALSE(workers.empty());
-  for (const pid_t worker : workers) EXPECT_TRUE(service::Eventually([&] { return !IsRunning(worker); }));
+  for (const pid_t worker : workers)
+    EXPECT_TRUE(service::Eventually([&] { return !IsRunning(worker); }));
 }
 
 TEST_F(ServeTest, AClientWithoutAnAddressHasAServerOfItsOwn) {

@@ -233,5 +233,5 @@ int main(int argc, char** argv) {
   const std::string loop_id = absl::GetFlag(FLAGS_hang_in_callback);
   if (loop_id.empty()) return tickwise::tests::Soak();
   tickwise::tests::HangInCallback(
-      tickwise::tests::Client::Connect({.address = absl::GetFlag(FLAGS_server)}).value(), loop_id);
+      tickwise::Client::Connect({.address = absl::GetFlag(FLAGS_server)}).value(), loop_id);
 }

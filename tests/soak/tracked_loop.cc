@@ -1,16 +1,16 @@
 #include "tests/soak/tracked_loop.h"
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "service/convert/errors.h"
 
 namespace tickwise::tests {
 
 absl::Status TrackedLoop::Renew(const Client& client) {
   if (!id_.empty()) RETURN_IF_ERROR(client.DeleteLoop(id_));
-  const absl::StatusOr<v1::Loop> loop = client.CreateLoop({});
-  if (!loop.ok()) return loop.status();
+  ASSIGN_OR_RETURN(const v1::Loop loop, client.CreateLoop({}));
   *this = TrackedLoop();
-  id_ = loop->id();
+  id_ = loop.id();
   return absl::OkStatus();
 }
 
@@ -38,7 +38,7 @@ v1::ScheduleRequest TrackedLoop::NextBatch(bool for_client) {
 }
 
 absl::Status TrackedLoop::Verify(const absl::StatusOr<v1::AdvanceResponse>& advanced) {
-  if (!advanced.ok()) return advanced.status();
+  RETURN_IF_ERROR(advanced.status());
   RETURN_IF_ERROR(order_.Take(advanced->events()));
   return order_.CheckComplete(scheduled_, advanced->stop().loop().last_sequence());
 }

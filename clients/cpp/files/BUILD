@@ -6,5 +6,13 @@ package(default_visibility = ["//:client_users"])
 
 cc_folder(
     name = "files",
-    deps = ["//base", "//base/syntax", "//proto:program", "@env//:absl", "@env//:protobuf", "@env//:re2", "@env//:yaml_cpp"],
+    deps = [
+        "//base",
+        "//base/syntax",
+        "//proto:program",
+        "@env//:absl",
+        "@env//:protobuf",
+        "@env//:re2",
+        "@env//:yaml_cpp",
+    ],
 )

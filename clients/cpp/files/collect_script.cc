@@ -137,7 +137,8 @@ class Collector {
 
 }  // namespace
 
-CollectedScript CollectScript(const std::string& entry, std::string source, const FileReader& read) {
+CollectedScript CollectScript(const std::string& entry, std::string source,
+                              const FileReader& read) {
   return Collector(read).Collect(entry, std::move(source));
 }
 

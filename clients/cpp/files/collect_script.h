@@ -2,10 +2,9 @@
 #define TICKWISE_CLIENTS_CPP_FILES_COLLECT_SCRIPT_H_
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
-#include <map>
-
 
 namespace tickwise::files {
 

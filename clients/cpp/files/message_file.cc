@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "base/file.h"
+#include "base/status_macros.h"
 #include "clients/cpp/files/typing_slips.h"
 #include "clients/cpp/files/yaml_message.h"
 #include "google/protobuf/io/tokenizer.h"
@@ -116,9 +117,8 @@ std::optional<MessageFormat> MessageFormatOf(std::string_view extension) {
 
 absl::Status ParseMessage(std::string_view bytes, MessageFormat format, std::string_view file,
                           Message* message) {
-  const absl::StatusOr<std::string> text = base::CleanText(bytes, file);
-  if (!text.ok()) return text.status();
-  return WithLikelySlip(ParseText(*text, format, file, message), *text, file,
+  ASSIGN_OR_RETURN(const std::string text, base::CleanText(bytes, file));
+  return WithLikelySlip(ParseText(text, format, file, message), text, file,
                         format == MessageFormat::kYaml);
 }
 

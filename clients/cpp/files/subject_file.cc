@@ -10,8 +10,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "base/file.h"
-#include "clients/cpp/files/message_file.h"
+#include "base/status_macros.h"
 #include "clients/cpp/files/collect_script.h"
+#include "clients/cpp/files/message_file.h"
 
 namespace tickwise::files {
 namespace {
@@ -49,19 +50,17 @@ std::optional<v1::Program> ProgramInAnyFormat(const std::string& bytes) {
 }  // namespace
 
 absl::StatusOr<SubjectMessage> ReadSubjectFile(const std::string& path, const std::string& format) {
-  absl::StatusOr<std::string> bytes = base::ReadFile(path);
-  if (!bytes.ok()) return bytes.status();
+  ASSIGN_OR_RETURN(std::string bytes, base::ReadFile(path));
   const std::string own_extension = absl::AsciiStrToLower(fs::path(path).extension().string());
   const std::string extension = format.empty() ? own_extension : "." + format;
 
   if (const std::optional<MessageFormat> message_format = MessageFormatOf(extension)) {
     v1::Program program;
-    absl::Status status = ParseMessage(*bytes, *message_format, base::DisplayName(path), &program);
-    if (!status.ok()) return status;
+    RETURN_IF_ERROR(ParseMessage(bytes, *message_format, base::DisplayName(path), &program));
     return program;
   }
   if (extension.empty()) {
-    if (std::optional<v1::Program> program = ProgramInAnyFormat(*bytes)) return *std::move(program);
+    if (std::optional<v1::Program> program = ProgramInAnyFormat(bytes)) return *std::move(program);
   } else if (extension != ".js" && extension != ".cjs" && extension != ".mjs") {
     return absl::InvalidArgumentError(
         absl::StrCat(base::DisplayName(path), ": the format ", extension,
@@ -70,19 +69,18 @@ absl::StatusOr<SubjectMessage> ReadSubjectFile(const std::string& path, const st
   // The entry's name is what tells an ES module from CommonJS.
   std::string entry = path == base::kStandardInput ? "[stdin]" : path;
   if (extension != own_extension) entry += extension;
-  return ScriptWithItsFiles(entry, *std::move(bytes));
+  return ScriptWithItsFiles(entry, std::move(bytes));
 }
 
 absl::Status AddDataFiles(const std::string& path, v1::Script& script) {
   size_t total_bytes = 0;
   const auto add = [&](const fs::path& file) -> absl::Status {
-    absl::StatusOr<std::string> contents = base::ReadFile(file);
-    if (!contents.ok()) return contents.status();
-    if ((total_bytes += contents->size()) > base::kMaxFileBytes) {
+    ASSIGN_OR_RETURN(std::string contents, base::ReadFile(file));
+    if ((total_bytes += contents.size()) > base::kMaxFileBytes) {
       return absl::InvalidArgumentError(
           absl::StrCat(path, " holds more than the limit of ", base::kMaxFileBytes >> 20, " MiB"));
     }
-    (*script.mutable_files())[file.lexically_normal().string()] = *std::move(contents);
+    (*script.mutable_files())[file.lexically_normal().string()] = std::move(contents);
     return absl::OkStatus();
   };
 
@@ -92,7 +90,7 @@ absl::Status AddDataFiles(const std::string& path, v1::Script& script) {
        it.increment(error)) {
     std::error_code dangling;
     if (!it->is_regular_file(dangling)) continue;
-    if (absl::Status status = add(it->path()); !status.ok()) return status;
+    RETURN_IF_ERROR(add(it->path()));
   }
   return error ? absl::ErrnoToStatus(error.value(), "cannot read " + path) : absl::OkStatus();
 }

@@ -7,8 +7,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "base/file.h"
-#include "re2/re2.h"
 #include "base/text.h"
+#include "re2/re2.h"
 
 namespace tickwise::files {
 namespace {

@@ -16,6 +16,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "base/file.h"
+#include "base/status_macros.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/util/json_util.h"
 #include "yaml-cpp/eventhandler.h"
@@ -124,8 +125,7 @@ class YamlReader {
         return Error(entry.first, "`", name, "` has no value; quote text that is empty, is null ",
                      "or starts with #");
       }
-      absl::Status status = ReadField(entry.second, {message, *field}, depth);
-      if (!status.ok()) return status;
+      RETURN_IF_ERROR(ReadField(entry.second, {message, *field}, depth));
     }
     return absl::OkStatus();
   }
@@ -160,7 +160,7 @@ class YamlReader {
     if (slot.field.is_map()) return ReadMap(node, slot, depth);
     if (!node.IsSequence()) return Expected("a list", node, slot);
     for (const YAML::Node& element : node) {
-      if (absl::Status status = ReadValue(element, slot, depth); !status.ok()) return status;
+      RETURN_IF_ERROR(ReadValue(element, slot, depth));
     }
     return absl::OkStatus();
   }
@@ -176,7 +176,7 @@ class YamlReader {
       Message& entry = slot.NewMessage();
       absl::Status status = ReadValue(pair.first, {entry, *type.map_key()}, depth);
       if (status.ok()) status = ReadValue(pair.second, {entry, *type.map_value()}, depth);
-      if (!status.ok()) return status;
+      RETURN_IF_ERROR(status);
     }
     return absl::OkStatus();
   }
@@ -287,7 +287,8 @@ absl::StatusOr<YAML::Node> ParseYaml(const std::string& text, std::string_view f
   try {
     documents = LoadDocuments(text);
   } catch (const YAML::Exception& error) {
-    return base::ErrorAt(file, std::max(error.mark.line, 0) + 1, "this is not valid YAML: " + error.msg);
+    return base::ErrorAt(file, std::max(error.mark.line, 0) + 1,
+                         "this is not valid YAML: " + error.msg);
   }
   std::vector<YAML::Node> filled;
   for (const YAML::Node& document : documents) {

@@ -6,5 +6,15 @@ package(default_visibility = ["//:engine_users"])
 
 cc_folder(
     name = "node",
-    deps = ["//engine/explore", "//engine/js", "//engine/js/quickjs", "//engine/js/source", "//engine/loop", "//engine/node", "@env//:absl", "@env//:quickjs"],
+    deps = [
+        "//base",
+        "//engine/explore",
+        "//engine/js",
+        "//engine/js/quickjs",
+        "//engine/js/source",
+        "//engine/loop",
+        "//engine/node",
+        "@env//:absl",
+        "@env//:quickjs",
+    ],
 )

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/status_macros.h"
 #include "engine/js/node/node_guest.h"
 #include "engine/js/quickjs/realm.h"
 #include "engine/js/quickjs/script_stack.h"
@@ -40,9 +41,8 @@ class NodeScriptSubject final : public Subject {
 
 absl::StatusOr<std::unique_ptr<Subject>> MakeScriptSubject(Script script,
                                                            const NodeProfile& profile) {
-  absl::StatusOr<Sources> sources = Sources::Make(std::move(script));
-  if (!sources.ok()) return sources.status();
-  return std::make_unique<NodeScriptSubject>(*std::move(sources), profile);
+  ASSIGN_OR_RETURN(Sources sources, Sources::Make(std::move(script)));
+  return std::make_unique<NodeScriptSubject>(std::move(sources), profile);
 }
 
 }  // namespace tickwise::engine

@@ -7,5 +7,14 @@ package(default_visibility = ["//:engine_users"])
 cc_folder(
     name = "page",
     test_deps = ["//engine/explore"],
-    deps = ["//engine/browser", "//engine/js", "//engine/js/quickjs", "//engine/js/source", "//engine/loop", "@env//:absl", "@env//:quickjs"],
+    deps = [
+        "//base",
+        "//engine/browser",
+        "//engine/js",
+        "//engine/js/quickjs",
+        "//engine/js/source",
+        "//engine/loop",
+        "@env//:absl",
+        "@env//:quickjs",
+    ],
 )

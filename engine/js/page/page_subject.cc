@@ -6,6 +6,7 @@
 
 #include "absl/crc/crc32c.h"
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "engine/browser/browser_loop.h"
 #include "engine/browser/profile.h"
 #include "engine/js/page/page_guest.h"
@@ -52,9 +53,8 @@ class PageSubject final : public Subject {
 
 absl::StatusOr<std::unique_ptr<Subject>> MakePageSubject(Script script,
                                                          std::vector<UserEvent> user_events) {
-  absl::StatusOr<Sources> sources = Sources::Make(std::move(script));
-  if (!sources.ok()) return sources.status();
-  return std::make_unique<PageSubject>(*std::move(sources), std::move(user_events));
+  ASSIGN_OR_RETURN(Sources sources, Sources::Make(std::move(script)));
+  return std::make_unique<PageSubject>(std::move(sources), std::move(user_events));
 }
 
 }  // namespace tickwise::engine

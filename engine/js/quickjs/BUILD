@@ -7,16 +7,40 @@ package(default_visibility = ["//:engine_users"])
 
 cc_folder(
     name = "quickjs",
-    exclude = ["bytecode.cc", "bytecode.h", "compile_library.cc", "heap.cc", "heap.h", "values.h"],
-    deps = ["//engine/world", ":bytecode", ":library", "@env//:absl", "@env//:quickjs"],
+    exclude = [
+        "bytecode.cc",
+        "bytecode.h",
+        "compile_library.cc",
+        "heap.cc",
+        "heap.h",
+        "values.h",
+    ],
+    deps = [
+        ":bytecode",
+        ":library",
+        "//engine/world",
+        "@env//:absl",
+        "@env//:quickjs",
+    ],
 )
 
 # Apart from the rest, which needs what this compiles.
 cc_library(
     name = "bytecode",
-    srcs = ["bytecode.cc", "heap.cc"],
-    hdrs = ["bytecode.h", "heap.h", "values.h"],
-    deps = ["//engine/loop:huge_pages", "@env//:absl", "@env//:quickjs"],
+    srcs = [
+        "bytecode.cc",
+        "heap.cc",
+    ],
+    hdrs = [
+        "bytecode.h",
+        "heap.h",
+        "values.h",
+    ],
+    deps = [
+        "//engine/loop:huge_pages",
+        "@env//:absl",
+        "@env//:quickjs",
+    ],
 )
 
 cc_binary(

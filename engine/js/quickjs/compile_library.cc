@@ -18,8 +18,8 @@ int main(int argc, char** argv) {
     const std::string name = path.substr(folder.size(), path.rfind(".js") - folder.size());
     std::ostringstream source;
     source << std::ifstream(path).rdbuf();
-    const tickwise::engine::Bytecode code =
-        tickwise::engine::Compile(source.view(), "node:" + name, tickwise::engine::CodeKind::kLibrary);
+    const tickwise::engine::Bytecode code = tickwise::engine::Compile(
+        source.view(), "node:" + name, tickwise::engine::CodeKind::kLibrary);
     if (code.error) {
       std::cerr << *code.error << '\n';
       status = 1;

@@ -6,5 +6,12 @@ package(default_visibility = ["//:engine_users"])
 
 cc_folder(
     name = "source",
-    deps = ["//base", "//base/syntax", "//engine/js/quickjs:bytecode", "//engine/loop", "//engine/world", "@env//:absl"],
+    deps = [
+        "//base",
+        "//base/syntax",
+        "//engine/js/quickjs:bytecode",
+        "//engine/loop",
+        "//engine/world",
+        "@env//:absl",
+    ],
 )

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/js/source/source_edit.h"
 #include "base/syntax/tokens.h"
+#include "engine/js/source/source_edit.h"
 
 namespace tickwise::engine {
 

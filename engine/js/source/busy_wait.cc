@@ -326,7 +326,8 @@ class BusyWaitFinder {
       const base::Token& token = tokens_[at];
       const bool is_nested = token.parent >= range.begin;
       if (tokens_.Is(at, "(") && at > range.begin &&
-          (tokens_[at - 1].kind == base::Token::Kind::kWord || tokens_.IsAnyOf(at - 1, {")", "]"}))) {
+          (tokens_[at - 1].kind == base::Token::Kind::kWord ||
+           tokens_.IsAnyOf(at - 1, {")", "]"}))) {
         const bool is_pure = tokens_.IsMember(at - 1)
                                  ? tokens_.Is(at - 3, "Math") && !tokens_.Is(at - 1, "random")
                                  : tokens_.IsAnyOf(at - 1, {"BigInt", "Number"});

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "engine/js/source/source_edit.h"
 #include "base/syntax/tokens.h"
+#include "engine/js/source/source_edit.h"
 
 namespace tickwise::engine {
 

@@ -26,8 +26,9 @@ int ReceiverOf(const base::Tokens& tokens, int at) {
   if (!tokens.Spell(at - 2, "fs .") || !tokens.Is(at + 1, "(")) return -1;
   const int close = tokens[at + 1].partner;
   if (tokens.Is(at, "openSync")) {
-    const bool ends = tokens.Is(close + 1, ";") || (tokens[close + 1].starts_line &&
-                                                    tokens[close + 1].kind == base::Token::Kind::kWord);
+    const bool ends =
+        tokens.Is(close + 1, ";") ||
+        (tokens[close + 1].starts_line && tokens[close + 1].kind == base::Token::Kind::kWord);
     const bool is_declared = tokens.IsAnyOf(at - 5, {"const", "let", "var"}) &&
                              tokens.Is(at - 3, "=") && !tokens.Is(at - 6, "export");
     return ends && is_declared ? at - 4 : -1;

@@ -40,7 +40,9 @@ std::string WithoutOwnStrings(std::string_view text, const Script& script) {
     const base::Tokens tokens(content);
     for (int at = 0; at < tokens.size(); ++at) {
       const base::Token& token = tokens[at];
-      if (token.kind != base::Token::Kind::kString && token.kind != base::Token::Kind::kTemplatePart) continue;
+      if (token.kind != base::Token::Kind::kString &&
+          token.kind != base::Token::Kind::kTemplatePart)
+        continue;
       for (std::string_view piece : absl::StrSplit(token.text, absl::ByAnyChar("'\"`${}%\\"))) {
         // Leave out the letter of an escape or a placeholder.
         if (!piece.empty() && piece.data() != token.text.data() &&

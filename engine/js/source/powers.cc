@@ -25,8 +25,8 @@ std::optional<int> StartOfBase(const base::Tokens& tokens, int last) {
     if (IsAtom(tokens, open - 1) || tokens.IsAnyOf(open - 1, {")", "]"})) {
       return StartOfBase(tokens, open - 1);
     }
-    const bool follows_operator =
-        tokens[open - 1].kind == base::Token::Kind::kPunctuator && !tokens.IsAnyOf(open - 1, {"}", "?."});
+    const bool follows_operator = tokens[open - 1].kind == base::Token::Kind::kPunctuator &&
+                                  !tokens.IsAnyOf(open - 1, {"}", "?."});
     const bool begins_value =
         follows_operator || tokens.Is(open - 1, "return") || tokens[open - 1].text.ends_with("${");
     return begins_value ? std::optional(open) : std::nullopt;

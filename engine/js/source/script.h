@@ -3,8 +3,8 @@
 
 #include <map>
 #include <string>
-#include <vector>
 #include <string_view>
+#include <vector>
 
 #include "engine/world/time.h"
 

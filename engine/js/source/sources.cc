@@ -9,14 +9,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "base/paths.h"
+#include "base/syntax/tokens.h"
+#include "base/text.h"
 #include "engine/js/source/async_syntax.h"
 #include "engine/js/source/busy_wait.h"
 #include "engine/js/source/catch_clauses.h"
-#include "base/paths.h"
 #include "engine/js/source/powers.h"
 #include "engine/js/source/source_features.h"
-#include "base/syntax/tokens.h"
-#include "base/text.h"
 
 namespace tickwise::engine {
 namespace {
@@ -52,7 +52,8 @@ absl::StatusOr<Sources> Sources::Make(Script script) {
     sources.paths_.emplace_back(std::move(path), given);
   }
   std::ranges::sort(sources.paths_);
-  const std::string given = std::exchange(script.entry, base::JoinPath(kWorkingDirectory, script.entry));
+  const std::string given =
+      std::exchange(script.entry, base::JoinPath(kWorkingDirectory, script.entry));
   if (!script.files.contains(script.entry)) {
     return absl::InvalidArgumentError(
         absl::StrCat("the entry \"", given, "\" is not among the files"));
