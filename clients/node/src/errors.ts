@@ -1,5 +1,3 @@
-import type { Advance, Run } from './results.js';
-
 /** Has the server's message. */
 export class TickwiseError extends Error {
   override name = 'TickwiseError';
@@ -10,18 +8,6 @@ export class TickwiseError extends Error {
     readonly code: string,
   ) {
     super(message);
-  }
-}
-
-/** A run or a loop was stopped where a real process would have gone on. */
-export class UnfinishedError extends TickwiseError {
-  override name = 'UnfinishedError';
-
-  constructor(
-    message: string,
-    readonly partial: Run | Advance,
-  ) {
-    super(message, 'UNFINISHED');
   }
 }
 

@@ -1,6 +1,6 @@
 export { Client, connect } from './client.js';
 export type { ConnectOptions } from './connection.js';
-export { TickwiseError, UnfinishedError } from './errors.js';
+export { TickwiseError } from './errors.js';
 export type {
   OperationJson as Operation,
   ProgramJson as Program,
@@ -8,5 +8,6 @@ export type {
 export type { AdvanceOptions, Loop, LoopDescription, LoopOptions } from './loop.js';
 export { readScript } from './requests.js';
 export type { RunOptions, Script, SearchOptions, Subject } from './requests.js';
+export { UnfinishedError } from './results.js';
 export type { Advance, Event, Exploration, Judgement, Order, Run } from './results.js';
 export type { Callback, Immediate, Io, IoOptions, Timer } from './scheduler.js';

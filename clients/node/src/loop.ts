@@ -1,4 +1,4 @@
-import { TickwiseError, UnfinishedError, ignoreNotFound } from './errors.js';
+import { TickwiseError, ignoreNotFound } from './errors.js';
 import { EndReason } from './generated/tickwise/v1/event_pb.js';
 import {
   Clock,
@@ -8,7 +8,7 @@ import {
 } from './generated/tickwise/v1/loop_service_pb.js';
 import type { Attached, Goal, Stop } from './generated/tickwise/v1/loop_service_pb.js';
 import { parse } from './requests.js';
-import { isProcessEnd, toAdvance, toEvent } from './results.js';
+import { UnfinishedError, isProcessEnd, toAdvance, toEvent } from './results.js';
 import type { Advance, Event } from './results.js';
 import { Scheduler } from './scheduler.js';
 

@@ -1,6 +1,6 @@
 import { AssertionError } from 'node:assert';
 
-import { UnfinishedError } from './errors.js';
+import { TickwiseError } from './errors.js';
 import * as events from './generated/tickwise/v1/event_pb.js';
 import * as loops from './generated/tickwise/v1/loop_service_pb.js';
 import * as orders from './generated/tickwise/v1/order_service_pb.js';
@@ -68,6 +68,18 @@ export interface Advance {
   events: Event[];
   /** What `log` printed. */
   lines: string[];
+}
+
+/** A run or a loop was stopped where a real process would have gone on. */
+export class UnfinishedError extends TickwiseError {
+  override name = 'UnfinishedError';
+
+  constructor(
+    message: string,
+    readonly partial: Run | Advance,
+  ) {
+    super(message, 'UNFINISHED');
+  }
 }
 
 function nameIn<Enum extends Record<number, string>>(type: Enum, value: number): NameIn<Enum> {

@@ -13,12 +13,11 @@ from tickwise._errors import (
     TickwiseError,
     UnauthenticatedError,
     UnavailableError,
-    UnfinishedError,
 )
 from tickwise._handles import Immediate, Io, Timer
 from tickwise._loop import Loop
 from tickwise._requests import read_script
-from tickwise._results import Advance, Exploration, Judgement, Run
+from tickwise._results import Advance, Exploration, Judgement, Run, UnfinishedError
 from tickwise.v1.event_pb2 import Event
 from tickwise.v1.order_service_pb2 import Order
 from tickwise.v1.program_pb2 import Operation, Program, Script

@@ -1,7 +1,7 @@
 """The client's half of one Attach stream, apart from how messages travel."""
 
-from tickwise._errors import FailedPreconditionError, UnfinishedError
-from tickwise._results import PROCESS_ENDS, Advance
+from tickwise._errors import FailedPreconditionError
+from tickwise._results import PROCESS_ENDS, Advance, UnfinishedError
 from tickwise._scheduler import Scheduler
 from tickwise.v1 import loop_service_pb2 as loops
 from tickwise.v1.event_pb2 import END_REASON_FATAL_ERROR, Event

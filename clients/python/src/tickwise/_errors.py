@@ -2,12 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 import grpc
-
-if TYPE_CHECKING:
-    from tickwise._results import Advance, Run
 
 
 class TickwiseError(Exception):
@@ -44,14 +40,6 @@ class UnavailableError(TickwiseError, ConnectionError):
 
 class UnauthenticatedError(TickwiseError):
     """The token is missing or wrong."""
-
-
-class UnfinishedError(TickwiseError):
-    """A run or a loop was stopped where a real process would have gone on."""
-
-    def __init__(self, message: str, partial: "Run | Advance") -> None:
-        super().__init__(message)
-        self.partial = partial
 
 
 _BY_CODE: dict[grpc.StatusCode, type[TickwiseError]] = {

@@ -1,16 +1,21 @@
 """What scheduling calls return."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Self
+from typing import Protocol, Self
 
 from tickwise.v1.program_pb2 import Operation
 
-if TYPE_CHECKING:
-    from tickwise._scheduler import Scheduler
+
+class Owner(Protocol):
+    """What a handle needs of its loop."""
+
+    def schedule(self, *operations: Operation) -> None: ...
+    def _cancel(self, name: str) -> None: ...
+    def _complete(self, name: str) -> None: ...
 
 
 class Handle:
-    def __init__(self, loop: "Scheduler", name: str) -> None:
+    def __init__(self, loop: Owner, name: str) -> None:
         self._loop = loop
         self.name = name
 
@@ -31,7 +36,7 @@ class Immediate(Handle):
 
 
 class Timer(Immediate):
-    def __init__(self, loop: "Scheduler", name: str, rearm: Callable[[], object]) -> None:
+    def __init__(self, loop: Owner, name: str, rearm: Callable[[], object]) -> None:
         super().__init__(loop, name)
         self._rearm = rearm
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Self, cast
 
-from tickwise._errors import UnfinishedError
+from tickwise._errors import TickwiseError
 from tickwise._requests import split_lines
 from tickwise.v1 import event_pb2, loop_service_pb2, order_service_pb2
 
@@ -15,6 +15,14 @@ PROCESS_ENDS = (
 )
 
 Verdict = Literal["possible", "impossible", "unknown"]
+
+
+class UnfinishedError(TickwiseError):
+    """A run or a loop was stopped where a real process would have gone on."""
+
+    def __init__(self, message: str, partial: "Run | Advance") -> None:
+        super().__init__(message)
+        self.partial = partial
 
 
 @dataclass(frozen=True)
