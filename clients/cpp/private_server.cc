@@ -36,7 +36,7 @@ absl::Status PrivateServer::Spawn() {
   }
   line_ = ends[0];
   const absl::StatusOr<pid_t> pid =
-      tickwise::Spawn({.arguments = {"tickwise", "serve", "--listen", address(), "--grace-ms", "0",
+      base::Spawn({.arguments = {"tickwise", "serve", "--listen", address(), "--grace-ms", "0",
                                      "--until-stdin-closes"},
                        .redirections = {{STDIN_FILENO, ends[1]}, {STDERR_FILENO, ends[1]}}},
                       "give an address, or put tickwise on PATH");

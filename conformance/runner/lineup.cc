@@ -51,8 +51,8 @@ absl::StatusOr<std::vector<Contender>> LineUp(const std::vector<std::string>& co
   ASSIGN_OR_RETURN(const Profiles profiles, Profiles::Of(judge));
   std::vector<Contender> contenders;
   for (const std::string& command : commands) {
-    absl::StatusOr<std::shared_ptr<Chromium>> browser = std::shared_ptr<Chromium>();
-    if (runtimes::NamesChromium(command)) browser = Chromium::Start(command);
+    absl::StatusOr<std::shared_ptr<runtimes::Chromium>> browser = std::shared_ptr<runtimes::Chromium>();
+    if (runtimes::NamesChromium(command)) browser = runtimes::Chromium::Start(command);
     RETURN_IF_ERROR(browser.status());
     ASSIGN_OR_RETURN(
         runtimes::RuntimeInfo info,

@@ -14,9 +14,11 @@
 #include "conformance/table/table.h"
 #include "runtimes/runtime_info.h"
 
-namespace tickwise::conformance {
-
+namespace tickwise::runtimes {
 class Chromium;
+}  // namespace tickwise::runtimes
+
+namespace tickwise::conformance {
 
 // A case as files that a real runtime can run.
 struct StagedCase {
@@ -54,7 +56,7 @@ struct Runtime {
   std::string command;
   runtimes::RuntimeInfo info;
   // If set, scripts run in its pages instead.
-  std::shared_ptr<Chromium> browser;
+  std::shared_ptr<runtimes::Chromium> browser;
   // Of each case.
   int runs = 5;
   // For Node only: each run stalls at random, with the run's number as a seed.

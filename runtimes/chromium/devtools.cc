@@ -75,7 +75,7 @@ absl::Status DevTools::Spawn(const std::string& command) {
   const std::string line = absl::StrCat("exec ", command, kChromiumFlags,
                                         geteuid() == 0 ? " --no-sandbox" : "", " about:blank");
   constexpr int kNull = base::SpawnRequest::kNullDevice;
-  const absl::StatusOr<pid_t> process = tickwise::base::Spawn(
+  const absl::StatusOr<pid_t> process = base::Spawn(
       {.arguments = {"/bin/sh", "-c", line, "/bin/sh", profile_.path().string()},
        .redirections = {{STDIN_FILENO, kNull},
                         {STDOUT_FILENO, kNull},

@@ -101,7 +101,7 @@ v1::ListProfilesResponse ListProfiles() {
 absl::StatusOr<std::unique_ptr<engine::Subject>> ReadSubject(const v1::Program& program,
                                                              std::string_view profile_name) {
   if (profile_name == engine::kBrowserProfile) return ReadPage(program);
-  ASSIGN_OR_RETURN(const const engine::NodeProfile* profile, ReadProfile(profile_name));
+  ASSIGN_OR_RETURN(const engine::NodeProfile* profile, ReadProfile(profile_name));
   ASSIGN_OR_RETURN(engine::Program linked, ReadProgram(program, *profile));
   return engine::MakeProgramSubject(std::move(linked), *profile);
 }
@@ -110,7 +110,7 @@ absl::StatusOr<std::unique_ptr<engine::Subject>> ReadSubject(const v1::Script& s
                                                              std::string_view profile_name,
                                                              const Limits& limits) {
   if (profile_name == engine::kBrowserProfile) return ReadPage(script, limits);
-  ASSIGN_OR_RETURN(const const engine::NodeProfile* profile, ReadProfile(profile_name));
+  ASSIGN_OR_RETURN(const engine::NodeProfile* profile, ReadProfile(profile_name));
   if (!script.user_events().empty()) {
     return InvalidField("script.user_events", absl::StrCat(profile->name, " has no user"));
   }

@@ -67,7 +67,7 @@ absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::FindCreated(
 absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::Create(
     const Caller& caller, const v1::CreateLoopRequest& request) {
   ASSIGN_OR_RETURN(const RequestKey key, ReadRequestKey(request));
-  ASSIGN_OR_RETURN(const const engine::NodeProfile* profile, ReadProfile(request.profile()));
+  ASSIGN_OR_RETURN(const engine::NodeProfile* profile, ReadProfile(request.profile()));
   if (!v1::Clock_IsValid(request.clock())) return InvalidField("clock", "is not a Clock");
   ASSIGN_OR_RETURN(
       engine::Batch first,

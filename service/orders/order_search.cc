@@ -139,7 +139,7 @@ absl::Status LocalOrderRunner::Explore(const v1::ExploreRequest& request, const 
           send();
         };
         const absl::StatusOr<engine::Exploration> exploration =
-            tickwise::engine::Explore(subject, options, [&](const engine::Order& order) {
+            engine::Explore(subject, options, [&](const engine::Order& order) {
               v1::Order& message = *response.add_orders();
               Write(order, message);
               bytes += message.ByteSizeLong();
@@ -160,7 +160,7 @@ absl::StatusOr<v1::CheckResponse> LocalOrderRunner::Check(const v1::CheckRequest
       WithSearch(request, call,
                  [&](engine::Subject& subject, const engine::SearchOptions& options, CallTimer&) {
                    ASSIGN_OR_RETURN(engine::Judgement judgement,
-                                    tickwise::engine::Check(subject, observed, options));
+                                    engine::Check(subject, observed, options));
                    DoubtIfOnlyEncodingDiffers(observed, judgement);
                    Write(judgement, response);
                    return absl::OkStatus();

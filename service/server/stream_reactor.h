@@ -18,7 +18,7 @@
 namespace tickwise::service {
 
 // Carries a LoopStream over one of gRPC's reactors, `Base`. It owns itself until the call is done.
-template <typename Base, typename engine::Stream, typename Response>
+template <typename Base, typename Stream, typename Response>
 class StreamReactor : public Base {
  public:
   StreamReactor(const Backend& backend, std::string_view method)
@@ -108,7 +108,7 @@ class StreamReactor : public Base {
   }
 
   // Null once the call is ending.
-  engine::Stream* stream() { return stream_ ? &*stream_ : nullptr; }
+  Stream* stream() { return stream_ ? &*stream_ : nullptr; }
 
  private:
   absl::Status Open(const grpc::ServerContextBase& context, Admission::Kind kind) {
@@ -146,7 +146,7 @@ class StreamReactor : public Base {
   std::mutex mutex_;
   std::shared_ptr<StreamReactor> self_;
   Admission::Place place_;
-  std::optional<engine::Stream> stream_;
+  std::optional<Stream> stream_;
   Response response_;
   std::optional<absl::Status> outcome_;
   bool writing_ = false;
