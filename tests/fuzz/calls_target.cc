@@ -118,8 +118,8 @@ class CallSequence {
     Drain<v1::AttachResponse>(attach_);
   }
 
-  template <typename engine::Batch>
-  void Fill(engine::Batch& batch) {
+  template <typename Batch>
+  void Fill(Batch& batch) {
     for (uint32_t left = pick_(4); left > 0; --left) {
       v1::Operation& operation = *batch.add_operations() = service::RandomOperation(pick_, true);
       if (pick_(2) == 0) continue;
@@ -185,13 +185,13 @@ class CallSequence {
     return response.loop();
   }
 
-  template <typename engine::Stream>
-  engine::Stream& Open(std::optional<engine::Stream>& stream) {
+  template <typename Stream>
+  Stream& Open(std::optional<Stream>& stream) {
     return stream.emplace(loops_, caller_, [] {});
   }
 
-  template <typename Response, typename engine::Stream>
-  void Drain(std::optional<engine::Stream>& stream) {
+  template <typename Response, typename Stream>
+  void Drain(std::optional<Stream>& stream) {
     while (stream) {
       Response response;
       const service::Flow flow = stream->Next(response).value_or(service::Flow::kEnd);
