@@ -8,6 +8,7 @@ cc_folder(
     name = "base",
     deps = [
         "@env//:absl",
+        "@env//:pugixml",
         "@env//:utf8",
     ],
 )

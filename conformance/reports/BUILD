@@ -10,6 +10,5 @@ cc_folder(
         "//base",
         "//conformance/runner",
         "@env//:absl",
-        "@env//:utf8",
     ],
 )
