@@ -1,27 +1,19 @@
+#include "base/markdown.h"
+
 #include <map>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "base/text.h"
 #include "conformance/reports/reports.h"
 #include "conformance/reports/summary.h"
 
 namespace tickwise::conformance {
 namespace {
 
-// Also breaks what GitHub would turn into a link, a mention or an emoji.
-std::string MarkdownText(std::string_view text) {
-  std::string escaped;
-  for (const char c : base::Printable(text)) {
-    if (absl::StrContains("\\`*_[]<>|&~#!$@:", c)) escaped += '\\';
-    escaped += c;
-  }
-  return escaped;
-}
+using base::MarkdownText;
 
 std::string MatrixCell(const Tally& tally) {
   const int judged = tally.pass + tally.fail + tally.error;
