@@ -75,15 +75,15 @@ absl::Status DevTools::Spawn(const std::string& command) {
   const std::string line = absl::StrCat("exec ", command, kChromiumFlags,
                                         geteuid() == 0 ? " --no-sandbox" : "", " about:blank");
   constexpr int kNull = base::SpawnRequest::kNullDevice;
-  const absl::StatusOr<pid_t> process = base::Spawn(
-      {.arguments = {"/bin/sh", "-c", line, "/bin/sh", profile_.path().string()},
-       .redirections = {{STDIN_FILENO, kNull},
-                        {STDOUT_FILENO, kNull},
-                        {STDERR_FILENO, kNull},
-                        {kCommandDescriptor, ends[1]},
-                        {kReplyDescriptor, ends[1]}},
-       .leads = base::SpawnRequest::Leads::kProcessGroup},
-      "cannot start the browser");
+  const absl::StatusOr<pid_t> process =
+      base::Spawn({.arguments = {"/bin/sh", "-c", line, "/bin/sh", profile_.path().string()},
+                   .redirections = {{STDIN_FILENO, kNull},
+                                    {STDOUT_FILENO, kNull},
+                                    {STDERR_FILENO, kNull},
+                                    {kCommandDescriptor, ends[1]},
+                                    {kReplyDescriptor, ends[1]}},
+                   .leads = base::SpawnRequest::Leads::kProcessGroup},
+                  "cannot start the browser");
   close(ends[1]);
   process_ = process.value_or(0);
   return process.status();

@@ -21,7 +21,8 @@ class LoopbackPageServer final : public PageServer {
           file == files_.end() ? "{}" : file->second,
           request.path == "/" ? "text/html; charset=utf-8" : "text/javascript; charset=utf-8");
     };
-    server_.Get(".*", answer).Post(".*", answer).Put(".*", answer).Delete(".*", answer);
+    server_.Get(".*", answer).Post(".*", answer).Put(".*", answer);
+    server_.Patch(".*", answer).Delete(".*", answer);
     server_.set_default_headers(
         {{"Cache-Control", "no-store"},
          {"Content-Security-Policy", "default-src 'self' 'unsafe-inline' 'unsafe-eval' data:"}});

@@ -1,12 +1,15 @@
 // Runs in the page before a case. It gathers what the case logs, and counts what the case waits
-// for, since a page never exits. It queues no task of its own but before a click.
+// for, since a page never exits. It queues a task of its own only before a click, and when the
+// case waits for nothing.
 'use strict';
 
 {
   /** @type {any} */
   const page = globalThis;
-  const { clearTimeout, requestAnimationFrame, cancelAnimationFrame } = page;
-  /** Looks in a row that must find nothing new; they let queued messages and rejections through. */
+  const { MessageChannel, Promise, String, requestAnimationFrame } = page;
+  const { postMessage } = page.MessagePort.prototype;
+  const { apply } = Reflect;
+  /** Looks in a row that must find nothing new. Each lets the tasks that are queued through. */
   const QUIET_LOOKS = 3;
 
   let text = '';
@@ -22,61 +25,64 @@
   };
 
   /**
+   * A proxy keeps the method's name, length and text.
    * @param {any} owner
    * @param {string} name
-   * @param {(result: any, receiver: any) => void} after
+   * @param {(call: (...args: any[]) => any, args: any[], receiver: any) => unknown} around
    */
-  const watch = (owner, name, after) => {
-    const original = owner[name];
-    owner[name] = function (/** @type {unknown[]} */ ...args) {
-      const result = original.apply(this, args);
-      after(result, this);
-      return result;
-    };
+  const wrap = (owner, name, around) => {
+    owner[name] = new Proxy(owner[name], {
+      apply: (method, receiver, args) =>
+        around((...passed) => apply(method, receiver, passed), args, receiver),
+    });
   };
 
-  console.log =
-    console.info =
-    console.debug =
-      (...values) => {
-        text += `${values.map(String).join(' ')}\n`;
-        quietLooks = 0;
-      };
+  /**
+   * @param {any} owner
+   * @param {string} name
+   * @param {(result: any, receiver: any, args: any[]) => void} after
+   */
+  const watch = (owner, name, after) =>
+    wrap(owner, name, (call, args, receiver) => {
+      const result = call(...args);
+      after(result, receiver, args);
+      return result;
+    });
+
+  for (const name of ['log', 'info', 'debug']) {
+    wrap(console, name, (_, values) => {
+      text += `${values.map(String).join(' ')}\n`;
+      quietLooks = 0;
+    });
+  }
 
   for (const name of ['setTimeout', 'setInterval']) {
-    const start = page[name];
-    page[name] = (
-      /** @type {any} */ handler,
-      /** @type {unknown} */ delay,
-      /** @type {unknown[]} */ ...args
-    ) => {
-      const run = () => {
+    wrap(page, name, (call, args) => {
+      const [handler, delay, ...rest] = args;
+      if (args.length === 0 || handler === '') return call(...args);
+      const id = call(() => {
         if (name === 'setTimeout') settle(id);
-        if (typeof handler === 'function') handler.apply(page, args);
+        if (typeof handler === 'function') apply(handler, page, rest);
         else (0, eval)(handler);
-      };
-      const id = start(run, delay);
+      }, delay);
       awaited.add(id);
       return id;
-    };
+    });
   }
-  page.clearTimeout = page.clearInterval = (/** @type {number} */ id) => {
-    clearTimeout(id);
-    settle(id | 0);
-  };
+  for (const name of ['clearTimeout', 'clearInterval']) {
+    watch(page, name, (_, __, [id]) => settle(id | 0));
+  }
 
-  page.requestAnimationFrame = (/** @type {(time: number) => void} */ callback) => {
-    const id = requestAnimationFrame((/** @type {number} */ time) => {
+  wrap(page, 'requestAnimationFrame', (call, args) => {
+    if (typeof args[0] !== 'function') return call(...args);
+    const id = call(function (/** @this {unknown} */ /** @type {number} */ time) {
       settle(`frame ${id}`);
-      callback(time);
+      apply(args[0], this, [time]);
     });
     awaited.add(`frame ${id}`);
     return id;
-  };
-  page.cancelAnimationFrame = (/** @type {number} */ id) => {
-    cancelAnimationFrame(id);
-    settle(`frame ${id}`);
-  };
+  });
+  watch(page, 'cancelAnimationFrame', (_, __, [id]) => settle(`frame ${id | 0}`));
 
   /** @param {Promise<unknown>} promise */
   const awaitPromise = (promise) => {
@@ -88,16 +94,16 @@
   watch(page.Response.prototype, 'text', awaitPromise);
   watch(page.Response.prototype, 'json', awaitPromise);
 
-  /**
-   * @param {any} target
-   * @param {string} type
-   */
-  const awaitEvent = (target, type) => {
-    awaited.add(target);
-    target.addEventListener(type, () => settle(target), { once: true });
-  };
-  watch(page.XMLHttpRequest.prototype, 'send', (_, request) => awaitEvent(request, 'loadend'));
-  watch(page.AbortSignal, 'timeout', (signal) => awaitEvent(signal, 'abort'));
+  /** @type {Map<object, () => boolean>} Requests and signals, each with whether it is over. */
+  const underWay = new Map();
+  const { prototype: requests, UNSENT, DONE } = page.XMLHttpRequest;
+  wrap(requests, 'open', (call, args, request) => (underWay.delete(request), call(...args)));
+  wrap(requests, 'send', (call, args, request) => {
+    if (request.readyState !== UNSENT)
+      underWay.set(request, () => [UNSENT, DONE].includes(request.readyState));
+    return call(...args);
+  });
+  watch(page.AbortSignal, 'timeout', (signal) => underWay.set(signal, () => signal.aborted));
   watch(page, 'postMessage', settle);
   watch(page.MessagePort.prototype, 'postMessage', settle);
 
@@ -109,8 +115,16 @@
   /** @type {any} */
   let target;
 
+  /** On a busy machine a look can overtake queued tasks, but a message cannot. */
+  const queuedTasks = () =>
+    new Promise((/** @type {() => void} */ resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = resolve;
+      apply(postMessage, port2, [0]);
+    });
+
   // Each method gives a string once it has its answer.
-  page.tickwise = {
+  const tickwise = {
     page: 0,
 
     /** @param {number} number */
@@ -131,6 +145,13 @@
     },
 
     hit: () => String(wasClicked),
-    output: () => awaited.size === 0 && ++quietLooks > QUIET_LOOKS && text,
+
+    async output() {
+      for (const [key, isOver] of underWay) if (isOver() && underWay.delete(key)) quietLooks = 0;
+      if (awaited.size + underWay.size > 0) return false;
+      await queuedTasks();
+      return awaited.size + underWay.size === 0 && ++quietLooks > QUIET_LOOKS && text;
+    },
   };
+  Object.defineProperty(page, 'tickwise', { value: tickwise });
 }

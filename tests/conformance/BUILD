@@ -37,3 +37,20 @@ tickwise_conformance_test(
     "node18",
     "node24",
 ]]
+
+# The browser's table, on a real Chromium. No case depends on speed, so only a hang is a timeout.
+tickwise_conformance_test(
+    name = "tables_on_chromium_test",
+    size = "large",
+    args = [
+        "--runs=2",
+        "--timeout=300",
+    ],
+    env_inherit = [
+        "PATH",
+        "TICKWISE_CHROMIUM",
+    ],
+    runtime = '"$${TICKWISE_CHROMIUM:-$$(which chromium chromium-browser google-chrome | sed q)}"',
+    tables = ["//conformance/tables:browser.yaml"],
+    tickwise = "//cli:tickwise",
+)
