@@ -369,6 +369,68 @@ cases:
         orders:
           - [microtask loading, parsed interactive, load complete]
 
+  - name: ready-state-changes
+    rule: readystatechange precedes each loading event, and pageshow follows load.
+    script: |
+      const listener = (event) => {
+        console.log(event.type, document.readyState, event.target === document);
+        queueMicrotask(() => console.log('microtask'));
+      };
+      onpageshow = onload = document.onreadystatechange = listener;
+      document.addEventListener('DOMContentLoaded', listener);
+    expect:
+      - profiles: browser
+        orders:
+          - [readystatechange interactive true, microtask, DOMContentLoaded interactive true, microtask, readystatechange complete true, microtask, load complete true, microtask, pageshow complete true, microtask]
+
+  - name: load-and-pageshow-share-a-task
+    rule: No timer comes between load and pageshow.
+    script: |
+      addEventListener('load', () => {
+        console.log('load');
+        setTimeout(() => console.log('timeout'));
+      });
+      addEventListener('pageshow', () => console.log('pageshow'));
+    expect:
+      - profiles: browser
+        orders:
+          - [load, pageshow, timeout]
+
+  - name: body-onload-is-the-windows
+    rule: The body's onload replaces the window's handler, and keeps its place among the listeners.
+    script: |
+      onload = () => console.log('replaced');
+      addEventListener('load', () => console.log('listener'));
+      document.body.onload = () => console.log('body');
+    expect:
+      - profiles: browser
+        orders:
+          - [body, listener]
+
+  - name: hashchange-is-a-task
+    rule: Each change of the fragment queues a hashchange, by when the address has moved on.
+    script: |
+      onhashchange = () => console.log('hashchange', location.hash);
+      location.hash = 'a';
+      location.hash = '#a';
+      location.hash = 'b';
+      queueMicrotask(() => console.log('microtask', location.hash));
+    expect:
+      - profiles: browser
+        orders:
+          - ['microtask #b', 'hashchange #b', 'hashchange #b']
+
+  - name: hashchange-and-rejection-keep-order
+    rule: hashchange and unhandledrejection come from one task source.
+    script: |
+      onhashchange = onunhandledrejection = ({ type }) => console.log(type);
+      Promise.reject('x');
+      location.hash = 'a';
+    expect:
+      - profiles: browser
+        orders:
+          - [hashchange, unhandledrejection]
+
   - name: message-vs-zero-timeout
     rule: Messages and timers are different task sources, so the standard allows any interleaving.
     script: |
@@ -404,7 +466,7 @@ cases:
           - [start, a, a microtask, b, b microtask]
 
   - name: ports-take-turns
-    rule: Each port is a task source of its own; Chromium lets them take turns.
+    rule: Chromium lets the first messages of two ports take turns, where the standard keeps the order of posting.
     script: |
       const [a, b] = [new MessageChannel(), new MessageChannel()];
       a.port1.onmessage = b.port1.onmessage = ({ data }) => console.log(data);
@@ -415,6 +477,48 @@ cases:
         partial: true
         orders:
           - [b1, a1, b2, a2]
+
+  - name: ports-share-one-queue
+    rule: Messages to different ports arrive in the order of posting.
+    script: |
+      for (const name of ['a', 'b', 'c', 'd', 'e']) {
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = ({ data }) => console.log(data);
+        port2.postMessage(name);
+      }
+    expect:
+      - profiles: browser
+        orders:
+          - [a, b, c, d, e]
+
+  - name: port-backlog-goes-together
+    rule: Once a port's first message is delivered, Chromium queues all that wait behind it.
+    script: |
+      const [a, b] = [new MessageChannel(), new MessageChannel()];
+      a.port1.onmessage = b.port1.onmessage = ({ data }) => console.log(data);
+      for (const data of ['b1', 'b2', 'b3']) b.port2.postMessage(data);
+      for (const data of ['a1', 'a2', 'a3']) a.port2.postMessage(data);
+    expect:
+      - profiles: browser
+        partial: true
+        orders:
+          - [b1, a1, b2, b3, a2, a3]
+
+  - name: reply-waits-for-older-messages
+    rule: A reply goes behind the messages that other ports already have.
+    script: |
+      const [a, b] = [new MessageChannel(), new MessageChannel()];
+      a.port1.onmessage = ({ data }) => {
+        console.log(data);
+        a.port1.postMessage('reply');
+      };
+      a.port2.onmessage = b.port1.onmessage = ({ data }) => console.log(data);
+      a.port2.postMessage('request');
+      b.port2.postMessage('other');
+    expect:
+      - profiles: browser
+        orders:
+          - [request, other, reply]
 
   - name: window-messages-keep-order
     rule: window.postMessage copies its data, and delivers in order in later tasks.
@@ -551,6 +655,68 @@ cases:
       - profiles: browser
         orders:
           - [before, AbortError, after]
+
+  - name: aborted-fetch-rejects-after-listeners
+    rule: A fetch is rejected after every listener of its signal, and so after their microtasks.
+    script: |
+      const controller = new AbortController();
+      const listen = (name) =>
+        controller.signal.addEventListener('abort', () => {
+          console.log(name);
+          queueMicrotask(() => console.log(name + ' microtask'));
+        });
+      listen('a');
+      fetch('/data', { signal: controller.signal }).catch((error) => console.log(error.name));
+      listen('b');
+      controller.abort();
+      queueMicrotask(() => console.log('after'));
+    expect:
+      - profiles: browser
+        orders:
+          - [a, b, a microtask, b microtask, AbortError, after]
+
+  - name: timed-out-fetch-rejects-after-listeners
+    rule: When a signal times out, each listener's microtasks run before the fetch is rejected.
+    script: |
+      const signal = AbortSignal.timeout(0);
+      fetch('/data', { signal }).catch((error) => console.log(error.name));
+      for (const name of ['a', 'b']) {
+        signal.addEventListener('abort', () => {
+          console.log(name);
+          queueMicrotask(() => console.log(name + ' microtask'));
+        });
+      }
+    expect:
+      - profiles: browser
+        partial: true
+        orders:
+          - [a, a microtask, b, b microtask, TimeoutError]
+
+  - name: aborted-body-rejects-after-listeners
+    rule: The reading of a body is rejected after the signal's listeners too.
+    script: |
+      const controller = new AbortController();
+      controller.signal.onabort = () => queueMicrotask(() => console.log('listener microtask'));
+      fetch('/data', { signal: controller.signal }).then((response) => {
+        response.text().catch(console.log);
+        controller.abort('reason');
+        queueMicrotask(() => console.log('after'));
+      });
+    expect:
+      - profiles: browser
+        orders:
+          - [listener microtask, reason, after]
+
+  - name: abort-timeouts-keep-order
+    rule: A signal times out after every earlier one whose delay is no longer.
+    script: |
+      for (const [name, delay] of [['a', 0], ['b', 5], ['c', 5], ['d', 6]]) {
+        AbortSignal.timeout(delay).onabort = () => console.log(name);
+      }
+    expect:
+      - profiles: browser
+        orders:
+          - [a, b, c, d]
 
   - name: rejection-event-is-a-task
     rule: unhandledrejection is a queued task, and an error in a timer does not stop later timers.

@@ -105,6 +105,23 @@ void BrowserLoop::QueueTaskAt(Time time, TaskSource source, CallbackId id, Site 
   tasks_.AddAt(time, {source, kKind, Enqueue(kKind, id, site)});
 }
 
+void BrowserLoop::QueueAbortTimeout(Millis delay, CallbackId id, Site site) {
+  constexpr CallbackKind kKind = CallbackKind::kDomEvent;
+  const Time deadline = world().ReadClock({.site = site}) + delay;
+  tasks_.AddAt(deadline, {.source = TaskSource::kAbortTimeout,
+                          .kind = kKind,
+                          .callback = Enqueue(kKind, id, site),
+                          .delay = delay});
+}
+
+void BrowserLoop::QueuePortMessage(MessageRank rank, CallbackId id, Site site) {
+  constexpr CallbackKind kKind = CallbackKind::kMessage;
+  tasks_.Add({.source = TaskSource::kPort,
+              .kind = kKind,
+              .callback = Enqueue(kKind, id, site),
+              .message = rank});
+}
+
 void BrowserLoop::StartRequest(Micros latency, CallbackId id, Site site) {
   const OperationId operation = world().Start({Operation::Kind::kSocketEvent, latency, site});
   requests_[operation] = Enqueue(CallbackKind::kIo, id, site);

@@ -33,6 +33,9 @@ class BrowserLoop final : public EventLoop {
   PageTimers& timers() { return timers_; }
   void QueueTask(TaskSource source, CallbackKind kind, CallbackId id, Site site);
   void QueueTaskAt(Time time, TaskSource source, CallbackId id, Site site);
+  void QueueAbortTimeout(Millis delay, CallbackId id, Site site);
+  // A port has at most one task queued, for its next message.
+  void QueuePortMessage(MessageRank rank, CallbackId id, Site site);
   // Queues a task once the network has answered.
   void StartRequest(Micros latency, CallbackId id, Site site);
   // Gives the id for CancelFrame, which gives back the callback if it was still to run.

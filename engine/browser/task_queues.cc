@@ -13,9 +13,18 @@ constexpr size_t kMostAlwaysCompared = 32;
 // Requires that `ahead` is before `task` in Chromium's order. That spares an interval which is
 // early on its grid from waiting for a timer that the standard would put first.
 bool MustPrecede(const PageTask& ahead, const PageTask& task) {
-  if (ahead.source != task.source || task.source == TaskSource::kOwn) return false;
-  return task.source != TaskSource::kTimer ||
-         (ahead.rank->started < task.rank->started && ahead.rank->delay <= task.rank->delay);
+  if (ahead.source != task.source) return false;
+  switch (task.source) {
+    case TaskSource::kOwn:
+    // Witnesses count each task of these two as an alternative, so Take holds them back instead.
+    case TaskSource::kAbortTimeout:
+    case TaskSource::kPort:
+      return false;
+    case TaskSource::kTimer:
+      return ahead.rank->started < task.rank->started && ahead.rank->delay <= task.rank->delay;
+    default:
+      return true;
+  }
 }
 
 }  // namespace
@@ -81,7 +90,7 @@ void TaskQueues::Promote(Time now) {
   }
 }
 
-std::vector<size_t> TaskQueues::Runnable() const {
+std::vector<size_t> TaskQueues::Candidates() const {
   std::vector<size_t> places;
   for (size_t place = 0; place < ready_.size(); ++place) {
     const auto precedes = [&](size_t ahead) {
@@ -93,13 +102,44 @@ std::vector<size_t> TaskQueues::Runnable() const {
   return places;
 }
 
+size_t TaskQueues::AbortTimeoutInTurn(size_t place) const {
+  const PageTask& task = ready_[place].task;
+  const auto is_no_later = [&](const Entry& other) {
+    return other.task.source == task.source && other.task.delay <= task.delay &&
+           other.task.callback.ticket <= task.callback.ticket;
+  };
+  return std::ranges::find_if(ready_, is_no_later) - ready_.begin();
+}
+
+size_t TaskQueues::MessageInTurn(size_t place) {
+  const auto first_by = [&](uint32_t MessageRank::* rank) {
+    size_t first = place;
+    for (size_t other = 0; other < ready_.size(); ++other) {
+      const PageTask& task = ready_[other].task;
+      if (task.source == TaskSource::kPort && task.message.*rank < ready_[first].task.message.*rank)
+        first = other;
+    }
+    return first;
+  };
+  const size_t standards = first_by(&MessageRank::posted);
+  const size_t chromiums = first_by(&MessageRank::queued_by_chromium);
+  const bool takes_standards =
+      !ports_follow_chromium_ || (ports_follow_standard_ && place == standards);
+  const size_t taken = takes_standards ? standards : chromiums;
+  ports_follow_standard_ = ports_follow_standard_ && taken == standards;
+  ports_follow_chromium_ = ports_follow_chromium_ && taken == chromiums;
+  return taken;
+}
+
 PageTask TaskQueues::Take() {
   size_t place = 0;
   if (ready_.size() > 1 && (ready_.size() <= kMostAlwaysCompared || world_.Choose(2) == 1)) {
     std::erase_if(ready_, [this](const Entry& entry) { return cancelled_.erase(entry.key) > 0; });
-    const std::vector<size_t> places = Runnable();
+    const std::vector<size_t> places = Candidates();
     if (places.size() > 1) place = places[world_.Choose(static_cast<int>(places.size()))];
   }
+  if (ready_[place].task.source == TaskSource::kAbortTimeout) place = AbortTimeoutInTurn(place);
+  if (ready_[place].task.source == TaskSource::kPort) place = MessageInTurn(place);
   const PageTask task = ready_[place].task;
   ready_.erase(ready_.begin() + static_cast<std::ptrdiff_t>(place));
   return task;

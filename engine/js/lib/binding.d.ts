@@ -81,9 +81,11 @@ export function cancelFrame(request: number): void;
 /** The same throughout a task or a frame, and 0 in the main script. */
 export function frameNumber(): number;
 export function startRequest(answered: () => void, hasLatency: boolean): void;
-export function queueDelayedTask(task: () => void, delay: number): void;
+export function queueAbortTimeout(task: () => void, delay: number): void;
 export function queueLoadTask(task: () => void): void;
-export function queuePortMessage(task: () => void): void;
+export function queueDomTask(task: () => void): void;
+/** The numbers are those of MessageRank. */
+export function queuePortMessage(task: () => void, posted: number, queuedByChromium: number): void;
 export function queueWindowMessage(task: () => void): void;
 export function queueRejectionTask(task: () => void): void;
 /** Whether this run reports errors as the standard says, rather than as Chromium does. */

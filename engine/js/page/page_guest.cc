@@ -25,10 +25,15 @@ JSValue QueuePageTask(PageGuest& guest, const NativeCall& call) {
   return JS_UNDEFINED;
 }
 
-JSValue QueueDelayedTask(PageGuest& guest, const NativeCall& call) {
-  const Site site = guest.CurrentSite();
-  const Time time = guest.page().world().ReadClock({.site = site}) + Millis(call.Int(1));
-  guest.page().QueueTaskAt(time, TaskSource::kOwn, guest.Hold(call[0]), site);
+JSValue QueueAbortTimeout(PageGuest& guest, const NativeCall& call) {
+  guest.page().QueueAbortTimeout(Millis(call.Int(1)), guest.Hold(call[0]), guest.CurrentSite());
+  return JS_UNDEFINED;
+}
+
+JSValue QueuePortMessage(PageGuest& guest, const NativeCall& call) {
+  const MessageRank rank{.posted = static_cast<uint32_t>(call.Int(1)),
+                         .queued_by_chromium = static_cast<uint32_t>(call.Int(2))};
+  guest.page().QueuePortMessage(rank, guest.Hold(call[0]), guest.CurrentSite());
   return JS_UNDEFINED;
 }
 
@@ -69,14 +74,15 @@ void BindPage(JSContext* context, JSValue binding) {
   BindCommon(context, binding);
   DefineNative<PageGuest, StartPageTimer>(context, binding, "startPageTimer");
   DefineNative<PageGuest, ClearPageTimer>(context, binding, "clearPageTimer");
-  DefineNative<PageGuest, QueueDelayedTask>(context, binding, "queueDelayedTask");
+  DefineNative<PageGuest, QueueAbortTimeout>(context, binding, "queueAbortTimeout");
+  DefineNative<PageGuest, QueuePortMessage>(context, binding, "queuePortMessage");
   DefineNative<PageGuest, StartRequest>(context, binding, "startRequest");
   DefineNative<PageGuest, RequestFrame>(context, binding, "requestFrame");
   DefineNative<PageGuest, CancelFrame>(context, binding, "cancelFrame");
   DefineNative<PageGuest, FrameNumber>(context, binding, "frameNumber");
   DefineNative<PageGuest, ErrorsFollowMicrotasks>(context, binding, "errorsFollowMicrotasks");
   DefineQueue<kLoading, CallbackKind::kDomEvent>(context, binding, "queueLoadTask");
-  DefineQueue<kOwn, CallbackKind::kMessage>(context, binding, "queuePortMessage");
+  DefineQueue<kDomManipulation, CallbackKind::kDomEvent>(context, binding, "queueDomTask");
   DefineQueue<kPostedMessage, CallbackKind::kMessage>(context, binding, "queueWindowMessage");
   DefineQueue<kDomManipulation, CallbackKind::kRejection>(context, binding, "queueRejectionTask");
 }

@@ -3,6 +3,7 @@
 
 #include "engine/js/page/page_subject.h"
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -25,7 +26,7 @@ struct Page final : Observer {
   explicit Page(const std::string& source, std::vector<UserEvent> user_events = {}) {
     const Script script{.files = {{"app.js", "const log = console.log;" + source}},
                         .entry = "app.js"};
-    const auto subject = MakePageSubject(script, std::move(user_events)).value();
+    subject = MakePageSubject(script, std::move(user_events)).value();
     result = RunOnce(*subject, {}, *this).value();
     search = Explore(*subject, {}, [this](const Order& order) {
                orders.push_back(absl::StrJoin(order.lines, " "));
@@ -37,6 +38,13 @@ struct Page final : Observer {
   }
   bool WantsEvents() const override { return true; }
 
+  std::string Follow(const std::string& witness) {
+    output.clear();
+    const auto followed = RunOnce(*subject, {.witness = witness}, *this);
+    return followed.ok() ? output : followed.status().ToString();
+  }
+
+  std::unique_ptr<Subject> subject;
   RunResult result;
   std::string output;
   std::string errors;
@@ -54,6 +62,42 @@ TEST(PageTest, MessagesAndTimersInterleaveButKeepTheirOwnOrder) {
   EXPECT_EQ(page.output, "m1\nt\nm2\n");
   EXPECT_TRUE(page.search.complete);
   EXPECT_THAT(page.orders, UnorderedElementsAre("m1 t m2", "m1 m2 t", "t m1 m2"));
+}
+
+TEST(PageTest, PortsKeepToTheStandardsOrderOrToChromiums) {
+  const Page page(R"(
+      for (const name of ['a', 'b']) {
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = (event) => log(name + event.data);
+        for (const number of [1, 2, 3]) port2.postMessage(number);
+      })");
+  EXPECT_EQ(page.output, "a1\nb1\na2\na3\nb2\nb3\n");
+  EXPECT_TRUE(page.search.complete);
+  EXPECT_THAT(page.orders, UnorderedElementsAre("a1 b1 a2 a3 b2 b3", "a1 a2 a3 b1 b2 b3"));
+}
+
+TEST(PageTest, ReleasedWitnessesOfPortsAndSignalsKeepTheirOrders) {
+  Page page(
+      "for (const name of ['a', 'b']) {"
+      "  const { port1, port2 } = new MessageChannel();"
+      "  port1.onmessage = () => log(name);"
+      "  port2.postMessage(0);"
+      "}"
+      "AbortSignal.timeout(0).onabort = () => log('c');"
+      "AbortSignal.timeout(0).onabort = () => log('d');");
+  EXPECT_THAT(page.orders, UnorderedElementsAre("a b c d", "a c b d", "a c d b", "c a b d",
+                                                "c a d b", "c d a b"));
+  EXPECT_EQ(page.Follow("tw1.browser.f37bb2fc.rrpccc"), "a\nb\nc\nd\n");
+  EXPECT_EQ(page.Follow("tw1.browser.f37bb2fc.rrpc2cc1"), "c\na\nd\nb\n");
+  EXPECT_EQ(page.Follow("tw1.browser.f37bb2fc.rrpc2c2c"), "c\nd\na\nb\n");
+}
+
+TEST(PageTest, OnlyTheStandardLetsATaskInBeforeDomContentLoaded) {
+  const Page page(R"(
+      document.addEventListener('readystatechange', () => setTimeout(log, 0, 't'), { once: true });
+      document.addEventListener('DOMContentLoaded', () => log('parsed'));)");
+  EXPECT_EQ(page.output, "parsed\nt\n");
+  EXPECT_THAT(page.orders, UnorderedElementsAre("parsed t", "t parsed"));
 }
 
 TEST(PageTest, AFrameCanComeAnywhere) {

@@ -2,30 +2,34 @@
 'use strict';
 
 const binding = require('binding');
-const { Event, EventTarget, defineHandlers, dispatch, hasListeners } = require('browser/events');
+const { Event, EventTarget, defineHandlers, dispatch } = require('browser/events');
 const { continueWith, labelled, runAtOnce } = require('browser/steps');
 const { defineUnmodelled } = require('properties');
 const { DOMException } = require('std/dom_exception');
 
 /** @type {WeakMap<object, unknown>} */
 const reasons = new WeakMap();
-/** @type {WeakMap<object, (() => void)[]>} */
-const algorithms = new WeakMap();
+/** @type {WeakMap<object, {before: (() => void)[], after: (() => void)[]}>} */
+const reactions = new WeakMap();
 
 /**
  * @param {object} signal
- * @param {() => void} algorithm Runs before the signal's listeners.
+ * @param {'before' | 'after'} when Relative to the signal's listeners. A listener is removed before
+ *   them. A request has a signal of its own that follows this one, so it ends after them.
+ * @param {() => void} reaction
  */
-function whenAborted(signal, algorithm) {
-  algorithms.set(signal, [...(algorithms.get(signal) ?? []), algorithm]);
+function whenAborted(signal, when, reaction) {
+  if (!reactions.has(signal)) reactions.set(signal, { before: [], after: [] });
+  reactions.get(signal)?.[when].push(reaction);
 }
 
 /**
  * @param {object} signal
  * @param {unknown} reason
  * @param {boolean} atOnce
+ * @returns {import('./steps').Steps}
  */
-function abort(signal, reason, atOnce) {
+function* abort(signal, reason, atOnce) {
   if (reasons.has(signal)) return;
   reasons.set(
     signal,
@@ -33,12 +37,10 @@ function abort(signal, reason, atOnce) {
       ? new DOMException('signal is aborted without reason', 'AbortError')
       : reason,
   );
-  for (const algorithm of algorithms.get(signal) ?? []) algorithm();
-  // A browser has no microtask checkpoint between those and the first listener, but our steps do.
-  if (!atOnce && algorithms.has(signal) && hasListeners(signal, 'abort')) {
-    binding.noteGap('a signal with both listeners and requests times out');
-  }
-  (atOnce ? runAtOnce : continueWith)(dispatch(signal, new Event('abort'), { atOnce }));
+  const { before = [], after = [] } = reactions.get(signal) ?? {};
+  for (const reaction of before) reaction();
+  yield* dispatch(signal, new Event('abort'), { atOnce });
+  if (after.length > 0) yield labelled('abort', () => after.forEach((reaction) => reaction()));
 }
 
 class AbortSignal extends EventTarget {
@@ -56,7 +58,7 @@ class AbortSignal extends EventTarget {
   /** @param {unknown} [reason] */
   static abort(reason) {
     const signal = new AbortSignal();
-    abort(signal, reason, true);
+    runAtOnce(abort(signal, reason, true));
     return signal;
   }
 
@@ -64,8 +66,9 @@ class AbortSignal extends EventTarget {
   static timeout(delay) {
     if (!(delay >= 0 && delay < 2 ** 31)) binding.unsupported(`AbortSignal.timeout(${delay})`);
     const signal = new AbortSignal();
-    const expire = () => abort(signal, new DOMException('signal timed out', 'TimeoutError'), false);
-    binding.queueDelayedTask(labelled('AbortSignal.timeout', expire), delay);
+    const expire = () =>
+      continueWith(abort(signal, new DOMException('signal timed out', 'TimeoutError'), false));
+    binding.queueAbortTimeout(labelled('AbortSignal.timeout', expire), delay);
     return signal;
   }
 }
@@ -77,7 +80,7 @@ class AbortController {
 
   /** @param {unknown} [reason] */
   abort(reason) {
-    abort(this.signal, reason, true);
+    runAtOnce(abort(this.signal, reason, true));
   }
 }
 

@@ -9,7 +9,8 @@ const { createConsole } = require('console');
 const { writeOutput } = require('output');
 const { define, defineLazy, defineMachineFacts, defineUnmodelled } = require('properties');
 const { EventTarget, classes, defineHandlers, report } = require('browser/events');
-const { USER_EVENTS, document, location, userEventTask } = require('browser/document');
+const { USER_EVENTS, document, userEventTask } = require('browser/document');
+const { ORIGIN, location } = require('browser/location');
 const { nextStep, runAtOnce } = require('browser/steps');
 const timers = require('browser/timers');
 
@@ -38,14 +39,17 @@ defineMachineFacts(window, 'window', {
   devicePixelRatio: 1,
   innerHeight: 600,
   innerWidth: 800,
-  origin: location.origin,
+  origin: ORIGIN,
   scrollX: 0,
   scrollY: 0,
 });
 Object.assign(window, { parent: window, top: window });
 window.queueMicrotask = binding.queueMicrotask;
 for (const [name, value] of Object.entries({ ...classes, console })) define(window, name, value);
-defineHandlers(window, `${USER_EVENTS} error load message rejectionhandled unhandledrejection`);
+defineHandlers(
+  window,
+  `${USER_EVENTS} error hashchange load message pageshow rejectionhandled unhandledrejection`,
+);
 
 /** The globals that each library module gives. */
 const LAZY = {

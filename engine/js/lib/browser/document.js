@@ -1,4 +1,4 @@
-// As much of a document as listeners need: a tree of elements with ids, its loading, and a user.
+// As much of a document as listeners need: a tree of elements with ids, and a user.
 'use strict';
 
 const binding = require('binding');
@@ -12,13 +12,9 @@ const {
   dispatch,
   hasListeners,
 } = require('browser/events');
+const { watchLoading } = require('browser/loading');
 const { continueWith, labelled, runAtOnce } = require('browser/steps');
-const {
-  defineComputed,
-  defineMachineFacts,
-  defineUnmodelled,
-  doubtMissingProperties,
-} = require('properties');
+const { defineComputed, defineUnmodelled, doubtMissingProperties } = require('properties');
 
 const USER_EVENTS =
   'change click dblclick input keydown keyup mousedown mouseup pointerdown pointerup submit';
@@ -180,34 +176,20 @@ Object.assign(document, {
 });
 defineUnmodelled(document, 'document.', 'createEvent createTextNode write');
 
-/** Loading takes two tasks, which are only queued for a script that could tell. */
-const loading = { state: 'loading', isWatched: false };
-
-function watchLoading() {
-  if (loading.isWatched) return;
-  loading.isWatched = true;
-  if (binding.frameNumber() > 0)
-    binding.noteGap('a task asks about the loading of the page, which may be over');
-  const load = () => {
-    loading.state = 'complete';
-    continueWith(dispatch(globalThis, new Event('load')));
-  };
-  const parsed = () => {
-    loading.state = 'interactive';
-    binding.queueLoadTask(labelled('load', load));
-    continueWith(dispatch(document, new Event('DOMContentLoaded', { bubbles: true })));
-  };
-  if (binding.frameNumber() > 0) loading.state = 'complete';
-  else binding.queueLoadTask(labelled('DOMContentLoaded', parsed));
+defineComputed(document, 'readyState', () => watchLoading(document));
+defineHandlers(document, 'readystatechange');
+for (const name of ['onhashchange', 'onload', 'onpageshow']) {
+  Object.defineProperty(body, name, {
+    get: () => Reflect.get(globalThis, name),
+    set(handler) {
+      Reflect.set(globalThis, name, handler);
+    },
+  });
 }
-
-defineComputed(document, 'readyState', () => (watchLoading(), loading.state));
 
 /** @param {string} type */
 function noteListener(type) {
-  if (type === 'DOMContentLoaded' || type === 'load') watchLoading();
-  if (type === 'pageshow' || type === 'readystatechange')
-    binding.warn(`the page's ${type} event is not modelled`);
+  if (/^(DOMContentLoaded|load|pageshow|readystatechange)$/.test(type)) watchLoading(document);
 }
 document[ON_LISTEN] = noteListener;
 Object.defineProperty(globalThis, ON_LISTEN, { value: noteListener });
@@ -229,18 +211,4 @@ function userEventTask(selector, type) {
   });
 }
 
-const location = {
-  origin: 'http://localhost',
-  href: 'http://localhost/',
-  toString: () => location.href,
-};
-defineMachineFacts(location, 'location', {
-  hash: '',
-  host: 'localhost',
-  hostname: 'localhost',
-  pathname: '/',
-  protocol: 'http:',
-  search: '',
-});
-
-module.exports = { USER_EVENTS, document, location, userEventTask };
+module.exports = { USER_EVENTS, document, userEventTask };

@@ -61,7 +61,7 @@ class EventTarget {
       );
     if (!addListener(target, `${type}`, callback, options)) return;
     if (options?.signal)
-      require('browser/abort').whenAborted(options.signal, () =>
+      require('browser/abort').whenAborted(options.signal, 'before', () =>
         removeListener(target, `${type}`, callback, options),
       );
     target[ON_LISTEN]?.(`${type}`);
@@ -96,13 +96,18 @@ class EventTarget {
 /**
  * @param {any} target
  * @param {Event} event
- * @param {{byScript?: boolean, atOnce?: boolean}} [how] `atOnce`: a script is on the stack.
+ * @param {{byScript?: boolean, atOnce?: boolean, shownTarget?: object}} [how] `atOnce`: a script is
+ *   on the stack. `shownTarget`: what the event gives as its target.
  * @returns {Steps}
  */
-function* dispatch(target, event, { byScript = false, atOnce = byScript } = {}) {
+function* dispatch(
+  target,
+  event,
+  { byScript = false, atOnce = byScript, shownTarget = target } = {},
+) {
   const path = [];
   for (let node = target; node; node = node[PARENT]?.()) path.push(node);
-  const state = Object.assign(stateOf(event), { target, path, trusted: !byScript });
+  const state = Object.assign(stateOf(event), { target: shownTarget, path, trusted: !byScript });
   for (const capture of [true, false]) {
     for (const node of capture ? [...path].reverse() : state.options.bubbles ? path : [target]) {
       if (state.stopped) break;
@@ -241,6 +246,7 @@ const classes = {
   ErrorEvent,
   Event,
   EventTarget,
+  HashChangeEvent: eventClass('HashChangeEvent', { oldURL: '', newURL: '' }),
   MessageEvent: eventClass('MessageEvent', {
     data: null,
     origin: '',
@@ -248,6 +254,7 @@ const classes = {
     ports: Object.freeze([]),
   }),
   MouseEvent,
+  PageTransitionEvent: eventClass('PageTransitionEvent', { persisted: false }),
   ProgressEvent: eventClass('ProgressEvent', { lengthComputable: false, loaded: 0, total: 0 }),
   PromiseRejectionEvent: eventClass('PromiseRejectionEvent', {
     promise: undefined,

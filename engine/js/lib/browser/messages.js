@@ -3,6 +3,7 @@
 
 const binding = require('binding');
 const { EventTarget, MessageEvent, defineHandlers, dispatch } = require('browser/events');
+const { ORIGIN } = require('browser/location');
 const { continueWith, labelled } = require('browser/steps');
 
 /**
@@ -19,11 +20,14 @@ function copyOf(data, transfer) {
 /** @type {(first: MessagePort, second: MessagePort) => void} */
 let entangle;
 
-// Each port is a task source of its own. As in Chromium, it has one task queued at a time.
+/** Counts the moments at which a message is posted, or would get its task in Chromium. */
+let moment = 0;
+
+// The loop sees one message of a port at a time, with its two places among those of all ports.
 class MessagePort extends EventTarget {
   /** @type {MessagePort | undefined} */
   #peer;
-  /** @type {unknown[]} */
+  /** @type {{data: unknown, posted: number, queuedByChromium?: number}[]} */
   #messages = [];
   #started = false;
   #closed = false;
@@ -41,7 +45,7 @@ class MessagePort extends EventTarget {
     const copy = copyOf(data, transfer);
     const peer = this.#peer;
     if (!peer || this.#closed || peer.#closed) return;
-    peer.#messages.push(copy);
+    peer.#messages.push({ data: copy, posted: ++moment });
     peer.#queueNext();
   }
 
@@ -62,12 +66,17 @@ class MessagePort extends EventTarget {
   #queueNext() {
     if (!this.#started || this.#busy || this.#closed || this.#messages.length === 0) return;
     this.#busy = true;
-    binding.queuePortMessage(labelled('message', () => continueWith(this.#deliver())));
+    const next = this.#messages[0];
+    const deliver = labelled('message', () => continueWith(this.#deliver()));
+    binding.queuePortMessage(deliver, next.posted, (next.queuedByChromium ??= ++moment));
   }
 
   *#deliver() {
-    if (!this.#closed)
-      yield* dispatch(this, new MessageEvent('message', { data: this.#messages.shift() }));
+    const data = this.#messages.shift()?.data;
+    if (!this.#closed) yield* dispatch(this, new MessageEvent('message', { data }));
+    const waiting = this.#messages;
+    const firstWithoutTask = waiting.findLastIndex((each) => each.queuedByChromium) + 1;
+    for (const message of waiting.slice(firstWithoutTask)) message.queuedByChromium = ++moment;
     this.#busy = false;
     this.#queueNext();
   }
@@ -90,13 +99,12 @@ class MessageChannel {
  */
 function postMessage(data, target, transfer) {
   const hasOptions = typeof target === 'object';
-  const { location } = require('browser/document');
   const origin = (hasOptions ? target?.targetOrigin : target) ?? '/';
-  if (origin !== '*' && origin !== '/' && origin !== location.origin)
+  if (origin !== '*' && origin !== '/' && origin !== ORIGIN)
     binding.unsupported('postMessage to another origin');
   const options = {
     data: copyOf(data, hasOptions ? target : transfer),
-    origin: location.origin,
+    origin: ORIGIN,
     source: globalThis,
   };
   binding.queueWindowMessage(

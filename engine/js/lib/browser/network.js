@@ -11,7 +11,7 @@ const {
   dispatch,
   hasListeners,
 } = require('browser/events');
-const { location } = require('browser/document');
+const { ORIGIN } = require('browser/location');
 const { continueWith, labelled, runAtOnce } = require('browser/steps');
 const { defineComputed, defineUnmodelled } = require('properties');
 
@@ -21,7 +21,7 @@ const { parse } = JSON;
 /** @param {unknown} url */
 function bodyOf(url) {
   const path = `${url}`
-    .replace(location.origin, '')
+    .replace(ORIGIN, '')
     .replace(/[?#].*/s, '')
     .replace(/^\//, '');
   const text = binding.fileText(
@@ -34,26 +34,43 @@ function bodyOf(url) {
   return text ?? '{}';
 }
 
-/**
- * A promise that a task of the network settles, unless `signal` does so first.
- * @param {string} label
- * @param {boolean} hasLatency
- * @param {any} signal
- * @param {() => unknown} produce
- */
-function fromNetwork(label, hasLatency, signal, produce) {
-  return new EnginePromise((resolve, reject) => {
-    if (signal?.aborted) return reject(signal.reason);
-    if (signal) require('browser/abort').whenAborted(signal, () => reject(signal.reason));
-    const settle = () => {
-      try {
-        resolve(produce());
-      } catch (error) {
-        reject(error);
-      }
-    };
-    binding.startRequest(labelled(label, settle), hasLatency);
-  });
+/** The steps of one call of `fetch`, which its signal can cut short. */
+class Exchange {
+  #signal;
+  /** @type {(reason: unknown) => void} Of the latest step. */
+  #reject = () => {};
+
+  /** @param {any} signal */
+  constructor(signal) {
+    this.#signal = signal;
+    if (signal)
+      require('browser/abort').whenAborted(signal, 'after', () => this.#reject(signal.reason));
+  }
+
+  get isAborted() {
+    return Boolean(this.#signal?.aborted);
+  }
+
+  /**
+   * A promise that a task of the network settles.
+   * @param {string} label
+   * @param {boolean} hasLatency
+   * @param {() => unknown} produce
+   */
+  step(label, hasLatency, produce) {
+    return new EnginePromise((resolve, reject) => {
+      if (this.isAborted) return reject(this.#signal.reason);
+      this.#reject = reject;
+      const settle = () => {
+        try {
+          resolve(produce());
+        } catch (error) {
+          reject(error);
+        }
+      };
+      binding.startRequest(labelled(label, settle), hasLatency);
+    });
+  }
 }
 
 class Response {
@@ -62,15 +79,15 @@ class Response {
   statusText = 'OK';
   bodyUsed = false;
   #body;
-  #signal;
+  #exchange;
 
   /**
    * @param {string} body
-   * @param {unknown} signal
+   * @param {Exchange} exchange
    */
-  constructor(body, signal) {
+  constructor(body, exchange) {
     this.#body = body;
-    this.#signal = signal;
+    this.#exchange = exchange;
   }
 
   text() {
@@ -90,8 +107,8 @@ class Response {
       return EnginePromise.reject(
         new TypeError(`Failed to execute '${method}' on 'Response': body stream already read`),
       );
-    this.bodyUsed = true;
-    return fromNetwork(`response.${method}`, false, this.#signal, () => convert(this.#body));
+    this.bodyUsed = !this.#exchange.isAborted;
+    return this.#exchange.step(`response.${method}`, false, () => convert(this.#body));
   }
 }
 defineUnmodelled(Response.prototype, 'response.', 'arrayBuffer blob bytes clone formData');
@@ -105,7 +122,8 @@ for (const name of ['body', 'headers', 'redirected', 'type', 'url']) {
  */
 function fetch(url, options) {
   const body = bodyOf(url);
-  return fromNetwork('fetch', true, options?.signal, () => new Response(body, options?.signal));
+  const exchange = new Exchange(options?.signal);
+  return exchange.step('fetch', true, () => new Response(body, exchange));
 }
 
 const STATES = { UNSENT: 0, OPENED: 1, HEADERS_RECEIVED: 2, LOADING: 3, DONE: 4 };
