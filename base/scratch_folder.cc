@@ -16,6 +16,10 @@ absl::StatusOr<ScratchFolder> ScratchFolder::Create() {
   const std::filesystem::path parent =
       test_folder != nullptr ? test_folder : std::filesystem::temp_directory_path(error);
   if (error) return absl::ErrnoToStatus(error.value(), "there is no folder for temporary files");
+  return CreateIn(parent);
+}
+
+absl::StatusOr<ScratchFolder> ScratchFolder::CreateIn(const std::filesystem::path& parent) {
   std::string name = std::filesystem::absolute(parent / "tickwise-XXXXXX").string();
   if (mkdtemp(name.data()) == nullptr) {
     return absl::ErrnoToStatus(errno, absl::StrCat("cannot make a folder in ", parent.string()));

@@ -14,6 +14,7 @@ namespace tickwise::base {
 class ScratchFolder {
  public:
   static absl::StatusOr<ScratchFolder> Create();
+  static absl::StatusOr<ScratchFolder> CreateIn(const std::filesystem::path& parent);
 
   ScratchFolder(ScratchFolder&& other) noexcept : path_(std::exchange(other.path_, {})) {}
   ScratchFolder& operator=(ScratchFolder&&) = delete;

@@ -1,6 +1,6 @@
 # The library that replay loads into a real Node.
 
-load("//base:embed.bzl", "embedded_files")
+load(":embedded_binary.bzl", "embedded_binary")
 
 package(default_visibility = ["//runtimes:__subpackages__"])
 
@@ -9,47 +9,30 @@ cc_library(
     hdrs = ["plan.h"],
 )
 
-cc_binary(
-    name = "libpreload.so",
+cc_library(
+    name = "host",
+    hdrs = ["host.h"],
+)
+
+embedded_binary(
+    name = "files",
     srcs = glob(
         [
             "*.cc",
             "*.h",
         ],
-        exclude = ["plan.h"],
+        exclude = [
+            "host.h",
+            "plan.h",
+        ],
     ),
-    # The lock around a static would call back into the hooks.
-    copts = ["-fno-threadsafe-statics"],
-    # It needs only libc, and shares no C++ symbols with a Node that any compiler may have built.
-    linkopts = [
-        "-Wl,--version-script=$(location exports.lds)",
-        "-l:libstdc++.a",
-        "-static-libgcc",
-        "-ldl",
-        "-s",
-    ],
-    linkshared = True,
-    tags = ["manual"],
+    out = "preload.so",
+    exports = "exports.lds",
+    files = ["start.cjs"],
+    function = "PreloadFiles",
     deps = [
-        "exports.lds",
+        ":host",
         ":plan",
         "//engine/world",
     ],
-)
-
-# Built as a tool, so that a sanitizer's flags do not reach it: Node could not load the result.
-genrule(
-    name = "library",
-    outs = ["preload.so"],
-    cmd = "cp $(execpath :libpreload.so) $@",
-    tools = [":libpreload.so"],
-)
-
-embedded_files(
-    name = "files",
-    srcs = [
-        "start.cjs",
-        ":library",
-    ],
-    function = "PreloadFiles",
 )

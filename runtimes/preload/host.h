@@ -30,6 +30,14 @@ extern "C" {
     return real;                                                                                   \
   }()
 
+// The same where glibc keeps an older function of that name, which dlsym may return.
+#define TICKWISE_REAL_VERSION(function, version)                                        \
+  [] {                                                                                  \
+    static const auto real =                                                            \
+        reinterpret_cast<decltype(&::function)>(dlvsym(RTLD_NEXT, #function, version)); \
+    return real;                                                                        \
+  }()
+
 namespace tickwise::preload {
 
 // Room for any of libuv's handles or requests, or for a loop.

@@ -1,0 +1,19 @@
+# The library that every process of a run loads. In a Node, it replaces the clocks and the waits.
+
+load("//runtimes/preload:embedded_binary.bzl", "embedded_binary")
+
+embedded_binary(
+    name = "files",
+    srcs = glob([
+        "*.cc",
+        "*.h",
+    ]),
+    out = "clock.so",
+    exports = "exports.lds",
+    function = "ClockLibraryFiles",
+    visibility = ["//runtimes/clock:__pkg__"],
+    deps = [
+        "//runtimes/clock:shared_clock",
+        "//runtimes/preload:host",
+    ],
+)

@@ -1,0 +1,15 @@
+// Makes a job of libuv's thread pool late. control.cjs asks for it on a loop's thread, and the
+// pool's thread that takes the job pauses before it does the work.
+#ifndef TICKWISE_RUNTIMES_CLOCK_LIBRARY_LATE_JOBS_H_
+#define TICKWISE_RUNTIMES_CLOCK_LIBRARY_LATE_JOBS_H_
+
+#include "runtimes/clock/shared_clock.h"
+
+namespace tickwise::shared_clock {
+
+// For the next job that the calling thread submits.
+void DelayNextJob(Nanos delay);
+
+}  // namespace tickwise::shared_clock
+
+#endif  // TICKWISE_RUNTIMES_CLOCK_LIBRARY_LATE_JOBS_H_

@@ -1,0 +1,27 @@
+// Joins a process to its run when the library is loaded, before main. Every hook asks here, on any
+// thread, whether it has anything to do.
+#ifndef TICKWISE_RUNTIMES_CLOCK_LIBRARY_MEMBERSHIP_H_
+#define TICKWISE_RUNTIMES_CLOCK_LIBRARY_MEMBERSHIP_H_
+
+#include "runtimes/clock/shared_clock.h"
+
+namespace tickwise::shared_clock {
+
+struct Membership {
+  // Null outside a run.
+  SharedClock* clock;
+  // Only Node is on the clock. We do not know all the ways in which other programs wait.
+  bool on_clock;
+  bool debuggable;
+  const char* library_path;
+};
+
+extern constinit Membership membership;
+
+inline bool OnClock() { return membership.on_clock; }
+// Requires a run.
+inline SharedClock& Clock() { return *membership.clock; }
+
+}  // namespace tickwise::shared_clock
+
+#endif  // TICKWISE_RUNTIMES_CLOCK_LIBRARY_MEMBERSHIP_H_

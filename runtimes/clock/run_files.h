@@ -1,0 +1,33 @@
+// The files of one run: the library, the memory that its processes share, and the keeper's program.
+// RunOnClock makes them before the command starts, on its own thread.
+#ifndef TICKWISE_RUNTIMES_CLOCK_RUN_FILES_H_
+#define TICKWISE_RUNTIMES_CLOCK_RUN_FILES_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "base/scratch_folder.h"
+#include "runtimes/clock/shared_clock.h"
+
+namespace tickwise::shared_clock {
+
+// All is removed with this object.
+struct RunFiles {
+  struct Unmap {
+    void operator()(SharedClock* memory) const;
+  };
+
+  static absl::StatusOr<RunFiles> Create();
+
+  base::ScratchFolder folder;
+  // All zeros.
+  std::unique_ptr<SharedClock, Unmap> clock;
+};
+
+// A path that only this process can run. Thread-safe.
+const absl::StatusOr<std::string>& KeeperProgram();
+
+}  // namespace tickwise::shared_clock
+
+#endif  // TICKWISE_RUNTIMES_CLOCK_RUN_FILES_H_
