@@ -6,5 +6,8 @@ package(default_visibility = ["//:__subpackages__"])
 
 cc_folder(
     name = "syntax",
-    deps = ["@env//:absl"],
+    deps = [
+        "@env//:absl",
+        "@env//:tree_sitter_javascript",
+    ],
 )

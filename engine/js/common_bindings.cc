@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <ranges>
 #include <string>
 #include <string_view>
@@ -19,7 +20,7 @@ World& WorldOf(ScriptGuest& guest) { return guest.loop().world(); }
 JSValue Write(ScriptGuest& guest, Stream stream, std::string_view bytes) {
   if (guest.MustUnwind()) return guest.Unwind();
   if (stream == Stream::kStdout && guest.loop().searching()) {
-    const std::string_view gap = FindOutputGap(bytes, guest.sources().script());
+    const std::string_view gap = FindOutputGap(bytes);
     if (!gap.empty()) WorldOf(guest).NoteGap(gap);
   }
   guest.loop().Write(stream, bytes);
@@ -165,6 +166,21 @@ JSValue LoadCommonJs(ScriptGuest& guest, const NativeCall& call) {
   return guest.Load(CodeOf(guest, call, CodeKind::kCommonJs));
 }
 
+// Whether the function that asks was called by our own library.
+JSValue CalledByLibrary(JSContext* context, JSValue /*receiver*/, int /*count*/, JSValue*) {
+  const JSAtom file = JS_GetScriptOrModuleName(context, 2);
+  if (file == JS_ATOM_NULL) return JS_FALSE;
+  const Local name(context, JS_AtomToString(context, file));
+  JS_FreeAtom(context, file);
+  return JS_NewBool(context, Text(context, name.get()).view().starts_with("node:") ? 1 : 0);
+}
+
+JSValue SourceHas(ScriptGuest& guest, const NativeCall& call) {
+  SourceFile* file = guest.sources().FindCompiled(call.String(0));
+  const std::optional<bool> has = file == nullptr ? false : file->Has(call.String(1));
+  return has ? JS_NewBool(call.context, *has ? 1 : 0) : JS_UNDEFINED;
+}
+
 JSValue PromiseState(ScriptGuest& guest, const NativeCall& call) {
   const Local result(call.context, JS_PromiseResult(call.context, call[0]));
   return guest.Pack(
@@ -180,6 +196,8 @@ void BindCommon(JSContext* context, JSValue binding) {
     return JS_NewUint32(caller, JS_GetClassID(values[0]));
   };
   JS_SetPropertyStr(context, binding, "classId", JS_NewCFunction(context, class_id, "classId", 1));
+  JS_SetPropertyStr(context, binding, "calledByLibrary",
+                    JS_NewCFunction(context, CalledByLibrary, "calledByLibrary", 0));
   DefineNative<ScriptGuest, PromiseState>(context, binding, "promiseState");
   DefineNative<ScriptGuest, WriteChunk>(context, binding, "write");
   DefineNative<ScriptGuest, Unsupported>(context, binding, "unsupported");
@@ -202,6 +220,7 @@ void BindCommon(JSContext* context, JSValue binding) {
   DefineNative<ScriptGuest, FileBytes>(context, binding, "fileBytes");
   DefineNative<ScriptGuest, ResolvePath>(context, binding, "resolvePath");
   DefineNative<ScriptGuest, SyntaxErrorOf>(context, binding, "syntaxErrorOf");
+  DefineNative<ScriptGuest, SourceHas>(context, binding, "sourceHas");
   DefineNative<ScriptGuest, LoadCommonJs>(context, binding, "loadCommonJs");
 }
 

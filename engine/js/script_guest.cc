@@ -135,11 +135,9 @@ JSValue ScriptGuest::CallHook(const char* name, std::initializer_list<JSValue> a
 
 JSValue ScriptGuest::Load(const Sources::Code& code) {
   if (code.error) return Stop(EndReason::kInvalidSource, *code.error);
-  if (!code.features.empty()) {
-    const Local noted(context(),
-                      CallHook("noteFeatures", {NewStringArray(context(), code.features)}));
-    if (noted.threw()) return JS_EXCEPTION;
-  }
+  const Local noted(context(), CallHook("noteSource", {NewString(context(), code.name),
+                                                       JS_NewBool(context(), code.lacks_rewrites)}));
+  if (noted.threw()) return JS_EXCEPTION;
   return ReadBytecode(context(), code.bytes);
 }
 

@@ -11,6 +11,7 @@ cc_folder(
         "//base/syntax",
         "//proto:program",
         "@env//:absl",
+        "@env//:json",
         "@env//:protobuf",
         "@env//:re2",
         "@env//:yaml_cpp",

@@ -1,22 +1,107 @@
 #include "clients/cpp/files/collect_script.h"
 
+#include <algorithm>
+#include <cstddef>
+#include <nlohmann/json.hpp>
 #include <set>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/paths.h"
-#include "base/syntax/tokens.h"
+#include "base/syntax/mentions.h"
+#include "base/syntax/syntax_tree.h"
+#include "base/text.h"
 
 namespace tickwise::files {
 namespace {
 
+using base::IsOneOf;
+using base::SyntaxNode;
+
 // How far above a source to look for its package.json.
 constexpr int kMostFoldersUp = 16;
 
-std::string_view Unquoted(const base::Token& token) {
-  return token.text.substr(1, token.text.size() - 2);
+const std::initializer_list<std::string_view> kReadCalls = {
+    "readFile", "readFileSync", "open",       "openSync", "stat",
+    "statSync", "access",       "accessSync", "exists",   "existsSync"};
+
+// The start of `source` that may name files. Parsing is slow, and most large sources name their
+// files at the top or not at all.
+std::string_view PartThatNamesFiles(std::string_view source) {
+  constexpr size_t kLongestPathExpression = 1000;
+  size_t size = 0;
+  // Whether a string that begins with `start` may come next, or be the first argument.
+  const auto include_if_string = [&](std::string_view start) {
+    return [&size, start](base::Mention word) {
+      while (word.after.starts_with('(')) {
+        word.after = absl::StripLeadingAsciiWhitespace(word.after.substr(1));
+      }
+      for (const std::string_view quote : {"'", "\"", "`"}) {
+        if (!word.MayPrecede(absl::StrCat(quote, start))) continue;
+        size = std::max(size, word.before.size() + kLongestPathExpression);
+      }
+      return false;
+    };
+  };
+  base::Mentions(source, {"require", "resolve", "import", "from"}, include_if_string("."));
+  base::Mentions(source, kReadCalls, include_if_string(""));
+  base::Mentions(source, {"dirname", "import.meta"}, [&](const base::Mention& word) {
+    size = std::max(size, word.before.size() + kLongestPathExpression);
+    return false;
+  });
+  return source.substr(0, size);
+}
+
+// What stands between the quotes. Nothing unless it is a string, or a template that is only text.
+std::optional<std::string_view> LiteralOf(const SyntaxNode& node) {
+  if (node.type != "string" &&
+      (node.type != "template_string" || absl::StrContains(node.text, "${"))) {
+    return std::nullopt;
+  }
+  return node.text.substr(1, node.text.size() - 2);
+}
+
+// The `name` of `name` or of `owner.name`.
+std::string_view LastName(const SyntaxNode& node) {
+  return node.type == "member_expression" ? node["property"].text : node.text;
+}
+
+// The function that `node` is an argument of.
+const SyntaxNode& CalleeOf(const SyntaxNode& node) { return node.parent().parent()["function"]; }
+
+// The sum that `node` begins, or `node` itself.
+const SyntaxNode& WholeSum(const SyntaxNode& node) {
+  const SyntaxNode* sum = &node;
+  while (sum->role == "left") sum = &sum->parent();
+  return *sum;
+}
+
+bool IsModuleSpecifier(const SyntaxNode& literal) {
+  const SyntaxNode& callee = CalleeOf(WholeSum(literal));
+  return literal.role == "source" || IsOneOf(LastName(callee), {"require", "import"}) ||
+         callee.text == "require.resolve";
+}
+
+// For the `__dirname` of join(__dirname, 'a', 'b') or __dirname + '/a', and the string of
+// new URL('a', import.meta.url).
+std::optional<std::string> PathBesideSource(const SyntaxNode& node) {
+  const auto literal = LiteralOf(node);
+  if (literal && node.Next().text == "import.meta.url") return std::string(*literal);
+  if (!IsOneOf(LastName(node), {"__dirname", "dirname"}) ||
+      (node.parent().type != "arguments" && node.parent()["operator"].text != "+")) {
+    return std::nullopt;
+  }
+  const bool joins = IsOneOf(LastName(CalleeOf(node)), {"join", "resolve"});
+  std::optional<std::string> path;
+  for (const SyntaxNode* part = &node.Next(); LiteralOf(*part); part = &part->Next()) {
+    path = absl::StrCat(path.value_or("."), "/", *LiteralOf(*part));
+    if (!joins) break;
+  }
+  return path;
 }
 
 class Collector {
@@ -62,13 +147,11 @@ class Collector {
   bool AddMainOfPackage(const std::string& folder) {
     const std::string package = base::JoinPath(folder, "package.json");
     if (!packages_.insert(package).second || !Add(package)) return false;
-    const base::Tokens tokens(script_.files[package]);
-    for (int at = 0; at < tokens.size(); ++at) {
-      if (tokens.Spell(at, "\"main\" :") && tokens[at + 2].kind == base::Token::Kind::kString) {
-        return AddFileOrIndex(base::JoinPath(folder, Unquoted(tokens[at + 2])));
-      }
-    }
-    return false;
+    const auto fields = nlohmann::json::parse(base::WithoutByteOrderMark(script_.files[package]),
+                                              nullptr, /*allow_exceptions=*/false);
+    const auto main = fields.find("main");
+    return main != fields.end() && main->is_string() &&
+           AddFileOrIndex(base::JoinPath(folder, main->get<std::string>()));
   }
 
   void Follow(const std::string& path) {
@@ -78,53 +161,31 @@ class Collector {
       if (Add(base::JoinPath(above, "package.json"))) break;
       above = base::JoinPath(above, "..");
     }
-    const base::Tokens tokens(script_.files[path]);
-    for (int at = 0; at < tokens.size(); ++at) {
-      if (tokens[at].kind != base::Token::Kind::kString) continue;
-      const std::string_view text = Unquoted(tokens[at]);
-      const bool is_relative =
-          text == "." || text == ".." || text.starts_with("./") || text.starts_with("../");
-      if (IsModuleSpecifier(tokens, at)) {
-        if (is_relative) AddFileOrIndex(base::JoinPath(folder, text));
-      } else if (const std::optional<std::string> beside = PathBesideSource(tokens, at)) {
-        const std::string target = base::JoinPath(folder, *beside);
-        IsRequired(tokens, at) ? AddFileOrIndex(target) : Add(target);
-      } else if (tokens.Is(at - 1, "(") && tokens[at].parent == at - 1 && !text.starts_with('/') &&
-                 tokens.IsAnyOf(at + 1, {",", ")"}) && IsReadCall(tokens, at - 1)) {
-        Add(base::JoinPath("", text));
-      }
+    const std::string_view part = PartThatNamesFiles(script_.files[path]);
+    if (part.empty()) return;
+    // A tree with errors will do: a file that it misses is reported when the script asks for it.
+    const base::SyntaxTree tree(part);
+    for (const SyntaxNode& node : tree.nodes()) AddNamedBy(node, folder);
+  }
+
+  void AddNamedBy(const SyntaxNode& node, const std::string& folder) {
+    if (const std::optional<std::string> beside = PathBesideSource(node)) {
+      const SyntaxNode& argument = WholeSum(node);
+      const bool is_required = LastName(CalleeOf(argument)) == "require" ||
+                               LastName(CalleeOf(argument.parent().parent())) == "require";
+      const std::string target = base::JoinPath(folder, *beside);
+      is_required ? AddFileOrIndex(target) : Add(target);
+      return;
     }
-  }
-
-  static bool IsModuleSpecifier(const base::Tokens& tokens, int at) {
-    return tokens.IsAnyOf(at - 1, {"from", "import"}) || tokens.Spell(at - 2, "require (") ||
-           tokens.Spell(at - 2, "import (") || tokens.Spell(at - 4, "require . resolve (");
-  }
-
-  // join(__dirname, 'a', 'b'), __dirname + '/a' and new URL('a', import.meta.url).
-  static std::optional<std::string> PathBesideSource(const base::Tokens& tokens, int at) {
-    if (tokens.Spell(at + 1, ", import . meta . url")) return std::string(Unquoted(tokens[at]));
-    if (!tokens.IsAnyOf(at - 2, {"__dirname", "dirname"}) || !tokens.IsAnyOf(at - 1, {",", "+"})) {
-      return std::nullopt;
+    const std::optional<std::string_view> text = LiteralOf(node);
+    if (!text) return;
+    if (IsModuleSpecifier(node)) {
+      const std::string_view first_part = text->substr(0, text->find('/'));
+      if (IsOneOf(first_part, {".", ".."})) AddFileOrIndex(base::JoinPath(folder, *text));
+    } else if (IsOneOf(LastName(CalleeOf(node)), kReadCalls) && &node == &node.parent().Child(0) &&
+               !text->starts_with('/')) {
+      Add(base::JoinPath("", *text));
     }
-    std::string path = absl::StrCat("./", Unquoted(tokens[at]));
-    for (; tokens.Is(at - 1, ",") && tokens.Is(at + 1, ",") &&
-           tokens[at + 2].kind == base::Token::Kind::kString &&
-           tokens.IsAnyOf(tokens[at].parent - 1, {"join", "resolve"});
-         at += 2) {
-      absl::StrAppend(&path, "/", Unquoted(tokens[at + 2]));
-    }
-    return path;
-  }
-
-  static bool IsRequired(const base::Tokens& tokens, int at) {
-    const int open = tokens[at].parent;
-    return tokens.Is(open - 1, "require") || tokens.Is(tokens[open].parent - 1, "require");
-  }
-
-  static bool IsReadCall(const base::Tokens& tokens, int open) {
-    return tokens.IsAnyOf(open - 1, {"readFile", "readFileSync", "open", "openSync", "stat",
-                                     "statSync", "access", "accessSync", "exists", "existsSync"});
   }
 
   const FileReader& read_;

@@ -1,3 +1,6 @@
+// Finds the files that a script needs, since the server opens no path. subject_file.h calls it for
+// the command line and the C++ client, on the caller's thread.
+
 #ifndef TICKWISE_CLIENTS_CPP_FILES_COLLECT_SCRIPT_H_
 #define TICKWISE_CLIENTS_CPP_FILES_COLLECT_SCRIPT_H_
 

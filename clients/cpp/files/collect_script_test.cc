@@ -10,6 +10,7 @@
 namespace tickwise::files {
 namespace {
 
+using ::testing::Contains;
 using ::testing::Key;
 using ::testing::UnorderedElementsAre;
 using Disk = std::map<std::string, std::string>;
@@ -53,6 +54,52 @@ TEST(CollectScriptTest, IgnoresCommentsStringsAndRegularExpressions) {
                              x = /[/]require('.\/a')/; y = x / 2; require('./b'); y / 3)js",
                         {{"test/a.js", ""}, {"test/b.js", ""}}),
               UnorderedElementsAre(Key("test/main.js"), Key("test/b.js")));
+}
+
+TEST(CollectScriptTest, OnlyTheTopLevelMainOfAPackageIsItsEntry) {
+  for (const std::string start : {"", "\xEF\xBB\xBF"}) {
+    const Disk disk = {
+        {"test/a/package.json", start + R"({"config": {"main": "other"}, "main": "lib\/entry"})"},
+        {"test/a/other.js", ""},
+        {"test/a/lib/entry.js", ""}};
+    EXPECT_THAT(Collected("require('./a')", disk),
+                UnorderedElementsAre(Key("test/main.js"), Key("test/a/package.json"),
+                                     Key("test/a/lib/entry.js")));
+  }
+}
+
+TEST(CollectScriptTest, APackageWithoutAUsableMainHasItsIndex) {
+  for (const char* package : {"", "{", "[]", R"("main")", R"({"main": 1})"}) {
+    EXPECT_THAT(
+        Collected("require('./a')", {{"test/a/package.json", package}, {"test/a/index.js", ""}}),
+        Contains(Key("test/a/index.js")))
+        << package;
+  }
+}
+
+TEST(CollectScriptTest, FindsAModuleHoweverItIsNamed) {
+  const std::string filler = "function f() {\n" + std::string(5000, ';') + "}\n";
+  for (const std::string source : {
+           "require(/* why */ './a')",
+           "require (\n'./a'\n)",
+           "require.resolve('./a')",
+           "require(__dirname + '/a')",
+           "require(path.join(__dirname, '..', 'test', 'a'))",
+           "import(path.join(import.meta.dirname, 'a.js'))",
+           "import{a}from'./a.js'",
+           "import a from './a.js' with { type: 'json' }",
+           "import a from './a.js' assert { type: 'json' }",
+           "export { a } from './a.js' with { type: 'json' }",
+           "export * from './a.js' assert { type: 'json' }",
+           "(function () { const a = [require('./a'), 1",
+           "\xEF\xBB\xBF#!/usr/bin/env node\r\n// why\rrequire('./a')",
+       }) {
+    for (const std::string& whole : {source, source + ";\n" + filler}) {
+      EXPECT_THAT(Collected(whole, {{"test/a.js", ""}}), Contains(Key("test/a.js"))) << source;
+    }
+  }
+  EXPECT_THAT(Collected(filler + "require('./a')", {{"test/a.js", ""}}),
+              Contains(Key("test/a.js")));
 }
 
 }  // namespace

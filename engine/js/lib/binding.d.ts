@@ -37,6 +37,10 @@ export function fileText(path: string): string | undefined;
 export function fileBytes(path: string): ArrayBuffer | undefined;
 export function resolvePath(folder: string, path: string): string;
 export function syntaxErrorOf(path: string, asModule: boolean): string | undefined;
+/** Whether the caller of the function that asks is the library itself. */
+export function calledByLibrary(): boolean;
+/** Undefined if the source cannot be parsed. */
+export function sourceHas(name: string, feature: string): boolean | undefined;
 export function loadCommonJs(path: string): Function;
 
 // es_modules.cc

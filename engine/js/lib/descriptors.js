@@ -2,30 +2,22 @@
 // depend on ours.
 'use strict';
 
-const { noteAssumption, noteGap } = require('binding');
+const { noteAssumption, noteGap, searching } = require('binding');
 
 /** Unusual, so that it can be recognized in output. */
 const FIRST_DESCRIPTOR = 917;
 
 /** @type {Set<string>} */
 const handedOut = new Set();
-let mayUseNumbers = false;
 
-function assumeUnused() {
-  if (mayUseNumbers && handedOut.size > 0)
-    noteAssumption('the output does not depend on the number of a file descriptor');
-}
-
-/** The script may do more with a descriptor than to give it back (descriptor_uses.cc). */
-function noteNumberUse() {
-  mayUseNumbers = true;
-  assumeUnused();
-}
-
-/** @param {number} fd About to reach the script. */
-function handOut(fd) {
+/**
+ * @param {number} fd About to reach the script.
+ * @param {boolean} [isAskedFor] If not, its source may show that it only gives the number back.
+ */
+function handOut(fd, isAskedFor = false) {
   handedOut.add(`${fd}`);
-  assumeUnused();
+  if (searching() && (isAskedFor || require('source_features').anySourceHas('descriptorNumber')))
+    noteAssumption('the output does not depend on the number of a file descriptor');
   return fd;
 }
 
@@ -35,4 +27,4 @@ function doubtPrintedNumbers(text) {
     noteGap('the script seems to print a file descriptor');
 }
 
-module.exports = { FIRST_DESCRIPTOR, doubtPrintedNumbers, handOut, noteNumberUse };
+module.exports = { FIRST_DESCRIPTOR, doubtPrintedNumbers, handOut };

@@ -2,53 +2,17 @@
 // it differently. Its type and name are the same in both.
 'use strict';
 
-const { noteGap } = require('binding');
-const { define } = require('properties');
+const { noteGap, searching } = require('binding');
+const { anySourceHas } = require('source_features');
+const { watchProperty } = require('watched_properties');
 
 const { isError } = /** @type {any} */ (Error);
-const { defineProperty, getOwnPropertyDescriptor, hasOwn } = Object;
+const { getOwnPropertyDescriptor, hasOwn } = Object;
 /** stack_traces.js gives every other error a first line with its message. */
 const ENGINE_STACK = /^( {4}at |$)/;
 
 /** @type {WeakSet<object>} */
 const watched = new WeakSet();
-let watchesAny = false;
-let readsDescriptors = false;
-
-function doubtDescriptors() {
-  if (watchesAny && readsDescriptors)
-    noteGap('the script may look into an error that V8 words differently');
-}
-
-/** A property's descriptor would show the script our accessors. */
-function noteDescriptorReads() {
-  readsDescriptors = true;
-  doubtDescriptors();
-}
-
-/**
- * Puts an accessor in the place of a plain property, until the script assigns to it.
- * @param {object} error
- * @param {string} name
- * @param {unknown} text
- */
-function watchProperty(error, name, text) {
-  const doubt = () => noteGap('the script reads an error message that V8 words differently');
-  defineProperty(error, name, {
-    get() {
-      doubt();
-      return text;
-    },
-    set(value) {
-      const isHeir = this !== error;
-      if (isHeir || getOwnPropertyDescriptor(error, name)?.configurable)
-        return define(this, name, value, isHeir);
-      // With an accessor, a sealed error cannot be told from a frozen one.
-      doubt();
-      text = value;
-    },
-  });
-}
 
 /**
  * Such an error may come from something that the real runtime has and we lack.
@@ -66,20 +30,24 @@ function isEngineError(value) {
 
 /**
  * Nothing tells us when QuickJS makes an error, so this gets each value on its way to a script:
- * from a `catch` (catch_clauses.cc), and from a rejected promise (script_guest.cc).
+ * from a `catch` (source/watched_values.cc), and from a rejected promise (script_guest.cc).
  * @template T
  * @param {T} value
  */
 function watchError(value) {
   if (!isEngineError(value) || watched.has(value)) return value;
   watched.add(value);
-  for (const name of ['message', 'stack']) {
-    const property = getOwnPropertyDescriptor(value, name);
-    if (property?.configurable) watchProperty(value, name, property.value);
-  }
-  watchesAny = true;
-  doubtDescriptors();
+  for (const name of ['message', 'stack'])
+    watchProperty(
+      value,
+      name,
+      'the script reads an error message that V8 words differently',
+      false,
+    );
+  // A property's descriptor would show the script our accessors.
+  if (searching() && anySourceHas('propertyDescriptor'))
+    noteGap('the script may look into an error that V8 words differently');
   return value;
 }
 
-module.exports = { isEngineError, noteDescriptorReads, watchError };
+module.exports = { isEngineError, watchError };

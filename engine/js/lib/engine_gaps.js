@@ -3,10 +3,10 @@
 
 const { noteGap, searching, unsupported } = require('binding');
 const { sourceOf } = require('host');
+const { isExactPower } = require('powers');
 const { define, defineComputed } = require('properties');
 
 const { apply } = Reflect;
-const { isInteger, isSafeInteger } = Number;
 
 /**
  * Replaces a method, and keeps its name and length.
@@ -23,31 +23,6 @@ function intercept(owner, name, call) {
     },
   }[name];
   define(owner, name, Object.defineProperty(replacement, 'length', { value: method.length }));
-}
-
-/**
- * @param {unknown} base
- * @param {unknown} exponent
- * @param {unknown} result
- */
-const isExactPower = (base, exponent, result) =>
-  typeof result === 'bigint' ||
-  (isInteger(exponent) && (base === 2 || (isInteger(base) && isSafeInteger(result))));
-
-let isPowerNoted = false;
-
-/**
- * powers.cc puts this in the place of `**`.
- * @param {any} base
- * @param {any} exponent
- */
-function power(base, exponent) {
-  const result = base ** exponent;
-  if (!isPowerNoted && !isExactPower(base, exponent, result)) {
-    isPowerNoted = true;
-    noteGap('the script takes a power whose last digits depend on the engine');
-  }
-  return result;
 }
 
 for (const name of `acos acosh asin asinh atan atan2 atanh cbrt cos cosh exp expm1 hypot log log10
@@ -101,4 +76,4 @@ for (const owner of [Array.prototype, Object.getPrototypeOf(Uint8Array.prototype
 
 const isSorting = () => openSorts > 0;
 
-module.exports = { isSorting, power };
+module.exports = { intercept, isSorting };

@@ -5,11 +5,15 @@ const { apply } = Reflect;
 const { getOwnPropertyDescriptor } = Object;
 const { classId } = require('binding');
 const { watchError } = require('engine_errors');
-const { power } = require('engine_gaps');
+const { doubtPower, power, raise } = require('powers');
+const { noteSource } = require('source_features');
+require('unchecked_builtins');
 
 Object.assign(require('clocks').rewriting, {
-  forAwait: (/** @type {boolean} */ canAwait) => new (require('for_await').Loop)(canAwait),
+  forAwait: () => new (require('for_await').Loop)(),
+  doubtPower,
   power,
+  raise,
   watchError,
 });
 
@@ -24,6 +28,7 @@ const isPlainFunction = (value) => typeof value === 'function' && classId(value)
 
 module.exports = {
   apply,
+  noteSource,
   watchError,
 
   /** @param {unknown} callback */
@@ -39,7 +44,4 @@ module.exports = {
     );
     return typeof file === 'string' ? { file, line } : undefined;
   },
-
-  /** @param {string[]} features */
-  noteFeatures: (features) => require('source_features').noteFeatures(features),
 };

@@ -18,13 +18,7 @@ const LONGEST_STABLE = 10;
 const LONGEST_SHORT = 100;
 const NEIGHBOURS = 8;
 
-let hasHiddenCalls = false;
 let isNoted = false;
-
-/** The script defines a getter, a conversion, or a method with a harmless one's name. */
-function noteHiddenCalls() {
-  hasHiddenCalls = true;
-}
 
 /**
  * @param {ArrayLike<unknown>} elements
@@ -37,8 +31,9 @@ function mayHaveEffects(elements, compare) {
     .replace(TEXT_OR_COMMENT, (text, quote) => (quote === '`' ? text : ' '));
   if (EFFECT.test(code.replace(DECLARATION, ';').replace(HARMLESS_CALL, ';('))) return true;
   return (
-    hasHiddenCalls &&
-    (/[.[]/.test(code) || Array.from(elements).some((each) => Object(each) === each))
+    (/[.[]/.test(code) || Array.from(elements).some((each) => Object(each) === each)) &&
+    // A getter, a conversion, or a method with a harmless one's name.
+    require('source_features').anySourceHas('hiddenCall')
   );
 }
 
@@ -77,4 +72,4 @@ function doubtSort(sorted, compare) {
   }
 }
 
-module.exports = { doubtSort, noteHiddenCalls };
+module.exports = { doubtSort };

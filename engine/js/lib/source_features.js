@@ -1,17 +1,7 @@
-// What follows from the features that source_features.cc finds in a source.
+// What follows from the syntax of the sources that a run has loaded (source/source_features.h).
 'use strict';
 
-const { noteGap, warn } = require('binding');
-
-/** @type {Record<string, string>} */
-const ALWAYS_GAPS = {
-  stack: 'the script may read a stack trace',
-  inexactPower: 'the script takes a power whose last digits may depend on the engine',
-  locale: 'the script depends on the locale',
-  timeZone: 'the script depends on the time zone',
-  unreadCode: 'the script runs code that was not checked for differences from V8',
-  weakReference: 'the script depends on garbage collection',
-};
+const { sourceHas, warn } = require('binding');
 
 /**
  * A platform adds the features that its runtime treats otherwise, each with a warning.
@@ -19,15 +9,42 @@ const ALWAYS_GAPS = {
  */
 const warnings = {};
 
-/** @param {string[]} features */
-function noteFeatures(features) {
-  for (const feature of features) {
-    if (feature in ALWAYS_GAPS) noteGap(ALWAYS_GAPS[feature]);
-    if (feature === 'descriptorNumber') require('descriptors').noteNumberUse();
-    if (feature === 'hiddenCall') require('sorting').noteHiddenCalls();
-    if (feature === 'propertyDescriptor') require('engine_errors').noteDescriptorReads();
-    if (feature in warnings) warn(warnings[feature]);
+/** @type {Set<string>} */
+const loaded = new Set();
+
+/** @param {string} name */
+function warnUnparsed(name) {
+  const file = name.startsWith('/') ? name.slice(name.lastIndexOf('/') + 1) : 'a data URL';
+  warn(`Tickwise's parser cannot read ${file}, so it was not checked for differences from V8`);
+}
+
+/**
+ * @param {string} name
+ * @param {string} feature
+ */
+function has(name, feature) {
+  const answer = sourceHas(name, feature);
+  if (answer === undefined) warnUnparsed(name);
+  return answer === true;
+}
+
+/**
+ * The source is about to run.
+ * @param {string} name
+ * @param {boolean} lacksRewrites
+ */
+function noteSource(name, lacksRewrites) {
+  loaded.add(name);
+  if (lacksRewrites) warnUnparsed(name);
+  for (const feature in warnings) {
+    if (has(name, feature)) warn(warnings[feature]);
   }
 }
 
-module.exports = { noteFeatures, warnings };
+/**
+ * Ask only when the answer matters, since it may take parsing every source.
+ * @param {string} feature
+ */
+const anySourceHas = (feature) => [...loaded].some((name) => has(name, feature));
+
+module.exports = { anySourceHas, noteSource, warnings };

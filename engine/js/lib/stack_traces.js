@@ -3,6 +3,7 @@
 'use strict';
 
 const { define } = require('properties');
+const { watchStack } = require('watched_properties');
 
 const { construct } = Reflect;
 const EngineError = Error;
@@ -30,6 +31,7 @@ function setStack(error, engineStack, above) {
     // A subclass may compute its name from fields that are not there yet.
   }
   define(error, 'stack', [heading, ...kept.slice(0, limit)].join('\n'));
+  watchStack(error);
 }
 
 // The error of Promise.any has no message in QuickJS, and is the only one that no script constructs.

@@ -27,7 +27,7 @@ TEST(GapsTest, WarnsWhereAProfileCannotBeMatched) {
   EXPECT_THAT(Transcribe(OneFile("typeof Array.prototype.toSpliced"), "node18").warnings,
               ElementsAre(HasSubstr("toSpliced")));
   EXPECT_THAT(Transcribe(OneFile("typeof ''.trimStart, typeof [].flat"), "node8").warnings,
-              ElementsAre(HasSubstr("trimStart"), HasSubstr("flat")));
+              ElementsAre(HasSubstr("flat"), HasSubstr("trimStart")));
 }
 
 TEST(GapsTest, ASearchIsIncompleteWhereRealNodeCouldDoMore) {
@@ -36,7 +36,6 @@ TEST(GapsTest, ASearchIsIncompleteWhereRealNodeCouldDoMore) {
         "console.log(new Error('x'))", "try { null.x } catch (e) { console.log(e.message) }",
         "process.nothing()", "import('fs')", "require('fs').stat('elsewhere', () => {})",
         "console.log(setTimeout(() => {}))",
-        "(async () => { for await (const n of [1]) break; })()",
         "const f = require('fs'); f.writeFile('/tmp/a', 'x', () => {}); f.existsSync('/tmp/a')"}) {
     EXPECT_FALSE(Search(source).complete) << source;
   }

@@ -1,36 +1,38 @@
-#include "engine/js/source/busy_wait.h"
-
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <map>
 #include <optional>
-#include <string_view>
+#include <ranges>
+#include <set>
+#include <span>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "base/syntax/mentions.h"
+#include "engine/js/source/rewrites.h"
+
+// A witness lists a run's readings of the clock. So a stored one replays only while the same loops
+// count as plain.
 
 namespace tickwise::engine {
 namespace {
 
-// Tokens from `begin` up to `end`.
-struct TokenRange {
-  int begin = 0;
-  int end = 0;
+using base::IsOneOf;
+using base::SyntaxNode;
+using Nodes = std::span<const SyntaxNode>;
 
-  bool empty() const { return begin >= end; }
-  bool Contains(int index) const { return begin <= index && index < end; }
-  auto operator<=>(const TokenRange&) const = default;
-};
-
-struct ClockSpelling {
-  std::string_view words;
+struct Clock {
+  std::string_view spelling;
   // The object that lib/clocks.js checks to be the real clock.
-  std::string_view clock;
+  std::string_view owner;
   // `+` would join it as text.
   bool is_date_object = false;
 };
 
-constexpr std::array<ClockSpelling, 13> kClockSpellings = {{
+constexpr auto kClocks = std::to_array<Clock>({
     {"Date . now ( )", "Date"},
     {"new Date ( ) . getTime ( )", "Date"},
     {"new Date ( ) . valueOf ( )", "Date"},
@@ -44,354 +46,256 @@ constexpr std::array<ClockSpelling, 13> kClockSpellings = {{
     {"performance . now ( )", "performance"},
     {"process . hrtime . bigint ( )", "process.hrtime"},
     {"hrtime . bigint ( )", "hrtime"},
-}};
+});
 
 // `const NAME = CLOCK + offset`.
 struct Reading {
-  int name = 0;
-  const ClockSpelling* spelling = nullptr;
-  TokenRange offset;
-  TokenRange scope;
+  const SyntaxNode* name;
+  const Clock* clock;
+  Nodes offset;
 };
 
-// A loop that lasts while `CLOCK - NAME < length`.
+// A loop that lasts while `CLOCK - NAME < length`, or `CLOCK < NAME + length`.
 struct Spin {
-  TokenRange condition;
-  int name = 0;
-  const ClockSpelling* spelling = nullptr;
-  TokenRange length;
+  const SyntaxNode* condition = nullptr;
+  const SyntaxNode* name = nullptr;
+  const Clock* clock = nullptr;
+  Nodes length;
   bool inclusive = false;
   bool adds_to_name = false;
   bool calls_get_time = false;
-  // The clock, if the loop's body reads it into a variable for the condition.
-  TokenRange reading_in_body;
+  // `now = CLOCK`, if the loop's body reads the clock for the condition.
+  const SyntaxNode* reading_in_body = nullptr;
 };
 
-// A token that stands for a reading of the clock.
-struct ClockVariable {
-  int at;
-  const ClockSpelling* spelling;
-};
+// The tokens, on one line.
+std::string Spelling(Nodes nodes) {
+  std::string text;
+  for (const SyntaxNode& node : nodes) {
+    if (node.is_token()) absl::StrAppend(&text, text.empty() ? "" : " ", node.text);
+  }
+  return text;
+}
+
+const Clock* ClockOf(const SyntaxNode& expression) {
+  constexpr size_t kMostNodes = 20;
+  const Nodes nodes = expression.WithoutParentheses().subtree();
+  if (nodes.size() > kMostNodes) return nullptr;
+  const auto* found = std::ranges::find(kClocks, Spelling(nodes), &Clock::spelling);
+  return found == kClocks.end() ? nullptr : found;
+}
+
+bool IsBinary(const SyntaxNode& node, std::initializer_list<std::string_view> operators) {
+  return node.type == "binary_expression" && IsOneOf(node["operator"].text, operators);
+}
+
+// Whether it has no effects, and gives the same value every time.
+bool IsArithmetic(Nodes nodes) {
+  return std::ranges::all_of(nodes, [&](const SyntaxNode& node) {
+    if (node.type == "call_expression") {
+      const SyntaxNode& callee = node["function"];
+      return IsOneOf(callee.text, {"BigInt", "Number"}) ||
+             (callee["object"].text == "Math" && callee["property"].text != "random");
+    }
+    if (IsOneOf(node.type, {",", "||", "??"})) return &node.parent() != nodes.data();
+    return !node.is_token() || node.type.ends_with("identifier") ||
+           IsOneOf(node.type,
+                   {"number", "this", "+", "-", "*", "/", "%", "**", ".", "(", ")", "[", "]"});
+  });
+}
+
+// Takes `a + b - c` apart into `a` and `b - c`. Anything else has only a first part.
+std::pair<const SyntaxNode&, Nodes> SplitSum(const SyntaxNode& sum) {
+  const SyntaxNode* first = &sum;
+  while (IsBinary(*first, {"+", "-"})) first = &(*first)["left"];
+  if (first == &sum || !IsBinary(first->parent(), {"+"})) return {sum, {}};
+  return {*first, {&first->Next(), &sum + sum.size}};
+}
+
+std::optional<Reading> ReadingOf(const SyntaxNode& declarator) {
+  const SyntaxNode& value = declarator["value"];
+  const auto [first, rest] = SplitSum(value);
+  Reading reading{&declarator["name"], ClockOf(first), rest};
+  if (reading.clock == nullptr && IsBinary(value, {"+"})) {
+    reading = {reading.name, ClockOf(value["right"]), value["left"].subtree()};
+  }
+  const bool is_plain = reading.clock != nullptr && reading.name->type == "identifier" &&
+                        (reading.offset.empty() || !reading.clock->is_date_object) &&
+                        IsArithmetic(reading.offset);
+  return is_plain ? std::optional(reading) : std::nullopt;
+}
+
+// Null unless `name` is being declared, and only this file can see it.
+const SyntaxNode* ScopeOf(const SyntaxNode& name) {
+  const SyntaxNode& declaration = name.parent().parent();
+  const SyntaxNode* scope = &declaration.parent();
+  if (name.role != "name" || name.parent().type != "variable_declarator" ||
+      scope->type == "export_statement") {
+    return nullptr;
+  }
+  if (declaration.type != "variable_declaration") {
+    return scope->type.starts_with("switch_") ? &scope->parent() : scope;
+  }
+  const auto is_function = [](const SyntaxNode& node) {
+    return node.type.find("function") != node.type.npos || node.type == "method_definition";
+  };
+  while (scope->parent() && !is_function(scope->parent())) scope = &scope->parent();
+  return scope;
+}
+
+// What is left of a loop's body without its braces, if that is one statement at most.
+const SyntaxNode& OnlyStatement(const SyntaxNode& body) {
+  return body.type == "statement_block" && !body.Child(1) ? body.Child(0) : body;
+}
+
+bool DoesNothing(const SyntaxNode& statement) {
+  return IsOneOf(statement.type, {"", "empty_statement", "continue_statement"}) &&
+         !statement["label"];
+}
+
+std::optional<Spin> SpinOn(const SyntaxNode& condition, const SyntaxNode* reading_in_body) {
+  const auto clock_of = [&](const SyntaxNode& node) {
+    if (reading_in_body == nullptr) return ClockOf(node);
+    const SyntaxNode& assignment = *reading_in_body;
+    return node.text == assignment["left"].text ? ClockOf(assignment["right"]) : nullptr;
+  };
+  if (!IsBinary(condition, {"<", "<=", ">", ">="})) return std::nullopt;
+  const std::string_view comparison = condition["operator"].text;
+  const SyntaxNode& less = condition[comparison[0] == '<' ? "left" : "right"].WithoutParentheses();
+  const SyntaxNode& more = condition[comparison[0] == '<' ? "right" : "left"].WithoutParentheses();
+
+  Spin spin;
+  spin.condition = &condition;
+  spin.inclusive = comparison.ends_with('=');
+  spin.reading_in_body = reading_in_body;
+  if (IsBinary(less, {"-"})) {
+    spin.clock = clock_of(less["left"]);
+    spin.name = &less["right"];
+    spin.length = more.subtree();
+  } else {
+    const auto [first, rest] = SplitSum(more);
+    spin.clock = clock_of(less);
+    spin.name = &first;
+    spin.length = rest;
+    spin.adds_to_name = !rest.empty();
+  }
+  const SyntaxNode& callee = (*spin.name)["function"];
+  spin.calls_get_time = callee["property"].text == "getTime" && !callee.Next().Child(0);
+  if (spin.calls_get_time) spin.name = &callee["object"];
+  return spin.clock != nullptr && IsArithmetic(spin.length) ? std::optional(spin) : std::nullopt;
+}
+
+// Whether the loop does with the variable only what a Mark can stand in for.
+bool Suits(const Spin& spin, const Reading& reading) {
+  if (reading.clock->owner != spin.clock->owner) return false;
+  return reading.clock->is_date_object ? spin.calls_get_time || !spin.adds_to_name
+                                       : !spin.calls_get_time;
+}
+
+void Edit(const Reading& reading, Edits& edits) {
+  edits.Wrap(reading.name->Next(), absl::StrCat(" __tickwise.mark(", reading.clock->owner, ", [",
+                                                Spelling(reading.offset), "]) || "));
+}
+
+void Edit(const Spin& spin, Edits& edits) {
+  const std::string is_mark = absl::StrCat(" __tickwise.isMark(", spin.name->text, ")");
+  if (spin.reading_in_body != nullptr)
+    edits.Wrap((*spin.reading_in_body)["right"], is_mark + " || ");
+  edits.Wrap(*spin.condition,
+             absl::StrCat(is_mark, " ? __tickwise.spin(", spin.name->text, ", [",
+                          Spelling(spin.length), "], ", spin.inclusive ? "true" : "false", ", ",
+                          spin.adds_to_name ? "true" : "false", ") : "));
+}
 
 class BusyWaitFinder {
  public:
-  explicit BusyWaitFinder(const base::Tokens& tokens) : tokens_(tokens) {}
-
-  std::vector<SourceEdit> Rewrite() {
-    for (int at = 0; at < tokens_.size(); ++at) {
-      if (tokens_[at].kind != base::Token::Kind::kWord || tokens_.IsMember(at)) continue;
-      if (tokens_.IsAnyOf(at, {"eval", "with"}) && tokens_.Is(at + 1, "(")) return {};
-      if (const std::optional<Spin> spin = SpinAt(at)) spins_[spin->name] = *spin;
-      if (const std::optional<Reading> reading = ReadingAt(at)) {
-        variables_[tokens_[at].text][reading->scope].push_back(*reading);
+  explicit BusyWaitFinder(const base::SyntaxTree& tree) {
+    for (const SyntaxNode& node : tree.nodes()) {
+      // Either could reach a variable unseen.
+      if (node.type == "with_statement" || (node.role == "function" && node.text == "eval")) return;
+      if (node.type.find("identifier") != node.type.npos && node.role != "property") {
+        uses_[node.text].insert(&node);
       }
     }
-    if (spins_.empty()) return {};
-    for (const auto& [name, scopes] : variables_) RewriteVariables(name, scopes);
-    return std::move(edits_);
+    for (const SyntaxNode& node : tree.nodes()) {
+      if (node.type == "variable_declarator") {
+        const std::optional<Reading> reading = ReadingOf(node);
+        const SyntaxNode* scope = reading ? ScopeOf(*reading->name) : nullptr;
+        if (scope != nullptr) variables_[{scope, reading->name->text}].push_back(*reading);
+      } else if (IsOneOf(node.type, {"while_statement", "do_statement", "for_statement"})) {
+        if (const std::optional<Spin> spin = SpinOf(node)) spins_[spin->name] = *spin;
+      }
+    }
+  }
+
+  void Rewrite(Edits& edits) {
+    // Inner scopes come first, and take their uses of a name away from the outer ones.
+    for (const auto& [variable, readings] : std::views::reverse(variables_)) {
+      const auto [scope, name] = variable;
+      std::set<const SyntaxNode*>& all = uses_[name];
+      for (const Reading& reading : readings) all.erase(reading.name);
+      const std::vector uses(all.lower_bound(scope), all.lower_bound(scope + scope->size));
+      for (const SyntaxNode* use : uses) all.erase(use);
+      if (uses.empty() || !AreSpins(uses, readings)) continue;
+      for (const Reading& reading : readings) Edit(reading, edits);
+      for (const SyntaxNode* use : uses) Edit(spins_[use], edits);
+    }
   }
 
  private:
-  using Scopes = std::map<TokenRange, std::vector<Reading>>;
+  std::optional<Spin> SpinOf(const SyntaxNode& loop) {
+    const SyntaxNode& condition = loop["condition"].WithoutParentheses();
+    const SyntaxNode& statement = OnlyStatement(loop["body"]);
+    if (DoesNothing(statement) && !loop["increment"]) return SpinOn(condition, nullptr);
 
-  void RewriteVariables(std::string_view name, const Scopes& scopes) {
-    std::map<TokenRange, std::vector<int>> uses;
-    for (int at = 0; at < tokens_.size(); ++at) {
-      if (!tokens_.Is(at, name) || tokens_.IsMember(at)) continue;
-      std::optional<TokenRange> innermost;
-      for (const auto& [scope, readings] : scopes) {
-        if (scope.Contains(at)) innermost = scope;
-      }
-      if (innermost) uses[*innermost].push_back(at);
+    // `let now; do { now = CLOCK; } while (now ...)`, where nothing else uses `now`.
+    const SyntaxNode& assignment = statement.Child(0);
+    if (loop.type != "do_statement" || statement.type != "expression_statement" ||
+        assignment.type != "assignment_expression") {
+      return std::nullopt;
     }
-    for (const auto& [scope, places] : uses) {
-      const std::vector<Reading>& readings = scopes.at(scope);
-      if (places.size() == readings.size() ||
-          !std::ranges::all_of(places, [&](int at) { return IsPlainUse(at, readings); })) {
-        continue;
-      }
-      for (const Reading& reading : readings) Edit(reading);
-      for (const int at : places) {
-        if (spins_.contains(at)) Edit(spins_[at]);
-      }
-    }
+    const std::set<const SyntaxNode*>& uses = uses_[assignment["left"].text];
+    if (uses.size() != 3 || ScopeOf(**uses.begin()) == nullptr) return std::nullopt;
+    return SpinOn(condition, &assignment);
   }
 
-  bool IsPlainUse(int at, const std::vector<Reading>& readings) const {
-    if (std::ranges::find(readings, at, &Reading::name) != readings.end()) return true;
-    const auto found = spins_.find(at);
-    if (found == spins_.end()) return false;
-    const Spin& spin = found->second;
-    return std::ranges::all_of(readings, [&](const Reading& reading) {
-      const bool is_object = reading.spelling->is_date_object;
-      return reading.spelling->clock == spin.spelling->clock &&
-             (is_object ? spin.calls_get_time || !spin.adds_to_name : !spin.calls_get_time);
+  bool AreSpins(const std::vector<const SyntaxNode*>& uses, const std::vector<Reading>& readings) {
+    return std::ranges::all_of(uses, [&](const SyntaxNode* use) {
+      const auto spin = spins_.find(use);
+      return spin != spins_.end() && std::ranges::all_of(readings, [&](const Reading& reading) {
+               return Suits(spin->second, reading);
+             });
     });
   }
 
-  void Edit(const Reading& reading) {
-    edits_.push_back({tokens_.OffsetOf(reading.name + 2), 0,
-                      absl::StrCat(" __tickwise.mark(", reading.spelling->clock, ", [",
-                                   TextOf(reading.offset), "]) || ")});
-  }
-
-  void Edit(const Spin& spin) {
-    const std::string_view name = tokens_[spin.name].text;
-    if (!spin.reading_in_body.empty()) {
-      edits_.push_back({tokens_.OffsetOf(spin.reading_in_body.begin), 0,
-                        absl::StrCat(" __tickwise.isMark(", name, ") || ")});
-    }
-    edits_.push_back({tokens_.OffsetOf(spin.condition.begin), 0,
-                      absl::StrCat("__tickwise.isMark(", name, ") ? __tickwise.spin(", name, ", [",
-                                   TextOf(spin.length), "], ", spin.inclusive ? "true" : "false",
-                                   ", ", spin.adds_to_name ? "true" : "false", ") : ")});
-  }
-
-  std::optional<Reading> ReadingAt(int name) const {
-    if (!tokens_.Is(name + 1, "=") || !tokens_.IsAnyOf(name - 1, {"const", "let", "var", ","})) {
-      return std::nullopt;
-    }
-    const TokenRange value{name + 2, EndOfExpression(name + 2)};
-    Reading reading{.name = name, .spelling = ClockIn(value), .offset = {}, .scope = {}};
-    for (int at = value.begin + 1; at < value.end && reading.spelling == nullptr; at = Skip(at)) {
-      if (!tokens_.Is(at, "+")) continue;
-      const TokenRange left{value.begin, at};
-      const TokenRange right{at + 1, value.end};
-      reading.offset = ClockIn(left) != nullptr ? right : left;
-      reading.spelling = ClockIn(ClockIn(left) != nullptr ? left : right);
-      if (reading.spelling != nullptr &&
-          (reading.spelling->is_date_object || !IsArithmetic(reading.offset))) {
-        return std::nullopt;
-      }
-    }
-    if (reading.spelling == nullptr) return std::nullopt;
-    const std::optional<TokenRange> scope = ScopeOf(name);
-    if (!scope) return std::nullopt;
-    reading.scope = *scope;
-    return reading;
-  }
-
-  // Nothing unless `name` is being declared, and only this file can see it.
-  std::optional<TokenRange> ScopeOf(int name) const {
-    int keyword = name - 1;
-    // Back over the other variables of `let a = 1, b, name = ...`.
-    while (tokens_.Is(keyword, ",")) {
-      int start = keyword - 1;
-      while (start > tokens_[name].parent &&
-             (tokens_[start].parent != tokens_[name].parent ||
-              !tokens_.IsAnyOf(start, {"const", "let", "var", ",", ";"}))) {
-        --start;
-      }
-      if (EndOfExpression(start + 1) != keyword) return std::nullopt;
-      keyword = start;
-    }
-    if (!tokens_.IsAnyOf(keyword, {"const", "let", "var"}) || tokens_.Is(keyword - 1, "export")) {
-      return std::nullopt;
-    }
-    int open = tokens_[name].parent;
-    if (tokens_.Is(keyword, "var")) {
-      while (open >= 0 && !IsFunctionBody(open)) open = tokens_[open].parent;
-    } else if (tokens_.Is(open, "(") && !HasEmptyBody(tokens_[open].partner + 1)) {
-      return std::nullopt;
-    }
-    return open < 0 ? TokenRange{0, tokens_.size()} : TokenRange{open + 1, tokens_[open].partner};
-  }
-
-  // May miss a method's body, which only widens a scope.
-  bool IsFunctionBody(int open) const {
-    if (!tokens_.Is(open, "{")) return false;
-    if (tokens_.Is(open - 1, "=>")) return true;
-    const int parameters = tokens_[open - 1].partner;
-    return tokens_.Is(open - 1, ")") &&
-           (tokens_.Is(parameters - 1, "function") || tokens_.Is(parameters - 2, "function"));
-  }
-
-  std::optional<Spin> SpinAt(int keyword) const {
-    if (!tokens_.IsAnyOf(keyword, {"while", "for"}) || !tokens_.Is(keyword + 1, "(")) {
-      return std::nullopt;
-    }
-    TokenRange condition{keyword + 2, tokens_[keyword + 1].partner};
-    bool is_empty = HasEmptyBody(condition.end + 1);
-    if (tokens_.Is(keyword, "for")) {
-      if (!tokens_.Is(--condition.end, ";")) return std::nullopt;
-      while (!condition.empty() && !tokens_.Is(condition.begin, ";")) {
-        condition.begin = Skip(condition.begin);
-      }
-      ++condition.begin;
-    } else if (const std::optional<int> body = BodyOfDo(keyword)) {
-      if (Skip(*body) == keyword && !HasEmptyBody(*body)) return SpinThrough(*body, condition);
-      is_empty = HasEmptyBody(*body) && Skip(*body) == keyword;
-    }
-    return is_empty ? SpinOn(condition) : std::nullopt;
-  }
-
-  // `do { now = CLOCK; } while (now ...)`, where nothing else uses `now`.
-  std::optional<Spin> SpinThrough(int body, TokenRange condition) const {
-    const int variable = body + 1;
-    if (!tokens_.Is(body, "{") || !tokens_.Is(variable + 1, "=")) return std::nullopt;
-    TokenRange reading{variable + 2, tokens_[body].partner};
-    if (tokens_.Is(reading.end - 1, ";")) --reading.end;
-    if (ClockIn(reading) == nullptr) return std::nullopt;
-    std::vector<int> uses;
-    for (int at = 0; at < tokens_.size(); ++at) {
-      if (tokens_.Is(at, tokens_[variable].text) && !tokens_.IsMember(at)) uses.push_back(at);
-    }
-    if (uses.size() != 3 || uses[1] != variable || !condition.Contains(uses[2]) ||
-        !tokens_.IsAnyOf(uses[0] - 1, {"let", "var"}) || !ScopeOf(uses[0])) {
-      return std::nullopt;
-    }
-    std::optional<Spin> spin = SpinOn(condition, {uses[2], ClockIn(reading)});
-    if (spin) spin->reading_in_body = reading;
-    return spin;
-  }
-
-  // Where the body starts, if this `while` may close a `do`.
-  std::optional<int> BodyOfDo(int keyword) const {
-    if (tokens_.Is(keyword - 1, "}") && tokens_.Is(tokens_[keyword - 1].partner - 1, "do")) {
-      return tokens_[keyword - 1].partner;
-    }
-    const int parent = tokens_[keyword].parent;
-    for (int at = keyword - 1; at > parent; --at) {
-      if (tokens_[at].parent == parent && tokens_.Is(at, "do") && !tokens_.Is(at + 1, "{")) {
-        return at + 1;
-      }
-    }
-    return std::nullopt;
-  }
-
-  bool HasEmptyBody(int body) const {
-    return std::ranges::any_of(
-        std::array{";", "{ }", "{ ; }", "continue ;", "{ continue ; }", "{ continue }"},
-        [&](std::string_view words) { return tokens_.Spell(body, words); });
-  }
-
-  std::optional<Spin> SpinOn(TokenRange condition, ClockVariable variable = {}) const {
-    const auto clock_in = [&](TokenRange range) -> const ClockSpelling* {
-      if (variable.spelling == nullptr) return ClockIn(range);
-      return range == TokenRange{variable.at, variable.at + 1} ? variable.spelling : nullptr;
-    };
-    const TokenRange bare = WithoutParentheses(condition);
-    int at = bare.begin;
-    while (at < bare.end && !tokens_.IsAnyOf(at, {"<", "<=", ">", ">="})) at = Skip(at);
-    if (at >= bare.end) return std::nullopt;
-    TokenRange less = WithoutParentheses({bare.begin, at});
-    TokenRange more = WithoutParentheses({at + 1, bare.end});
-    if (tokens_.IsAnyOf(at, {">", ">="})) std::swap(less, more);
-
-    Spin spin;
-    spin.condition = condition;
-    spin.inclusive = tokens_.IsAnyOf(at, {"<=", ">="});
-    spin.spelling = clock_in(less);
-    if (spin.spelling != nullptr) {
-      // CLOCK < NAME, or CLOCK < NAME + length.
-      const int end = TakeName(more.begin, spin);
-      if (end == more.end) return spin;
-      spin.adds_to_name = true;
-      spin.length = {end + 1, more.end};
-      if (!tokens_.Is(end, "+") || !IsArithmetic(spin.length)) return std::nullopt;
-      return spin;
-    }
-    // CLOCK - NAME < length.
-    int minus = less.begin;
-    while (minus < less.end && !tokens_.Is(minus, "-")) minus = Skip(minus);
-    spin.spelling = clock_in({less.begin, minus});
-    spin.length = more;
-    if (spin.spelling == nullptr || TakeName(minus + 1, spin) != less.end || !IsArithmetic(more)) {
-      return std::nullopt;
-    }
-    return spin;
-  }
-
-  // Takes NAME or NAME.getTime(), and gives its end.
-  int TakeName(int at, Spin& spin) const {
-    spin.name = at;
-    spin.calls_get_time = tokens_.Spell(at + 1, ". getTime ( )");
-    return at + (spin.calls_get_time ? 5 : 1);
-  }
-
-  const ClockSpelling* ClockIn(TokenRange range) const {
-    range = WithoutParentheses(range);
-    for (const ClockSpelling& spelling : kClockSpellings) {
-      if (std::ranges::count(spelling.words, ' ') + 1 == range.end - range.begin &&
-          tokens_.Spell(range.begin, spelling.words)) {
-        return &spelling;
-      }
-    }
-    return nullptr;
-  }
-
-  // Whether it binds as tightly as `+`, has no effects, and gives the same value every time.
-  bool IsArithmetic(TokenRange range) const {
-    for (int at = range.begin; at < range.end; ++at) {
-      const base::Token& token = tokens_[at];
-      const bool is_nested = token.parent >= range.begin;
-      if (tokens_.Is(at, "(") && at > range.begin &&
-          (tokens_[at - 1].kind == base::Token::Kind::kWord ||
-           tokens_.IsAnyOf(at - 1, {")", "]"}))) {
-        const bool is_pure = tokens_.IsMember(at - 1)
-                                 ? tokens_.Is(at - 3, "Math") && !tokens_.Is(at - 1, "random")
-                                 : tokens_.IsAnyOf(at - 1, {"BigInt", "Number"});
-        if (!is_pure) return false;
-      } else if (token.kind == base::Token::Kind::kWord) {
-        if (tokens_.IsAnyOf(at, {"await", "yield", "new", "delete", "in", "instanceof"}))
-          return false;
-      } else if (token.kind != base::Token::Kind::kNumber &&
-                 !tokens_.IsAnyOf(at, {"+", "-", "*", "/", "%", "**", ".", "(", ")", "[", "]"}) &&
-                 !(is_nested && tokens_.IsAnyOf(at, {",", "||", "??"}))) {
-        return false;
-      }
-    }
-    return !range.empty();
-  }
-
-  // Up to a comma, a closing bracket, or a semicolon that is written or implied.
-  int EndOfExpression(int begin) const {
-    int at = begin;
-    while (at < tokens_.size() && !tokens_.IsAnyOf(at, {",", ";", ")", "]", "}"})) {
-      const bool follows_value = tokens_[at - 1].kind != base::Token::Kind::kPunctuator ||
-                                 tokens_.IsAnyOf(at - 1, {")", "]", "}"});
-      if (at > begin && tokens_[at].starts_line && tokens_[at].kind == base::Token::Kind::kWord &&
-          follows_value && !tokens_.IsAnyOf(at, {"in", "instanceof"})) {
-        break;
-      }
-      at = Skip(at);
-    }
-    return at;
-  }
-
-  // The next token, past the whole group if this one opens one.
-  int Skip(int at) const { return std::max(at, tokens_[at].partner) + 1; }
-
-  TokenRange WithoutParentheses(TokenRange range) const {
-    while (tokens_.Is(range.begin, "(") && tokens_[range.begin].partner == range.end - 1) {
-      range = {range.begin + 1, range.end - 1};
-    }
-    return range;
-  }
-
-  std::string TextOf(TokenRange range) const {
-    std::string text;
-    for (int at = range.begin; at < range.end; ++at) {
-      const bool touches =
-          at > range.begin &&
-          tokens_.OffsetOf(at) == tokens_.OffsetOf(at - 1) + tokens_[at - 1].text.size();
-      absl::StrAppend(&text, touches ? "" : " ", tokens_[at].text);
-    }
-    return text;
-  }
-
-  const base::Tokens& tokens_;
+  // The tokens that spell each name, other than as a member.
+  std::map<std::string_view, std::set<const SyntaxNode*>> uses_;
+  // By scope and name.
+  std::map<std::pair<const SyntaxNode*, std::string_view>, std::vector<Reading>> variables_;
   // By the token of the variable's name.
-  std::map<int, Spin> spins_;
-  std::map<std::string_view, Scopes> variables_;
-  std::vector<SourceEdit> edits_;
+  std::map<const SyntaxNode*, Spin> spins_;
 };
 
 }  // namespace
 
-std::vector<SourceEdit> RewriteBusyWaits(const base::Tokens& tokens) {
-  if (!tokens.balanced()) return {};
-  return BusyWaitFinder(tokens).Rewrite();
+bool MayHaveBusyWait(std::string_view text) {
+  const auto has_clock = [](std::string_view part) {
+    return base::Mentions(part, {"Date", "performance", "hrtime"});
+  };
+  // In the head of a loop, or in the body of a `do`.
+  const auto clock_follows = [&](std::string_view open, char close) {
+    return [=](const base::Mention& keyword) {
+      constexpr size_t kLongestPart = 2000;
+      const std::string_view part = keyword.after.substr(0, kLongestPart);
+      return keyword.MayPrecede(open) && has_clock(part.substr(0, part.find(close)));
+    };
+  };
+  return has_clock(text) && (base::Mentions(text, {"while", "for"}, clock_follows("(", '{')) ||
+                             base::Mentions(text, {"do"}, clock_follows("{", '}')));
+}
+
+void RewriteBusyWaits(const base::SyntaxTree& tree, Edits& edits) {
+  BusyWaitFinder(tree).Rewrite(edits);
 }
 
 }  // namespace tickwise::engine

@@ -1,3 +1,6 @@
+// A script as the engine is given it. The service fills one in from a request, on the thread of
+// that call, and makes a Subject of it.
+
 #ifndef TICKWISE_ENGINE_JS_SOURCE_SCRIPT_H_
 #define TICKWISE_ENGINE_JS_SOURCE_SCRIPT_H_
 

@@ -1,100 +1,163 @@
 #include "engine/js/source/source_features.h"
 
 #include <algorithm>
-#include <array>
-#include <span>
+#include <initializer_list>
+#include <set>
 
-#include "engine/js/source/descriptor_uses.h"
-#include "engine/js/source/powers.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/strip.h"
+#include "base/syntax/mentions.h"
 
 namespace tickwise::engine {
 namespace {
 
-// Newer built-ins that our own library uses, and so cannot remove from an older runtime.
-constexpr auto kNewerMembers = std::to_array<std::string_view>(
-    {"at", "findLast", "findLastIndex", "flat", "flatMap", "fromEntries", "hasOwn", "isWellFormed",
-     "matchAll", "replaceAll", "toReversed", "toSorted", "toSpliced", "toWellFormed", "trimEnd",
-     "trimStart"});
-constexpr auto kNewerGlobals =
-    std::to_array<std::string_view>({"AggregateError", "BigInt", "globalThis"});
+using base::IsOneOf;
+using base::SyntaxNode;
+using base::SyntaxTree;
 
-// A view that outlives the source; empty if `word` is not listed.
-std::string_view ListedWord(std::span<const std::string_view> words, std::string_view word) {
-  const auto found = std::ranges::find(words, word);
-  return found == words.end() ? "" : *found;
+bool IsName(const SyntaxNode& node) { return node.type.find("identifier") != node.type.npos; }
+
+// The member of `fs` that `call` calls; empty for any other call.
+std::string_view FsFunctionOf(const SyntaxNode& call) {
+  return call["function"]["object"].text == "fs" ? call["function"]["property"].text : "";
 }
 
-std::string_view FeatureOfMember(const base::Tokens& tokens, int at) {
-  if (tokens.Is(at, "stack") && !tokens.Is(at - 2, "this") &&
-      !tokens.IsAnyOf(at + 2, {"push", "pop"})) {
-    return "stack";
+// The NAME of `const NAME = fs.openSync(...)` or of `fs.open(..., (error, NAME) => {...})`.
+// Null for any other use of `open`.
+const SyntaxNode* DescriptorFrom(const SyntaxNode& open) {
+  const SyntaxNode& call = open.parent().parent();
+  if (FsFunctionOf(call).data() != open.text.data()) return nullptr;
+  const SyntaxNode* name = &call.parent()["name"];
+  if (open.text == "open") {
+    const SyntaxNode* callback = &call["arguments"].Child(0);
+    while (callback->Next()) callback = &callback->Next();
+    name = &(*callback)["parameters"].Child(1);
+  } else if (call.parent().parent().parent().type == "export_statement") {
+    return nullptr;
   }
-  if (tokens[at].text.starts_with("toLocale") || tokens.Is(at, "localeCompare")) return "locale";
-  if (tokens.IsAnyOf(at, {"getHours", "getDate", "getDay", "getMonth", "getFullYear",
-                          "getTimezoneOffset", "toDateString", "toTimeString", "getMinutes",
-                          "setHours", "setDate", "setMonth", "setFullYear"})) {
-    return "timeZone";
-  }
-  // It is called, or tested for as in `Array.prototype.at` and `[].at`.
-  const bool is_built_in =
-      tokens.Is(at + 1, "(") || tokens.IsAnyOf(at - 2, {"prototype", "Object"}) ||
-      tokens.Spell(at - 3, "[ ]") || (at >= 2 && tokens[at - 2].kind == base::Token::Kind::kString);
-  return is_built_in ? ListedWord(kNewerMembers, tokens[at].text) : "";
+  return name->type == "identifier" ? name : nullptr;
 }
+
+bool IsGivenBackToFs(const SyntaxNode& name) {
+  return name.parent().type == "arguments" && &name == &name.parent().Child(0) &&
+         IsOneOf(
+             absl::StripSuffix(FsFunctionOf(name.parent().parent()), "Sync"),
+             {"appendFile", "close", "fstat", "fsync", "read", "readFile", "write", "writeFile"});
+}
+
+// A descriptor's number differs between runs of Node, and nothing sees a number being used.
+bool MayUseDescriptorNumber(const SyntaxTree& tree) {
+  std::set<const SyntaxNode*> declarations;
+  std::set<std::string_view> names;
+  for (const SyntaxNode& node : tree.nodes()) {
+    const bool is_key = IsName(node) || (node.is_token() && node.parent().role == "index");
+    if (!is_key || !IsOneOf(node.text, {"open", "openSync"})) continue;
+    const SyntaxNode* name = DescriptorFrom(node);
+    if (name == nullptr) return true;
+    declarations.insert(name);
+    names.insert({name->text, "arguments"});
+  }
+  return std::ranges::any_of(tree.nodes(), [&](const SyntaxNode& node) {
+    return IsName(node) && names.contains(node.text) && !declarations.contains(&node) &&
+           !IsGivenBackToFs(node);
+  });
+}
+
+// Getters, conversions, and methods with the name of one that lib/sorting.js trusts.
+const std::initializer_list<std::string_view> kHiddenCallWords = {
+    "Proxy",   "toPrimitive", "defineProperty", "defineProperties", "__defineGetter__",
+    "get",     "toString",    "valueOf",        "charCodeAt",       "getTime",
+    "indexOf", "toLowerCase", "toUpperCase",    "localeCompare"};
 
 // Whether the script defines something that a harmless-looking expression may call.
-bool DefinesHiddenCall(const base::Tokens& tokens, int at) {
-  if (tokens.IsAnyOf(
-          at, {"Proxy", "toPrimitive", "defineProperty", "defineProperties", "__defineGetter__"})) {
-    return true;
-  }
-  // Getters and conversions, and the methods that lib/sorting.js trusts.
-  return tokens.IsAnyOf(at, {"get", "toString", "valueOf", "charCodeAt", "getTime", "indexOf",
-                             "localeCompare", "toLowerCase", "toUpperCase"}) &&
-         (!tokens.IsMember(at) || tokens.Is(at + 1, "="));
+bool DefinesHiddenCall(const SyntaxNode& node) {
+  if (!node.is_token() || !IsOneOf(node.text, kHiddenCallWords)) return false;
+  const bool reads_member = node.role == "property" && node.parent().type == "member_expression" &&
+                            node.parent().role != "left";
+  return !reads_member || IsOneOf(node.text, {"Proxy", "toPrimitive", "defineProperty",
+                                              "defineProperties", "__defineGetter__"});
 }
 
-std::string_view FeatureAt(const base::Tokens& tokens, int at) {
-  const base::Token& token = tokens[at];
-  if (token.kind == base::Token::Kind::kPunctuator) {
-    if (tokens.IsAnyOf(at, {"**", "**="}) && !CanWatchPower(tokens, at)) return "inexactPower";
-    if (tokens.IsAnyOf(at, {"?.", "??"})) return "optionalChaining";
-    return tokens.IsAnyOf(at, {"?\?=", "||=", "&&="}) ? "logicalAssignment" : "";
+const std::initializer_list<std::string_view> kDescriptorReads = {"getOwnPropertyDescriptor",
+                                                                  "getOwnPropertyDescriptors"};
+
+bool ReadsDescriptor(const SyntaxNode& node) { return IsOneOf(node.text, kDescriptorReads); }
+
+bool IsAsyncIteration(const SyntaxNode& node) {
+  if (node.type == "await") return node.parent().type == "for_in_statement";
+  // `async *name` or `async function *`.
+  return node.type == "async" && ((&node)[1].type == "*" || (&node)[2].type == "*");
+}
+
+template <bool (*kMatches)(const SyntaxNode&)>
+bool AnyNode(const SyntaxTree& tree) {
+  return std::ranges::any_of(tree.nodes(), kMatches);
+}
+
+bool IsAsync(const SyntaxNode& node) { return node.type == "async"; }
+bool IsDelegation(const SyntaxNode& node) {
+  return node.type == "*" && node.parent().type == "yield_expression";
+}
+bool HasAsyncDelegation(const SyntaxTree& tree) {
+  return AnyNode<IsDelegation>(tree) && AnyNode<IsAsyncIteration>(tree);
+}
+bool IsBareCatch(const SyntaxNode& node) {
+  return node.type == "catch_clause" && !node["parameter"];
+}
+bool IsPrivateName(const SyntaxNode& node) { return node.type == "private_property_identifier"; }
+bool IsOptionalChain(const SyntaxNode& node) {
+  return IsOneOf(node.type, {"optional_chain", "??"});
+}
+bool IsLogicalAssignment(const SyntaxNode& node) {
+  return IsOneOf(node.type, {"?\?=", "||=", "&&="});
+}
+
+struct Feature {
+  std::string_view name;
+  // A source that has the feature has one of these.
+  std::initializer_list<std::string_view> words;
+  bool (*is_in)(const SyntaxTree&);
+};
+
+const Feature kFeatures[] = {
+    {"async", {"async"}, AnyNode<IsAsync>},
+    {"asyncIteration", {"async", "await"}, AnyNode<IsAsyncIteration>},
+    {"bareCatch", {"catch"}, AnyNode<IsBareCatch>},
+    {"delegation", {"yield"}, HasAsyncDelegation},
+    {"descriptorNumber", {"open", "openSync"}, MayUseDescriptorNumber},
+    {"hiddenCall", kHiddenCallWords, AnyNode<DefinesHiddenCall>},
+    {"logicalAssignment", {"?\?=", "||=", "&&="}, AnyNode<IsLogicalAssignment>},
+    {"optionalChaining", {"?.", "??"}, AnyNode<IsOptionalChain>},
+    {"privateField", {"#"}, AnyNode<IsPrivateName>},
+    {"propertyDescriptor", kDescriptorReads, AnyNode<ReadsDescriptor>},
+};
+
+// Whether a token that spells the name of a built-in seems to mean it.
+bool MeansBuiltIn(const SyntaxNode& name) {
+  if (absl::ascii_isupper(name.text[0]) || name.text == "globalThis") {
+    return name.type == "identifier";
   }
-  if (token.kind != base::Token::Kind::kWord) return "";
-  if (token.text.starts_with('#')) return "privateField";
-  if (tokens.IsAnyOf(at, {"getOwnPropertyDescriptor", "getOwnPropertyDescriptors"}))
-    return "propertyDescriptor";
-  if (DefinesHiddenCall(tokens, at)) return "hiddenCall";
-  if (tokens.IsMember(at)) return FeatureOfMember(tokens, at);
-  if (tokens.Spell(at, "for await") || tokens.Spell(at, "async *") ||
-      tokens.Spell(at, "async function *")) {
-    return "asyncIteration";
-  }
-  if (tokens.Spell(at, "yield *")) return "delegation";
-  if (tokens.Is(at, "async")) return "async";
-  if (tokens.Is(at, "eval") || tokens.Spell(at, "Function (")) return "unreadCode";
-  if (tokens.Spell(at, "catch {")) return "bareCatch";
-  if (tokens.IsAnyOf(at, {"WeakRef", "FinalizationRegistry"})) return "weakReference";
-  return ListedWord(kNewerGlobals, token.text);
+  // A method is called, or tested for as in `Array.prototype.at` and `[].at`.
+  const SyntaxNode& owner = name.parent()["object"];
+  return name.type == "property_identifier" && owner &&
+         (name.parent().role == "function" || IsOneOf(owner.type, {"array", "string"}) ||
+          owner.text == "Object" || owner["property"].text == "prototype");
 }
 
 }  // namespace
 
-std::vector<std::string_view> FindSourceFeatures(const base::Tokens& tokens) {
-  std::vector<std::string_view> features;
-  for (int at = 0; at < tokens.size(); ++at) {
-    const std::string_view feature = FeatureAt(tokens, at);
-    if (!feature.empty() && std::ranges::find(features, feature) == features.end()) {
-      features.push_back(feature);
-    }
-  }
-  if (std::ranges::find(features, "asyncIteration") == features.end()) {
-    std::erase(features, "delegation");
-  }
-  if (!tokens.balanced()) features.emplace_back("unreadCode");
-  if (MayUseDescriptorNumber(tokens)) features.emplace_back("descriptorNumber");
-  return features;
+bool MayHaveFeature(std::string_view text, std::string_view feature) {
+  const Feature* listed = std::ranges::find(kFeatures, feature, &Feature::name);
+  return listed != std::end(kFeatures) ? base::Mentions(text, listed->words)
+                                       : base::Mentions(text, {feature});
+}
+
+bool HasFeature(const SyntaxTree& tree, std::string_view feature) {
+  const Feature* listed = std::ranges::find(kFeatures, feature, &Feature::name);
+  if (listed != std::end(kFeatures)) return listed->is_in(tree);
+  return std::ranges::any_of(tree.nodes(), [&](const SyntaxNode& node) {
+    return node.text == feature && MeansBuiltIn(node);
+  });
 }
 
 }  // namespace tickwise::engine

@@ -1,16 +1,22 @@
+// Things in a source that no native function gets to see, such as syntax that an older Node lacks.
+// lib/source_features.js asks for one by name when the answer matters to a run. SourceFile passes
+// the question on, on the thread that runs the script.
+
 #ifndef TICKWISE_ENGINE_JS_SOURCE_SOURCE_FEATURES_H_
 #define TICKWISE_ENGINE_JS_SOURCE_SOURCE_FEATURES_H_
 
 #include <string_view>
-#include <vector>
 
-#include "base/syntax/tokens.h"
+#include "base/syntax/syntax_tree.h"
 
 namespace tickwise::engine {
 
-// Names the things in a source that QuickJS and some real runtime treat differently, and that no
-// native function gets to see. lib/source_features.js says what follows from each.
-std::vector<std::string_view> FindSourceFeatures(const base::Tokens& tokens);
+// `feature` is one of those listed in source_features.cc, or else the name of a built-in: a global
+// such as "BigInt", or a method such as "flat".
+
+// By the text alone. If not, there is no need to parse it.
+bool MayHaveFeature(std::string_view text, std::string_view feature);
+bool HasFeature(const base::SyntaxTree& tree, std::string_view feature);
 
 }  // namespace tickwise::engine
 

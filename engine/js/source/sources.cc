@@ -8,15 +8,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/strip.h"
 #include "base/paths.h"
-#include "base/syntax/tokens.h"
 #include "base/text.h"
-#include "engine/js/source/async_syntax.h"
-#include "engine/js/source/busy_wait.h"
-#include "engine/js/source/catch_clauses.h"
-#include "engine/js/source/powers.h"
-#include "engine/js/source/source_features.h"
 
 namespace tickwise::engine {
 namespace {
@@ -24,17 +17,6 @@ namespace {
 constexpr int kLineBits = 20;
 constexpr Site kLastLine = (1 << kLineBits) - 1;
 constexpr size_t kMostFiles = (size_t{1} << (32 - kLineBits)) - 1;
-
-std::string Edited(std::string_view source, std::vector<SourceEdit> edits) {
-  std::ranges::stable_sort(edits, {}, &SourceEdit::offset);
-  std::string result;
-  size_t copied = 0;
-  for (const SourceEdit& edit : edits) {
-    absl::StrAppend(&result, source.substr(copied, edit.offset - copied), edit.text);
-    copied = edit.offset + edit.size;
-  }
-  return result.append(source.substr(copied));
-}
 
 }  // namespace
 
@@ -73,30 +55,14 @@ const std::string* Sources::Content(std::string_view path) const {
 
 const Sources::Code& Sources::Compiled(const std::string& name, std::string_view source,
                                        CodeKind kind) {
-  const auto [place, is_new] = compiled_.try_emplace({name, kind, watching_});
-  Code& code = place->second;
-  if (!is_new) return code;
+  const Site site = SiteOf(name, 1);
+  const std::string& shown_name = site == kNoSite ? name : paths_[(site >> kLineBits) - 1].second;
+  return files_.try_emplace(name, name, shown_name, source).first->second.Compiled(kind, watching_);
+}
 
-  // QuickJS counts no line at a lone CR.
-  std::string text =
-      absl::StrReplaceAll(base::WithoutByteOrderMark(source), {{"\r\n", "\r\n"}, {"\r", "\n"}});
-  if (text.starts_with("#!")) text.replace(0, 2, "//");
-  const base::Tokens tokens(text);
-  std::vector<SourceEdit> edits = RewriteBusyWaits(tokens);
-  RewriteAsyncSyntax(tokens, name, edits);
-  if (watching_) {
-    WatchPowers(tokens, edits);
-    WatchCatchClauses(tokens, edits);
-  }
-  static_cast<Bytecode&>(code) = Compile(Edited(text, std::move(edits)), name, kind);
-  if (code.error) {
-    // Again, for the user's own columns and name of the file.
-    const Site site = SiteOf(name, 1);
-    const Bytecode plain = Compile(text, site == kNoSite ? name : Locate(site).file, kind);
-    if (plain.error) code.error = plain.error;
-  }
-  code.features = FindSourceFeatures(tokens);
-  return code;
+SourceFile* Sources::FindCompiled(const std::string& name) {
+  const auto found = files_.find(name);
+  return found == files_.end() ? nullptr : &found->second;
 }
 
 Site Sources::SiteOf(std::string_view path, int line) const {

@@ -1,28 +1,26 @@
+// A script's files by absolute path, each compiled at most once, and the sites in them. A script's
+// Subject owns one for all its runs, and the guest of each run reads it, on the thread of that run.
+
 #ifndef TICKWISE_ENGINE_JS_SOURCE_SOURCES_H_
 #define TICKWISE_ENGINE_JS_SOURCE_SOURCES_H_
 
-#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "engine/js/quickjs/bytecode.h"
 #include "engine/js/source/script.h"
+#include "engine/js/source/source_file.h"
 #include "engine/loop/subject.h"
 
 namespace tickwise::engine {
 
-// A script's files by absolute path, each compiled at most once, and the sites in them.
 class Sources {
  public:
-  struct Code : Bytecode {
-    // Uses of the language that some runtime treats otherwise than QuickJS; see source_features.h.
-    std::vector<std::string_view> features;
-  };
+  using Code = SourceFile::Code;
 
   static absl::StatusOr<Sources> Make(Script script);
 
@@ -31,6 +29,8 @@ class Sources {
   const std::string* Content(std::string_view path) const;
   // Compiles `source` the first time that `name` is asked for.
   const Code& Compiled(const std::string& name, std::string_view source, CodeKind kind);
+  // Null if Compiled has not been asked for `name`.
+  SourceFile* FindCompiled(const std::string& name);
 
   // Whether code from now on also watches for what V8 does otherwise, which only a search needs.
   void set_watching(bool watching) { watching_ = watching; }
@@ -48,7 +48,7 @@ class Sources {
   // Absolute and as given, in order.
   std::vector<std::pair<std::string, std::string>> paths_;
   bool watching_ = false;
-  std::map<std::tuple<std::string, CodeKind, bool>, Code> compiled_;
+  std::map<std::string, SourceFile> files_;
 };
 
 }  // namespace tickwise::engine

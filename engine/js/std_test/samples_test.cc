@@ -73,6 +73,20 @@ TEST(SearchedSampleTest, TheRewritesOfASearchChangeNoOutput) {
   EXPECT_EQ(printed + "\n", Read(kSamples / "rewritten.node12.txt"));
 }
 
+TEST(SearchedSampleTest, CodeThatIsTheSameInBothEnginesLeavesASearchComplete) {
+  for (const std::string name : {"exact-values", "for-await"}) {
+    const Script script{.files = {{"a.js", Read(kSamples / (name + ".js"))}}, .entry = "a.js"};
+    std::string printed;
+
+    const auto search =
+        Explore(*MakeScriptSubject(script, *FindNodeProfile("node24")).value(), {},
+                [&](const Order& order) { printed += absl::StrJoin(order.lines, "\n"); });
+
+    EXPECT_EQ(absl::StrJoin(search.value().causes, "; "), "") << name;
+    EXPECT_EQ(printed + "\n", Read(kSamples / (name + ".node12.txt")));
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Std, SampleTest, testing::ValuesIn(SampleNames()));
 
 }  // namespace

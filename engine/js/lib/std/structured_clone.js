@@ -86,6 +86,7 @@ class Cloner {
       for (const item of [...value]) copy.add(this.clone(item));
     } else if (kind === 'Error') {
       defineHidden(copy, 'stack', value.stack);
+      require('watched_properties').watchStack(copy);
       if (Object.hasOwn(value, 'cause')) defineHidden(copy, 'cause', this.clone(value.cause));
     } else if (kind === 'Object' || kind === 'Array') {
       for (const [key, item] of Object.entries(value)) {

@@ -3,7 +3,7 @@
 'use strict';
 
 const { noteGap } = require('binding');
-const { handOut, noteNumberUse } = require('descriptors');
+const { handOut } = require('descriptors');
 const { operations } = require('node/fs/operations');
 const { submit } = require('node/fs/requests');
 const { defineUnmodelled } = require('properties');
@@ -47,8 +47,7 @@ class FileHandle {
 
   get fd() {
     if (this.#fd === -1) return -1;
-    noteNumberUse();
-    return handOut(this.#fd);
+    return handOut(this.#fd, true);
   }
 
   [Symbol.for('nodejs.util.inspect.custom')]() {

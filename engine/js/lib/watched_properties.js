@@ -1,0 +1,42 @@
+// Properties of errors whose text differs in V8. In a search each is an accessor, so that only a
+// script that reads it meets a gap, however it spells the reading.
+'use strict';
+
+const { calledByLibrary, noteGap, searching } = require('binding');
+const { define } = require('properties');
+
+const { defineProperty, getOwnPropertyDescriptor } = Object;
+
+/**
+ * Puts an accessor in the place of a plain property, until the script assigns to it.
+ * @param {object} error
+ * @param {string} name
+ * @param {string} gap
+ * @param {boolean} trustsLibrary Whether the library may read it freely.
+ */
+function watchProperty(error, name, gap, trustsLibrary) {
+  const property = getOwnPropertyDescriptor(error, name);
+  if (!property?.configurable) return;
+  let text = property.value;
+  defineProperty(error, name, {
+    get() {
+      if (!trustsLibrary || !calledByLibrary()) noteGap(gap);
+      return text;
+    },
+    set(value) {
+      const isHeir = this !== error;
+      if (isHeir || getOwnPropertyDescriptor(error, name)?.configurable)
+        return define(this, name, value, isHeir);
+      // With an accessor, a sealed error cannot be told from a frozen one.
+      noteGap(gap);
+      text = value;
+    },
+  });
+}
+
+/** @param {object} error */
+function watchStack(error) {
+  if (searching()) watchProperty(error, 'stack', 'the script reads a stack trace', true);
+}
+
+module.exports = { watchProperty, watchStack };

@@ -1,0 +1,116 @@
+// What a script's syntax leads to: gaps, warnings, and the places in messages. That rewritten code
+// prints what real Node prints is tested by the samples in std_test/.
+
+#include <map>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "engine/js/node/script_testing.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+namespace tickwise::engine {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::StartsWith;
+
+TEST(SyntaxTest, ARoundedPowerIsAGapWhereverItStands) {
+  for (const char* source : {
+           "(async () => { let x; for await (const v of [1]) {x = 2 ** 1.5} })()",
+           "(async () => { for await (const v of [2 ** 1.5]); })()",
+           "try { throw {} } catch ({ a = 2 ** 1.5 }) {}",
+           "try { throw 1 } catch (e) {2 ** 1.5}",
+           "2 /**/** 1.5",
+           "2 **/**/ 1.5",
+           "const a = [2]; a[0] **= 1.5",
+           "new (class { #n = 2; constructor() { this.#n **= 1.5 } })",
+           "let a = 2; (a) **= 1.5",
+           "const t = Date.now(); while (Date.now() - t < 2); 2 ** 1.5",
+       }) {
+    EXPECT_THAT(Search(source).causes, ElementsAre(HasSubstr("power"))) << source;
+  }
+}
+
+TEST(SyntaxTest, ABuiltInIsNoticedHoweverItIsSpelled) {
+  const std::map<std::string, std::string> causes = {
+      {"new Error('x').stack", "stack trace"},
+      {"const { stack } = new TypeError('x')", "stack trace"},
+      {"class E extends Error { size() { return this['sta' + 'ck'].length } } new E().size()",
+       "stack trace"},
+      {"const o = {}; Error.captureStackTrace(o); o.stack", "stack trace"},
+      {"JSON.stringify(new Error('x'), ['stack'])", "stack trace"},
+      {"structuredClone(new Error('x')).stack", "stack trace"},
+      {"new Date(0)['get' + 'Hours']()", "time zone"},
+      {"(1000)['toLocale' + 'String']()", "locale"},
+      {"1000n.toLocaleString()", "locale"},
+      {"'a'.localeCompare('B')", "locale"},
+      {"globalThis['ev' + 'al']('1')", "not checked"},
+      {"new Function('return 1')", "not checked"},
+      {"(async () => {}).constructor('await 1')", "not checked"},
+      {"new WeakRef({})", "garbage"}};
+  for (const auto& [source, cause] : causes) {
+    EXPECT_THAT(Search(source).causes, Contains(HasSubstr(cause))) << source;
+  }
+}
+
+TEST(SyntaxTest, EvalSeesTheVariablesAroundIt) {
+  EXPECT_EQ(Transcribe(OneFile("const a = 7; console.log(eval('a'))")).output, "7\n");
+}
+
+TEST(SyntaxTest, NewerSyntaxIsAWarningOnlyInCode) {
+  for (const std::string code : {"process?.argv", "null ?? 1", "let a; a ||= 1", "class A { #a }",
+                                 "try {} catch {}", "(async function* () {})"}) {
+    EXPECT_THAT(Transcribe(OneFile(code), "node8").warnings, Contains(HasSubstr("does not have")))
+        << code;
+    EXPECT_THAT(Transcribe(OneFile(absl::StrCat("'", code, "' // ", code)), "node8").warnings,
+                IsEmpty())
+        << code;
+  }
+}
+
+// The grammar takes the second line of each for a part of the first.
+TEST(SyntaxTest, WhatOurParserCannotReadRunsAsItIsAndIsAGap) {
+  for (const char* source : {"const f = () => {}\n[...[2]].map((n) => console.log(n ** 2))",
+                             "let n = 1; n++\n(console.log(4), n) ** 2"}) {
+    EXPECT_EQ(Transcribe(OneFile(source)).output, "4\n");
+    EXPECT_THAT(Search(source).causes, ElementsAre(HasSubstr("cannot read app.js"))) << source;
+  }
+}
+
+TEST(SyntaxTest, ARewriteHidesNoSyntaxError) {
+  const auto subject = SubjectOf(OneFile("-2 ** 2"));
+  EXPECT_THAT(Explore(*subject, {}, [](const Order&) {}).status().message(),
+              StartsWith("app.js:1:"));
+}
+
+TEST(SyntaxTest, RewritesKeepLinesInPlace) {
+  const std::string source = R"js((async () => {
+    const end = Date.now() + // A comment.
+      1;
+    while (Date.now() <
+      end);
+    for await (const { a = 2 **
+      2 } of [{}]) try { throw {} } catch ({ b,
+      c }) { process
+      .argv[
+      'length'] **=
+      1 }
+    require('net');
+  })())js";
+  EXPECT_THAT(Transcribe(OneFile(source)).message, StartsWith("app.js:12: "));
+  EXPECT_THAT(Explore(*SubjectOf(OneFile(source)), {}, [](const Order&) {}).status().message(),
+              StartsWith("app.js:12: "));
+}
+
+TEST(SyntaxTest, AnExpressionOfAnyLengthIsSearched) {
+  std::string source = "const t = Date.now(); while (Date.now() - t < 2); let sum = 2 ** 2";
+  for (int term = 0; term < 50'000; ++term) source += "+1";
+  EXPECT_THAT(Search(source).causes, IsEmpty());
+}
+
+}  // namespace
+}  // namespace tickwise::engine

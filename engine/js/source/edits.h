@@ -1,0 +1,55 @@
+// Changes to the text of a source, each tied to a node of its syntax tree. They nest as the nodes
+// do, so the rewrites that make them need not know of each other. SourceFile applies them before it
+// compiles, on the thread that runs the script.
+
+#ifndef TICKWISE_ENGINE_JS_SOURCE_EDITS_H_
+#define TICKWISE_ENGINE_JS_SOURCE_EDITS_H_
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
+
+#include "base/syntax/syntax_tree.h"
+
+namespace tickwise::engine {
+
+// Leads from a place in an edited text back to the source. Lines are the same in both.
+class ColumnMap {
+ public:
+  int InSource(int line, int column) const;
+
+ private:
+  friend class Edits;
+
+  // From each line and column on, how many characters the edits have added to that line.
+  std::map<std::pair<int, int>, int> added_;
+};
+
+// No new text may hold a line break.
+class Edits {
+ public:
+  // Of two that wrap one node, the first is the outer.
+  void Wrap(const base::SyntaxNode& node, std::string before, std::string after = "");
+  void Replace(const base::SyntaxNode& token, std::string text);
+
+  bool empty() const { return edits_.empty(); }
+  // `source` is the text that the nodes view.
+  std::string Apply(std::string_view source, ColumnMap& columns) const;
+
+ private:
+  enum Part : char { kClosing, kOpening, kToken };
+  struct Edit {
+    size_t replaced;
+    std::string text;
+  };
+
+  // By place, then in the order in which the texts stand there.
+  std::map<std::tuple<const char*, Part, ptrdiff_t, ptrdiff_t>, Edit> edits_;
+};
+
+}  // namespace tickwise::engine
+
+#endif  // TICKWISE_ENGINE_JS_SOURCE_EDITS_H_

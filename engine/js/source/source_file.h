@@ -1,0 +1,52 @@
+// One file of JavaScript: its text, its bytecode after our rewrites, and what can be asked about
+// its syntax. Each is worked out once, and the text is parsed only if it may hold what is looked
+// for. Sources owns these, and the thread that runs the script uses them.
+
+#ifndef TICKWISE_ENGINE_JS_SOURCE_SOURCE_FILE_H_
+#define TICKWISE_ENGINE_JS_SOURCE_SOURCE_FILE_H_
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "base/syntax/syntax_tree.h"
+#include "engine/js/quickjs/bytecode.h"
+#include "engine/js/source/edits.h"
+
+namespace tickwise::engine {
+
+class SourceFile {
+ public:
+  struct Code : Bytecode {
+    std::string name;
+    // It may need rewrites that could not be made, since our parser cannot read it.
+    bool lacks_rewrites = false;
+  };
+
+  // The script knows the file as `name`, and the user as `shown_name`.
+  SourceFile(std::string name, std::string shown_name, std::string_view source);
+  // The tree views the text.
+  SourceFile(SourceFile&&) = delete;
+
+  // If `watching`, the code also watches for what V8 does otherwise, which only a search needs.
+  const Code& Compiled(CodeKind kind, bool watching);
+  // See source_features.h. Nothing if our parser cannot read the file.
+  std::optional<bool> Has(const std::string& feature);
+
+ private:
+  const base::SyntaxTree& Tree();
+  void Rewrite(CodeKind kind, bool watching, Code& code);
+
+  const std::string name_;
+  const std::string shown_name_;
+  std::string text_;
+  std::optional<base::SyntaxTree> tree_;
+  std::map<std::pair<CodeKind, bool>, Code> compiled_;
+  std::map<std::string, std::optional<bool>> features_;
+};
+
+}  // namespace tickwise::engine
+
+#endif  // TICKWISE_ENGINE_JS_SOURCE_SOURCE_FILE_H_
