@@ -181,6 +181,12 @@ JSValue SourceHas(ScriptGuest& guest, const NativeCall& call) {
   return has ? JS_NewBool(call.context, *has ? 1 : 0) : JS_UNDEFINED;
 }
 
+JSValue ColumnInSource(ScriptGuest& guest, const NativeCall& call) {
+  const SourceFile* file = guest.sources().FindCompiled(call.String(0));
+  return JS_NewInt32(
+      call.context, file == nullptr ? call.Int(2) : file->ColumnInSource(call.Int(1), call.Int(2)));
+}
+
 JSValue PromiseState(ScriptGuest& guest, const NativeCall& call) {
   const Local result(call.context, JS_PromiseResult(call.context, call[0]));
   return guest.Pack(
@@ -221,6 +227,7 @@ void BindCommon(JSContext* context, JSValue binding) {
   DefineNative<ScriptGuest, ResolvePath>(context, binding, "resolvePath");
   DefineNative<ScriptGuest, SyntaxErrorOf>(context, binding, "syntaxErrorOf");
   DefineNative<ScriptGuest, SourceHas>(context, binding, "sourceHas");
+  DefineNative<ScriptGuest, ColumnInSource>(context, binding, "columnInSource");
   DefineNative<ScriptGuest, LoadCommonJs>(context, binding, "loadCommonJs");
 }
 

@@ -41,6 +41,7 @@ export function syntaxErrorOf(path: string, asModule: boolean): string | undefin
 export function calledByLibrary(): boolean;
 /** Undefined if the source cannot be parsed. */
 export function sourceHas(name: string, feature: string): boolean | undefined;
+export function columnInSource(name: string, line: number, column: number): number;
 export function loadCommonJs(path: string): Function;
 
 // es_modules.cc

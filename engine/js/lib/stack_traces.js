@@ -2,6 +2,7 @@
 // frames. Errors that QuickJS throws itself keep its own kind, by which engine_errors.js knows them.
 'use strict';
 
+const { columnInSource } = require('binding');
 const { define } = require('properties');
 const { watchStack } = require('watched_properties');
 
@@ -10,6 +11,18 @@ const EngineError = Error;
 const { toString } = Error.prototype;
 const { isError } = /** @type {any} */ (Error);
 const SCRIPT_FRAME = /^ {4}at .* \((?!node:|native\)).*\)$/gm;
+const PLACE = / \((\/.*):(\d+):(\d+)\)$/;
+
+/**
+ * QuickJS counts the columns of a module's wrapper and of our rewrites too.
+ * @param {string} frame
+ */
+function withSourceColumn(frame) {
+  const place = PLACE.exec(frame);
+  if (place === null) return frame;
+  const [, file, line, column] = place;
+  return `${frame.slice(0, place.index)} (${file}:${line}:${columnInSource(file, +line, +column)})`;
+}
 
 /**
  * @param {object} error
@@ -30,7 +43,7 @@ function setStack(error, engineStack, above) {
   } catch {
     // A subclass may compute its name from fields that are not there yet.
   }
-  define(error, 'stack', [heading, ...kept.slice(0, limit)].join('\n'));
+  define(error, 'stack', [heading, ...kept.slice(0, limit).map(withSourceColumn)].join('\n'));
   watchStack(error);
 }
 

@@ -112,5 +112,22 @@ TEST(SyntaxTest, AnExpressionOfAnyLengthIsSearched) {
   EXPECT_THAT(Search(source).causes, IsEmpty());
 }
 
+TEST(SyntaxTest, AStackTraceHasTheUsersColumns) {
+  const auto column = [](const std::string& source, const std::string& name = "app.js") {
+    const std::string errors = Transcribe(OneFile(source, name)).errors;
+    const size_t end = errors.find(")", errors.find(name));
+    return errors.substr(0, end).substr(errors.rfind(':', end));
+  };
+  const std::string wait = "const é = Date.now(); while (Date.now() - é < 1); if (0) import('a');";
+  const std::string spaces(wait.size() - 2, ' ');
+  for (const std::string failure : {"throw new Error('x')", "null.x"}) {
+    const std::string plain = column("\n" + spaces + failure);
+    EXPECT_EQ(column(spaces + failure), plain);
+    EXPECT_EQ(column(spaces + failure, "app.mjs"), plain);
+    EXPECT_EQ(column(wait + failure), plain);
+    EXPECT_EQ(column("\n" + wait + failure), plain);
+  }
+}
+
 }  // namespace
 }  // namespace tickwise::engine

@@ -29,7 +29,7 @@ std::string DescribeError(JSContext* context, std::string_view source, const std
   JS_ToInt32(context, &line, error.Property("lineNumber").get());
   JS_ToInt32(context, &column, error.Property("columnNumber").get());
   std::string message(Text(context, error.get()).view());
-  if (line == 1) column -= static_cast<int>(PrefixOf(kind).size());
+  if (line == 1) column -= WrapperWidth(kind);
   const int lines = static_cast<int>(std::ranges::count(source, '\n')) + 1;
   if (line > lines) {
     // The parser has run into the end of our wrapper.
@@ -77,6 +77,8 @@ class Compiler {
 };
 
 }  // namespace
+
+int WrapperWidth(CodeKind kind) { return static_cast<int>(PrefixOf(kind).size()); }
 
 Bytecode Compile(std::string_view source, const std::string& file, CodeKind kind) {
   thread_local Compiler compiler;

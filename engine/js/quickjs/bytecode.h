@@ -29,6 +29,9 @@ struct Bytecode {
 // Runs nothing, and loads nothing that a module imports.
 Bytecode Compile(std::string_view source, const std::string& file, CodeKind kind);
 
+// How many columns Compile puts before the source's first line.
+int WrapperWidth(CodeKind kind);
+
 // The function, or the module, not yet resolved.
 JSValue ReadBytecode(JSContext* context, std::string_view bytes);
 

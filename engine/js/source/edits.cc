@@ -16,9 +16,10 @@ int Width(std::string_view text) {
 }  // namespace
 
 int ColumnMap::InSource(int line, int column) const {
-  const auto after = added_.upper_bound({line, column});
-  if (after == added_.begin() || std::prev(after)->first.first != line) return column;
-  return column - std::prev(after)->second;
+  const auto after = shifts_.upper_bound({line, column});
+  if (after == shifts_.begin() || std::prev(after)->first.first != line) return column;
+  const Shift& shift = std::prev(after)->second;
+  return std::max(shift.column, column - shift.added);
 }
 
 void Edits::Wrap(const base::SyntaxNode& node, std::string before, std::string after) {
@@ -41,6 +42,7 @@ std::string Edits::Apply(std::string_view source, ColumnMap& columns) const {
   for (const auto& [key, edit] : edits_) {
     std::string_view kept(source.data(), std::get<const char*>(key));
     absl::StrAppend(&result, kept, edit.text);
+    const std::string_view replaced = source.substr(kept.size(), edit.replaced);
     source.remove_prefix(kept.size() + edit.replaced);
 
     for (size_t end = 0; (end = kept.find('\n')) != kept.npos; kept.remove_prefix(end + 1)) {
@@ -48,9 +50,10 @@ std::string Edits::Apply(std::string_view source, ColumnMap& columns) const {
       column = 1;
       added = 0;
     }
-    column += Width(kept) + Width(edit.text);
-    added += Width(edit.text) - static_cast<int>(edit.replaced);
-    columns.added_[{line, column}] = added;
+    column += Width(kept);
+    const int added_before = std::exchange(added, added + Width(edit.text) - Width(replaced));
+    columns.shifts_[{line, column}] = {.column = column - added_before, .added = added};
+    column += Width(edit.text);
   }
   return result.append(source);
 }

@@ -24,8 +24,15 @@ class ColumnMap {
  private:
   friend class Edits;
 
-  // From each line and column on, how many characters the edits have added to that line.
-  std::map<std::pair<int, int>, int> added_;
+  struct Shift {
+    // Where the edit stands in the source.
+    int column;
+    // What it and the edits before it have added to the line.
+    int added;
+  };
+
+  // By the line and column at which each edit's text begins.
+  std::map<std::pair<int, int>, Shift> shifts_;
 };
 
 // No new text may hold a line break.

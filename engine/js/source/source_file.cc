@@ -1,5 +1,6 @@
 #include "engine/js/source/source_file.h"
 
+#include <algorithm>
 #include <cstddef>
 
 #include "base/text.h"
@@ -22,8 +23,10 @@ SourceFile::SourceFile(std::string name, std::string shown_name, std::string_vie
 const SourceFile::Code& SourceFile::Compiled(CodeKind kind, bool watching) {
   const auto [place, is_new] = compiled_.try_emplace({kind, watching});
   Code& code = place->second;
+  last_compiled_ = &code;
   if (!is_new) return code;
   code.name = name_;
+  code.wrapper_width = WrapperWidth(kind);
   // The text as it is goes first, since a rewrite could hide a syntax error or move it.
   static_cast<Bytecode&>(code) = Compile(text_, name_, kind);
   if (code.error) {
@@ -51,7 +54,9 @@ void SourceFile::Rewrite(CodeKind kind, bool watching, Code& code) {
   Bytecode rewritten = Compile(edits.Apply(text_, columns), name_, kind);
   // Then the two parsers disagree, as over some semicolons that are only implied.
   code.lacks_rewrites = rewritten.error.has_value();
-  if (!rewritten.error) code.bytes = std::move(rewritten.bytes);
+  if (rewritten.error) return;
+  code.bytes = std::move(rewritten.bytes);
+  code.columns = std::move(columns);
 }
 
 std::optional<bool> SourceFile::Has(const std::string& feature) {
@@ -60,6 +65,11 @@ std::optional<bool> SourceFile::Has(const std::string& feature) {
     place->second = Tree().is_exact() ? std::optional(HasFeature(Tree(), feature)) : std::nullopt;
   }
   return place->second;
+}
+
+int SourceFile::ColumnInSource(int line, int column) const {
+  if (line == 1) column -= last_compiled_->wrapper_width;
+  return last_compiled_->columns.InSource(line, std::max(column, 1));
 }
 
 const base::SyntaxTree& SourceFile::Tree() { return tree_ ? *tree_ : tree_.emplace(text_); }

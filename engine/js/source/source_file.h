@@ -23,6 +23,8 @@ class SourceFile {
     std::string name;
     // It may need rewrites that could not be made, since our parser cannot read it.
     bool lacks_rewrites = false;
+    int wrapper_width = 0;
+    ColumnMap columns;
   };
 
   // The script knows the file as `name`, and the user as `shown_name`.
@@ -34,6 +36,8 @@ class SourceFile {
   const Code& Compiled(CodeKind kind, bool watching);
   // See source_features.h. Nothing if our parser cannot read the file.
   std::optional<bool> Has(const std::string& feature);
+  // The user's column for one that QuickJS gives in the code that Compiled returned last.
+  int ColumnInSource(int line, int column) const;
 
  private:
   const base::SyntaxTree& Tree();
@@ -44,6 +48,7 @@ class SourceFile {
   std::string text_;
   std::optional<base::SyntaxTree> tree_;
   std::map<std::pair<CodeKind, bool>, Code> compiled_;
+  const Code* last_compiled_ = nullptr;
   std::map<std::string, std::optional<bool>> features_;
 };
 
