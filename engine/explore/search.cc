@@ -64,6 +64,8 @@ class Searcher {
     const RunResult run = subject_.Run(world, lines, limits_);
     if (run.reason == EndReason::kInvalidSource) return absl::InvalidArgumentError(run.message);
     if (run.reason == EndReason::kUnsupported) return absl::UnimplementedError(run.message);
+    // No path will get as far.
+    if (run.reason == EndReason::kInterrupted) result_.warnings = run.warnings;
     if (IsProcessEnd(run.reason) && !options_.max_stall) plain_order_ = lines.Finish(run.exit_code);
     if (plain_order_) {
       plain_order_->stall = std::chrono::ceil<Millis>(Micros(run.callbacks));

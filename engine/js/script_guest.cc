@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "absl/container/inlined_vector.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "engine/js/source/running_loops.h"
 
 namespace tickwise::engine {
 namespace {
@@ -15,6 +15,9 @@ namespace {
 constexpr int kReactionArguments = 5;
 constexpr int kReactionHandler = 2;
 constexpr int kReactionValue = 4;
+
+// QuickJS polls for an interruption after every 10,000 calls and jumps.
+constexpr int kPollsOfALongCallback = 10;
 
 // Its arguments are the function and its site.
 JSValue RunQueuedJob(JSContext* context, int /*count*/, JSValue* arguments) {
@@ -44,6 +47,7 @@ ScriptGuest::ScriptGuest(Realm& realm, Sources& sources, EventLoop& loop)
       realm.runtime(),
       [](JSRuntime*, void* opaque) {
         auto& guest = *static_cast<ScriptGuest*>(opaque);
+        ++guest.polls_in_callback_;
         guest.loop_.CheckLimits();
         return guest.MustUnwind() ? 1 : 0;
       },
@@ -51,20 +55,30 @@ ScriptGuest::ScriptGuest(Realm& realm, Sources& sources, EventLoop& loop)
   JS_SetHostPromiseRejectionTracker(
       realm.runtime(),
       [](JSContext* context, JSValue promise, JSValue reason, int handled, void*) {
-        if (!Of(context).MustUnwind()) Of(context).TrackRejection(promise, reason, handled != 0);
+        ScriptGuest& guest = Of(context);
+        if (guest.MustUnwind()) return guest.WarnOfLoop(reason);
+        guest.TrackRejection(promise, reason, handled != 0);
       },
       nullptr);
 }
 
 Outcome ScriptGuest::Run(const Event& event) {
   bool threw = false;
+  polls_in_callback_ = 0;
   if (event.kind == CallbackKind::kMicrotask) {
     if (loop_.searching()) WatchErrorOfNextJob(*this, realm_.jobs());
     threw = JS_ExecutePendingJob(realm_.runtime(), nullptr) < 0;
   } else {
     threw = Local(context(), Dispatch(event)).threw();
   }
-  if (MustUnwind()) return Outcome::kReturned;
+  if (MustUnwind()) {
+    WarnOfLoop(Local(context(), JS_GetException(context())).get());
+    // An async function turns the error into a rejection, which is here if it has a handler.
+    for (const JobQueue::Job* job = nullptr; (job = realm_.jobs().After(job)) != nullptr;) {
+      if (job->argument_count == kReactionArguments) WarnOfLoop(job->Argument(kReactionValue));
+    }
+    return Outcome::kReturned;
+  }
   if (threw) {
     const Local noted(context(), CallHook("noteThrow", {JS_GetException(context())}));
     if (MustUnwind()) return Outcome::kReturned;
@@ -74,6 +88,20 @@ Outcome ScriptGuest::Run(const Event& event) {
   const bool is_raised = event.kind == CallbackKind::kRejection &&
                          JS_ToBool(context(), CallHook("threwRejection")) > 0;
   return is_raised ? Outcome::kRaised : Outcome::kThrew;
+}
+
+// Only the error itself has the place, since QuickJS notes where a frame is only at its calls.
+void ScriptGuest::WarnOfLoop(JSValue thrown) {
+  if (loop_.result().reason != EndReason::kInterrupted ||
+      polls_in_callback_ < kPollsOfALongCallback || JS_IsError(context(), thrown) == 0) {
+    return;
+  }
+  const Local error(context(), JS_DupValue(context(), thrown));
+  if (Text(context(), error.Property("message").get()).view() != "interrupted") return;
+  const std::string loops =
+      DescribeRunningLoops(sources_, Text(context(), error.Property("stack").get()).view());
+  if (!loops.empty()) loop_.Warn(absl::StrCat("the time ran out in ", loops));
+  polls_in_callback_ = 0;
 }
 
 JSValue ScriptGuest::Dispatch(const Event& event) {
@@ -135,8 +163,9 @@ JSValue ScriptGuest::CallHook(const char* name, std::initializer_list<JSValue> a
 
 JSValue ScriptGuest::Load(const Sources::Code& code) {
   if (code.error) return Stop(EndReason::kInvalidSource, *code.error);
-  const Local noted(context(), CallHook("noteSource", {NewString(context(), code.name),
-                                                       JS_NewBool(context(), code.lacks_rewrites)}));
+  const Local noted(context(),
+                    CallHook("noteSource", {NewString(context(), code.name),
+                                            JS_NewBool(context(), code.lacks_rewrites)}));
   if (noted.threw()) return JS_EXCEPTION;
   return ReadBytecode(context(), code.bytes);
 }
@@ -145,15 +174,8 @@ Site ScriptGuest::RunningSite() const {
   JS_ThrowInternalError(context(), "site");
   const Local error(context(), JS_GetException(context()));
   const Text stack(context(), error.Property("stack").get());
-  // Each frame is "    at NAME (PATH:LINE:COLUMN)".
-  for (std::string_view frame : absl::StrSplit(stack.view(), '\n')) {
-    const size_t open = frame.find(" (/");
-    if (open == frame.npos) continue;
-    frame = frame.substr(open + 2, frame.rfind(':') - open - 2);
-    const size_t colon = frame.rfind(':');
-    int line = 0;
-    if (!absl::SimpleAtoi(frame.substr(colon + 1), &line)) continue;
-    const Site site = sources_.SiteOf(frame.substr(0, colon), line);
+  for (const std::string_view frame : absl::StrSplit(stack.view(), '\n')) {
+    const Site site = sources_.SiteOfFrame(frame);
     if (site != kNoSite) return site;
   }
   // Our library is carrying on with what the script began there.

@@ -85,6 +85,8 @@ class ScriptGuest : public Guest {
     std::string label;
   };
 
+  // Says where the script was, if `thrown` is what interrupted a long callback.
+  void WarnOfLoop(JSValue thrown);
   void TraceNewJobs();
   Site SiteOfFunction(JSValue function) const;
 
@@ -100,6 +102,7 @@ class ScriptGuest : public Guest {
   const bool traces_jobs_;
   std::deque<TracedJob> traced_jobs_;
   std::string job_label_;
+  int64_t polls_in_callback_ = 0;
 };
 
 // Adds `name` to `object`: a native function that gets the running guest and the call.

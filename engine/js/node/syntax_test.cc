@@ -129,5 +129,43 @@ TEST(SyntaxTest, AStackTraceHasTheUsersColumns) {
   }
 }
 
+TEST(SyntaxTest, AScriptThatSpendsItsTimeInALoopIsShownThatLoop) {
+  const std::map<std::string, std::string> loops = {
+      {"let done = false;\nsetTimeout(() => { done = true; });\nwhile (!done) {\n}", "app.js:3"},
+      {"console.log(1);\n\nwhile (true) {}", "app.js:3"},
+      {"\nfor (;;);", "app.js:2"},
+      {"for (let n = 0; n < 3; n++) {\n  setTimeout(() => {});\n}\nwhile (true) {}", "app.js:4"},
+      {"let n = 0;\nconst step = () => n++;\ndo {\n  step();\n} while (n);", "app.js:3"},
+      {"setTimeout(() => {\n  let n = 0;\n  for (;;)\n    n++;\n});", "app.js:3"},
+      {"(async () => {\n  let n = 1;\n  while (n);\n})();", "app.js:3"},
+      {"(async () => {\n  let n = await 1;\n  while (n);\n})().catch(() => {});", "app.js:3"},
+      {"let n = 1;\nsetTimeout(() => {\n  n = 0;\n});\nwhile (n > 0) n += 2;", "app.js:5"},
+      {"function spin(n) {\n  while (n);\n}\nfor (const n of [1]) spin(n);",
+       "app.js:2, within the loop at app.js:4"}};
+  for (const auto& [source, loop] : loops) {
+    int polls = 0;
+    const RunLimits limits{.interrupted = [&] { return ++polls > 20; }};
+    const auto is_shown = ElementsAre("the time ran out in the loop at " + loop);
+    EXPECT_THAT(Transcribe(OneFile(source), kDefaultProfile, {.limits = limits}).warnings, is_shown)
+        << source;
+    polls = 0;
+    EXPECT_THAT(Explore(*SubjectOf(OneFile(source)), {.limits = limits}, [](const Order&) {})->warnings,
+                is_shown)
+        << source;
+  }
+}
+
+TEST(SyntaxTest, NoLoopIsBlamedForRecursionOrForManyShortCallbacks) {
+  for (const char* source :
+       {"setInterval(() => { for (let n = 0; n < 5000; n++); })",
+        "const f = (n) => n < 2 ? n : f(n - 1) + f(n - 2);\nf(60);\nfor (const n of [1]);"}) {
+    int polls = 0;
+    const RunOptions options{.limits = {.interrupted = [&] { return ++polls > 20; }}};
+    const Transcript transcript = Transcribe(OneFile(source), kDefaultProfile, options);
+    EXPECT_EQ(transcript.reason, EndReason::kInterrupted);
+    EXPECT_THAT(transcript.warnings, IsEmpty()) << source;
+  }
+}
+
 }  // namespace
 }  // namespace tickwise::engine

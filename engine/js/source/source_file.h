@@ -39,8 +39,11 @@ class SourceFile {
   // The user's column for one that QuickJS gives in the code that Compiled returned last.
   int ColumnInSource(int line, int column) const;
 
- private:
+  std::string_view text() const { return text_; }
+  // Parses the text at the first call.
   const base::SyntaxTree& Tree();
+
+ private:
   void Rewrite(CodeKind kind, bool watching, Code& code);
 
   const std::string name_;

@@ -6,6 +6,7 @@
 #include "absl/crc/crc32c.h"
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "base/paths.h"
@@ -65,12 +66,27 @@ SourceFile* Sources::FindCompiled(const std::string& name) {
   return found == files_.end() ? nullptr : &found->second;
 }
 
+SourceFile* Sources::FindCompiled(Site site) {
+  return site == kNoSite ? nullptr : FindCompiled(paths_[(site >> kLineBits) - 1].first);
+}
+
 Site Sources::SiteOf(std::string_view path, int line) const {
   const auto found = std::ranges::lower_bound(
       paths_, path, {}, [](const auto& each) { return std::string_view(each.first); });
   if (found == paths_.end() || found->first != path) return kNoSite;
   return static_cast<Site>(found - paths_.begin() + 1) << kLineBits |
          std::min<Site>(line, kLastLine);
+}
+
+// A frame is "    at NAME (PATH:LINE:COLUMN)".
+Site Sources::SiteOfFrame(std::string_view frame) const {
+  const size_t open = frame.find(" (/");
+  if (open == frame.npos) return kNoSite;
+  frame = frame.substr(open + 2, frame.rfind(':') - open - 2);
+  const size_t colon = frame.rfind(':');
+  int line = 0;
+  if (!absl::SimpleAtoi(frame.substr(colon + 1), &line)) return kNoSite;
+  return SiteOf(frame.substr(0, colon), line);
 }
 
 SourceLocation Sources::Locate(Site site) const {

@@ -31,12 +31,15 @@ class Sources {
   const Code& Compiled(const std::string& name, std::string_view source, CodeKind kind);
   // Null if Compiled has not been asked for `name`.
   SourceFile* FindCompiled(const std::string& name);
+  SourceFile* FindCompiled(Site site);
 
   // Whether code from now on also watches for what V8 does otherwise, which only a search needs.
   void set_watching(bool watching) { watching_ = watching; }
 
   // kNoSite if `path` is not one of the files.
   Site SiteOf(std::string_view path, int line) const;
+  // The same for a line of one of QuickJS's stack traces.
+  Site SiteOfFrame(std::string_view frame) const;
   SourceLocation Locate(Site site) const;
   uint32_t Fingerprint() const;
 
