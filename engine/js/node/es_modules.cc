@@ -41,7 +41,7 @@ int FillExports(JSContext* context, JSModuleDef* module) {
   return 0;
 }
 
-JSModuleDef* LoadModule(JSContext* context, const char* name, void* /*opaque*/) {
+JSModuleDef* LoadModule(JSContext* context, const char* name) {
   ScriptGuest& guest = ScriptGuest::Of(context);
   Local description(context, guest.CallHook("describeModule", {NewString(context, name)}));
   if (description.threw()) return nullptr;
@@ -59,6 +59,11 @@ JSModuleDef* LoadModule(JSContext* context, const char* name, void* /*opaque*/) 
     const Local code(context, guest.Load(guest.sources().Compiled(
                                   name, Text(context, source.get()).view(), CodeKind::kModule)));
     if (code.threw()) return nullptr;
+    if (const auto& place = guest.sources().FindCompiled(name)->import_assertion()) {
+      const Local noted(context,
+                        guest.CallHook("noteImportAssertion", {NewString(context, *place)}));
+      if (noted.threw()) return nullptr;
+    }
     module = static_cast<JSModuleDef*>(JS_VALUE_GET_PTR(code.get()));
     const Local filled(context, guest.CallHook("fillImportMeta", {JS_GetImportMeta(context, module),
                                                                   NewString(context, name)}));
@@ -66,12 +71,20 @@ JSModuleDef* LoadModule(JSContext* context, const char* name, void* /*opaque*/) 
   return guest.modules()[name] = module;
 }
 
+// For the first `import` statement that names the module.
+JSModuleDef* ImportModule(JSContext* context, const char* name, void* /*opaque*/,
+                          JSValue attributes) {
+  const Local checked(context, ScriptGuest::Of(context).CallHook(
+                                   "checkImportAttributes",
+                                   {NewString(context, name), JS_DupValue(context, attributes)}));
+  return checked.threw() ? nullptr : LoadModule(context, name);
+}
+
 JSValue EvaluateModule(ScriptGuest& guest, const NativeCall& call) {
   const std::string name = call.String(0);
   const auto found = guest.modules().find(name);
-  JSModuleDef* module = found == guest.modules().end()
-                            ? LoadModule(call.context, name.c_str(), nullptr)
-                            : found->second;
+  JSModuleDef* module =
+      found == guest.modules().end() ? LoadModule(call.context, name.c_str()) : found->second;
   const JSValue value = JS_MKPTR(JS_TAG_MODULE, module);
   const Local promise(call.context,
                       module == nullptr || JS_ResolveModule(call.context, value) < 0
@@ -91,7 +104,8 @@ JSValue EvaluateModule(ScriptGuest& guest, const NativeCall& call) {
 }  // namespace
 
 void BindEsModules(JSContext* context, JSValue binding) {
-  JS_SetModuleLoaderFunc(JS_GetRuntime(context), ResolveModuleName, LoadModule, nullptr);
+  JS_SetModuleLoaderFunc2(JS_GetRuntime(context), ResolveModuleName, ImportModule, nullptr,
+                          nullptr);
   DefineNative<ScriptGuest, EvaluateModule>(context, binding, "evaluateModule");
 }
 

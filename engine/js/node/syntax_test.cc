@@ -149,8 +149,9 @@ TEST(SyntaxTest, AScriptThatSpendsItsTimeInALoopIsShownThatLoop) {
     EXPECT_THAT(Transcribe(OneFile(source), kDefaultProfile, {.limits = limits}).warnings, is_shown)
         << source;
     polls = 0;
-    EXPECT_THAT(Explore(*SubjectOf(OneFile(source)), {.limits = limits}, [](const Order&) {})->warnings,
-                is_shown)
+    EXPECT_THAT(
+        Explore(*SubjectOf(OneFile(source)), {.limits = limits}, [](const Order&) {})->warnings,
+        is_shown)
         << source;
   }
 }
@@ -165,6 +166,29 @@ TEST(SyntaxTest, NoLoopIsBlamedForRecursionOrForManyShortCallbacks) {
     EXPECT_EQ(transcript.reason, EndReason::kInterrupted);
     EXPECT_THAT(transcript.warnings, IsEmpty()) << source;
   }
+}
+
+// As real Node 12 to 26 take each.
+TEST(SyntaxTest, AProfileHasTheImportKeywordsOfItsNode) {
+  const auto run = [](const std::string& clause, const std::string& profile) {
+    const std::string source =
+        absl::StrCat("const text = 'a \"b\" assert {';\nimport a from './a.json' ", clause,
+                     "\nexport { default } from './a.json' ", clause, "\nconsole.log(a.n, text);");
+    return Transcribe(
+        {.files = {{"app.mjs", source}, {"a.json", R"({"n": 1})"}}, .entry = "app.mjs"}, profile);
+  };
+  for (const char* profile : {"node16", "node18", "node20"}) {
+    const Transcript transcript = run("assert { type: 'json' }", profile);
+    EXPECT_EQ(transcript.output, "1 a \"b\" assert {\n") << profile;
+    EXPECT_THAT(transcript.warnings, IsEmpty()) << profile;
+  }
+  for (const char* profile : {"node12", "node14", "node22", "node26"}) {
+    EXPECT_THAT(run("assert { type: 'json' }", profile).message,
+                StartsWith("app.mjs:2: SyntaxError"));
+  }
+  EXPECT_THAT(run("with { type: 'json' }", "node18").warnings, ElementsAre(HasSubstr("with")));
+  EXPECT_THAT(run("with { type: 'json' }", "node22").warnings, IsEmpty());
+  EXPECT_THAT(run("", "node22").warnings, ElementsAre(HasSubstr("type: 'json'")));
 }
 
 }  // namespace

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "base/syntax/mentions.h"
 #include "base/text.h"
 #include "engine/js/source/rewrites.h"
 #include "engine/js/source/source_features.h"
@@ -29,12 +32,38 @@ const SourceFile::Code& SourceFile::Compiled(CodeKind kind, bool watching) {
   code.wrapper_width = WrapperWidth(kind);
   // The text as it is goes first, since a rewrite could hide a syntax error or move it.
   static_cast<Bytecode&>(code) = Compile(text_, name_, kind);
+  if (kind == CodeKind::kModule && code.error) AcceptImportAssertions(code);
   if (code.error) {
     code.error->replace(0, name_.size(), shown_name_);
   } else {
     Rewrite(kind, watching, code);
   }
   return code;
+}
+
+// Neither parser knows the older keyword. A mention of it is one if replacing it gets QuickJS
+// further.
+void SourceFile::AcceptImportAssertions(Bytecode& compiled) {
+  constexpr std::string_view kOld = "assert";
+  constexpr std::string_view kNew = "with  ";
+  // Each try compiles the source again.
+  int tries_left = 200;
+  base::Mentions(text_, {kOld}, [&](const base::Mention& word) {
+    const std::string_view before = absl::StripTrailingAsciiWhitespace(word.before);
+    if (!word.MayPrecede("{") || !(before.ends_with('\'') || before.ends_with('"'))) return false;
+    char* const place = text_.data() + word.before.size();
+    std::ranges::copy(kNew, place);
+    Bytecode attempt = Compile(text_, name_, CodeKind::kModule);
+    if (attempt.error == compiled.error) {
+      std::ranges::copy(kOld, place);
+    } else {
+      if (!import_assertion_) {
+        import_assertion_ = absl::StrCat(shown_name_, ":", std::ranges::count(before, '\n') + 1);
+      }
+      compiled = std::move(attempt);
+    }
+    return !compiled.error || --tries_left == 0;
+  });
 }
 
 void SourceFile::Rewrite(CodeKind kind, bool watching, Code& code) {

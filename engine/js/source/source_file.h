@@ -39,16 +39,21 @@ class SourceFile {
   // The user's column for one that QuickJS gives in the code that Compiled returned last.
   int ColumnInSource(int line, int column) const;
 
+  // If the module says `import ... assert {}`, which has become `with {}`, the first such place.
+  const std::optional<std::string>& import_assertion() const { return import_assertion_; }
+
   std::string_view text() const { return text_; }
   // Parses the text at the first call.
   const base::SyntaxTree& Tree();
 
  private:
+  void AcceptImportAssertions(Bytecode& compiled);
   void Rewrite(CodeKind kind, bool watching, Code& code);
 
   const std::string name_;
   const std::string shown_name_;
   std::string text_;
+  std::optional<std::string> import_assertion_;
   std::optional<base::SyntaxTree> tree_;
   std::map<std::pair<CodeKind, bool>, Code> compiled_;
   const Code* last_compiled_ = nullptr;

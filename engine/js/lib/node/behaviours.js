@@ -70,6 +70,9 @@ const NODE_8 = {
   detectsModuleSyntax: false,
   requiresEsModules: false,
   hasImportMetaPaths: false,
+  /** The keywords of `import ... assert {}` and `import ... with {}`. */
+  acceptsImportAssert: false,
+  acceptsImportWith: false,
   /** Pool jobs that import() takes to read a file. */
   importPoolJobs: 4,
   /** Microtasks before import() evaluates a module, and between that and its result. */
@@ -131,6 +134,7 @@ const CHANGES = {
       btoa timers/promises assert/strict util/types path/posix Promise.any MessageEvent`,
     addsLanguage: 'logicalAssignment at hasOwn replaceAll AggregateError',
     rejectionIsFatal: true,
+    acceptsImportAssert: true,
     importJobs: [20, 10],
     mainModuleFailureJobs: 8,
   },
@@ -152,6 +156,7 @@ const CHANGES = {
     detectsModuleSyntax: true,
     requiresEsModules: true,
     hasImportMetaPaths: true,
+    acceptsImportWith: true,
     importJobs: [16, 5],
     mainModuleFailureJobs: 3,
   },
@@ -160,6 +165,7 @@ const CHANGES = {
     adds: `Iterator navigator timers.promises Promise.withResolvers Array.fromAsync Object.groupBy
       Map.groupBy WebSocket ${SET_METHODS}`,
     commonJsImportMovesMain: false,
+    acceptsImportAssert: false,
     importPoolJobs: 0,
     importJobs: [8, 6],
     mainModuleFailureJobs: 4,

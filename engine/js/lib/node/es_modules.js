@@ -174,8 +174,31 @@ function importModule(specifier, parent) {
   });
 }
 
+let hasImportAssertions = false;
+
 const hooks = {
   resolveImport,
+
+  /** @param {string} place Of an `import ... assert`. */
+  noteImportAssertion(place) {
+    hasImportAssertions = true;
+    if (!behaviours.acceptsImportAssert)
+      binding.invalidSource(
+        `${place}: SyntaxError: ${binding.profile} has no \`import ... assert\``,
+      );
+  },
+
+  /**
+   * @param {string} name
+   * @param {Record<string, string>} [attributes]
+   */
+  checkImportAttributes(name, attributes) {
+    if (attributes && !hasImportAssertions && !behaviours.acceptsImportWith)
+      binding.warn(`the script uses \`import ... with\`, which ${binding.profile} may not have`);
+    const { type, ...others } = attributes ?? {};
+    if (type !== (name.endsWith('.json') ? 'json' : undefined) || Object.keys(others).length > 0)
+      binding.warn("Node needs { type: 'json' } on the import of a JSON file, and on no other");
+  },
 
   /**
    * @param {string} name
