@@ -7,12 +7,14 @@ package(default_visibility = ["//cli:__pkg__"])
 cc_folder(
     name = "hunt",
     exclude = ["known_flaky_test.cc"],
-    test_deps = ["@env//:json"],
+    test_deps = [
+        "@env//:json",
+        "@env//:pugixml",
+    ],
     deps = [
         "//base",
         "//runtimes/hunt:findings",
         "@env//:absl",
-        "@env//:pugixml",
     ],
 )
 

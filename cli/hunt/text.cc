@@ -8,11 +8,7 @@ namespace tickwise::cli {
 
 std::string HuntText(const hunt::Findings& findings) {
   std::string text;
-  for (const HuntEntry& entry : HuntEntries(findings)) {
-    absl::StrAppend(&text, VerdictLabel(entry.verdict), "  ", TestHeading(entry.test), "\n  ",
-                    entry.message, "\n  ", entry.reason, "\n");
-    if (!entry.command.empty()) absl::StrAppend(&text, "  ", entry.command, "\n");
-  }
+  for (const HuntEntry& entry : HuntEntries(findings)) text += EntryText(entry);
   for (const std::string& note : HuntNotes(findings)) absl::StrAppend(&text, note, "\n");
   return absl::StrCat(text, HuntSummary(findings), "\n");
 }

@@ -131,6 +131,14 @@ std::string TestHeading(const hunt::Test& test) {
   return PlainText(heading);
 }
 
+std::string EntryText(const HuntEntry& entry) {
+  std::string text = absl::StrCat(VerdictLabel(entry.verdict), "  ", TestHeading(entry.test), "\n");
+  for (const std::string& line : {entry.message, entry.reason, entry.command}) {
+    if (!line.empty()) absl::StrAppend(&text, "  ", line, "\n");
+  }
+  return text;
+}
+
 const std::string& TestName(const hunt::Test& test) {
   return test.name.empty() ? test.file : test.name;
 }
@@ -174,9 +182,7 @@ std::string ReplayCommand(const hunt::Findings& findings, const hunt::Flake& fla
 }
 
 std::string PlainText(std::string_view bytes) {
-  std::string text =
-      absl::StrReplaceAll(base::Printable(base::ToUtf8(bytes)),
-                          {{"\xef\xbf\xbe", "\\ufffe"}, {"\xef\xbf\xbf", "\\uffff"}});
+  std::string text = base::Printable(base::ToUtf8(bytes));
   // U+0080 to U+009F are control characters too.
   for (size_t at = text.find('\xc2'); at != std::string::npos; at = text.find('\xc2', at + 1)) {
     const auto code = static_cast<unsigned char>(text[at + 1]);

@@ -1,5 +1,5 @@
 // What the reports of `tickwise hunt` say, apart from their layout, so that all say the same. The
-// writers call these, on any thread. Every result is printable UTF-8 on one line.
+// writers call these, on any thread. Unless noted, a result is one line of printable UTF-8.
 #ifndef TICKWISE_CLI_HUNT_WORDING_H_
 #define TICKWISE_CLI_HUNT_WORDING_H_
 
@@ -32,6 +32,9 @@ std::string_view VerdictLabel(HuntEntry::Verdict verdict);
 // `test/job.test.js:8  "job finishes"`, without the parts that the test lacks.
 std::string TestHeading(const hunt::Test& test);
 
+// The entry as the terminal shows it, on several lines.
+std::string EntryText(const HuntEntry& entry);
+
 // The name of a test, or of its file if the file as a whole is meant. Not made printable.
 const std::string& TestName(const hunt::Test& test);
 
@@ -44,7 +47,7 @@ std::string HuntSummary(const hunt::Findings& findings);
 // For a shell: "tickwise exec --token ... -- npm test".
 std::string ReplayCommand(const hunt::Findings& findings, const hunt::Flake& flake);
 
-// Spells out what a terminal would obey, and what XML cannot hold.
+// Spells out what a terminal would obey.
 std::string PlainText(std::string_view bytes);
 
 }  // namespace tickwise::cli
