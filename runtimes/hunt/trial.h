@@ -1,0 +1,54 @@
+// A trial asks whether one test fails with some delays. Runs are dear, so the search, on its one
+// thread, packs the trials of many tests into few runs.
+
+#ifndef TICKWISE_RUNTIMES_HUNT_TRIAL_H_
+#define TICKWISE_RUNTIMES_HUNT_TRIAL_H_
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "runtimes/hunt/point.h"
+#include "runtimes/hunt/runner.h"
+
+namespace tickwise::hunt {
+
+// What a trial asks of the run that it is in.
+struct Setting {
+  // Every test file runs, and not only the test's own.
+  bool whole_command = false;
+  // Other tests may have delays of their own.
+  bool mixed = false;
+  // No other run goes on at the same time.
+  bool exclusive = false;
+
+  bool operator==(const Setting&) const = default;
+};
+
+struct Trial {
+  TestKey test;
+  Delays delays;
+  Setting setting;
+  // It can wait until no other work is left, when more trials can share its run.
+  bool patient = false;
+
+  bool answered = false;
+  // Nothing if the test did not run.
+  std::optional<TestResult> result = std::nullopt;
+};
+
+struct PackedRun {
+  Setting setting;
+  Delays delays = {};
+  std::set<std::string> files = {};
+  std::vector<Trial*> trials = {};
+};
+
+// A run has at most one trial of a test. Trials that do not mix share one if their delays are
+// equal.
+std::vector<PackedRun> Pack(const std::vector<Trial*>& trials);
+
+}  // namespace tickwise::hunt
+
+#endif  // TICKWISE_RUNTIMES_HUNT_TRIAL_H_
