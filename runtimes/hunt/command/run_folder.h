@@ -1,0 +1,35 @@
+// The private folder of one run: the preload, the plan that it reads, and the log that it writes
+// (preload/plan.cjs). `CommandRunner` and `Exec` make one for each run, on any thread.
+
+#ifndef TICKWISE_RUNTIMES_HUNT_COMMAND_RUN_FOLDER_H_
+#define TICKWISE_RUNTIMES_HUNT_COMMAND_RUN_FOLDER_H_
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "base/scratch_folder.h"
+#include "runtimes/hunt/runner.h"
+
+namespace tickwise::hunt {
+
+class RunFolder {
+ public:
+  static absl::StatusOr<RunFolder> Create(const RunRequest& request);
+
+  // What makes a Node load the preload.
+  std::string NodeOptions() const;
+
+  uintmax_t LogSize() const;
+  std::string ReadLog() const;
+
+ private:
+  explicit RunFolder(base::ScratchFolder folder) : folder_(std::move(folder)) {}
+
+  base::ScratchFolder folder_;
+};
+
+}  // namespace tickwise::hunt
+
+#endif  // TICKWISE_RUNTIMES_HUNT_COMMAND_RUN_FOLDER_H_
