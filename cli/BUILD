@@ -9,6 +9,7 @@ cc_folder(
     exclude = ["main.cc"],
     deps = [
         "//base",
+        "//cli/hunt",
         "//cli/view",
         "//clients/cpp:client",
         "//clients/cpp/files",
@@ -20,6 +21,8 @@ cc_folder(
         "//proto:event",
         "//proto:order_service",
         "//runtimes",
+        "//runtimes/hunt",
+        "//runtimes/hunt/command",
         "//service:server",
         "@env//:absl",
         "@env//:cli11",

@@ -8,6 +8,8 @@
 namespace tickwise::cli {
 
 // Each is defined in NAME_command.cc.
+std::unique_ptr<Command> MakeHuntCommand();
+std::unique_ptr<Command> MakeExecCommand();
 std::unique_ptr<Command> MakeRunCommand();
 std::unique_ptr<Command> MakeExploreCommand();
 std::unique_ptr<Command> MakeCheckCommand();

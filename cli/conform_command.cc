@@ -1,8 +1,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 #include <iostream>
 #include <memory>
 #include <optional>
@@ -21,6 +19,7 @@
 #include "cli/commands.h"
 #include "cli/conform_flags.h"
 #include "cli/connection.h"
+#include "cli/interruption.h"
 #include "cli/presentation.h"
 #include "conformance/reports/reports.h"
 #include "conformance/runner/generated.h"
@@ -37,18 +36,6 @@
 
 namespace tickwise::cli {
 namespace {
-
-std::atomic<bool> interrupt_requested = false;
-
-bool Interrupted() { return interrupt_requested; }
-
-// The first signal lets the run write its report, and a second of its kind ends the process.
-void CatchInterrupts() {
-  struct sigaction action{};
-  action.sa_handler = [](int) { interrupt_requested = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-}
 
 constexpr const char* kEraseLine = "\r\033[K";
 
@@ -89,7 +76,7 @@ class ConformCommand final : public Command {
       if (path.empty() || path == "-") continue;
       RETURN_IF_ERROR(base::WriteFile(path, ""));
     }
-    CatchInterrupts();
+    CatchInterruptions(SecondSignal::kEndsProcess);
     conformance::Report report =
         conformance::RunCases(conformance::TakeShard(*std::move(cases), shard), testees, Options());
     EraseProgressBar();
@@ -213,7 +200,7 @@ class ConformCommand final : public Command {
     ASSIGN_OR_RETURN(std::vector<conformance::Case> cases,
                      conformance::LoadCasesToRecord(flags_.tables, profiles_));
     ASSIGN_OR_RETURN(const std::vector<conformance::Contender> contenders, Contenders());
-    CatchInterrupts();
+    CatchInterruptions(SecondSignal::kEndsProcess);
     const absl::StatusOr<std::vector<std::string>> notes =
         conformance::RecordCases(cases, contenders, Options());
     EraseProgressBar();

@@ -30,10 +30,12 @@ int main(int argc, char** argv) {
   const tickwise::cli::ProgramSyntax program = {
       .name = "tickwise",
       .summary =
-          "Runs scripts on an event loop with Node's exact scheduling, and lists every "
-          "order that they can print.",
+          "Finds flaky tests on real Node. Runs scripts on an event loop with Node's exact "
+          "scheduling, and lists every order that they can print.",
       .version = "0.1.0",
       .notes = R"(Examples:
+  tickwise hunt -- npm test                        find flaky tests, and what fails each
+  tickwise exec -- npm test                        run them with no waiting
   tickwise run app.js --trace                      show each callback's time and phase
   tickwise explore app.js                          list every order that Node can print
   node app.js | tickwise check app.js --observed - judge an output
@@ -46,6 +48,7 @@ int main(int argc, char** argv) {
   };
   // In the order of --help.
   const std::array commands = {
+      tickwise::cli::MakeHuntCommand(),     tickwise::cli::MakeExecCommand(),
       tickwise::cli::MakeRunCommand(),      tickwise::cli::MakeExploreCommand(),
       tickwise::cli::MakeCheckCommand(),    tickwise::cli::MakeDiffCommand(),
       tickwise::cli::MakeReplayCommand(),   tickwise::cli::MakeViewCommand(),

@@ -17,6 +17,7 @@ exports_files(
     ],
     data = [
         "command_test_case.py",
+        "steered_test_case.py",
         test,
         "//cli:tickwise",
         "//examples",

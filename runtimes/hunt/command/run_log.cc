@@ -126,8 +126,8 @@ std::vector<std::string> PlainLines(std::string_view output) {
   static const std::regex colour("\x1b\\[[0-9;]*m");
   std::vector<std::string> lines;
   for (const std::string_view line : absl::StrSplit(output, '\n', absl::SkipWhitespace())) {
-    std::string text = base::ToUtf8(absl::StripAsciiWhitespace(line), kLongestMessage);
-    lines.push_back(text.contains('\x1b') ? std::regex_replace(text, colour, "") : std::move(text));
+    const std::string text = base::ToUtf8(absl::StripAsciiWhitespace(line), kLongestMessage);
+    lines.push_back(std::regex_replace(text, colour, ""));
   }
   return lines;
 }
