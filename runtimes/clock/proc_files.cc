@@ -30,7 +30,7 @@ std::string_view ProcFile::Read() {
   static const long spare_descriptors = sysconf(_SC_OPEN_MAX) / 2;
   if (fd_ < 0) fd_ = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
   if (fd_ < 0) return {};
-  if (buffer_.empty()) buffer_.resize(256);
+  if (buffer_.empty()) buffer_.resize(512);
   ssize_t size = 0;
   while ((size = pread(fd_, buffer_.data(), buffer_.size(), 0)) == std::ssize(buffer_)) {
     buffer_.resize(4 * buffer_.size());
@@ -50,11 +50,11 @@ std::vector<pid_t> ThreadsOf(pid_t pid) {
   return threads;
 }
 
-char StateOf(pid_t pid, pid_t thread) {
-  ProcFile file(pid, thread, "stat");
-  const std::string_view text = file.Read();
-  const size_t name_end = text.rfind(')');
-  return name_end == std::string_view::npos ? 'X' : text[name_end + 2];
+char StateOf(pid_t pid, pid_t thread) { return StateIn(ProcFile(pid, thread, "stat").Read()); }
+
+char StateIn(std::string_view status) {
+  const size_t name_end = status.rfind(')');
+  return name_end == std::string_view::npos ? 'X' : status[name_end + 2];
 }
 
 std::optional<Nanos> CpuTimeOf(pid_t pid) {

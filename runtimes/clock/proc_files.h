@@ -37,6 +37,8 @@ std::vector<pid_t> ThreadsOf(pid_t pid);
 
 // The letter that `ps` shows, or X if the thread is gone.
 char StateOf(pid_t pid, pid_t thread);
+// The same from its file "stat".
+char StateIn(std::string_view status);
 
 // Of all its threads, to the nanosecond once they have stopped running. Nothing if it is gone.
 std::optional<Nanos> CpuTimeOf(pid_t pid);

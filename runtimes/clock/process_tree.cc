@@ -1,7 +1,5 @@
 #include "runtimes/clock/process_tree.h"
 
-#include <sys/syscall.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <string>
@@ -12,28 +10,25 @@
 namespace tickwise::shared_clock {
 namespace {
 
-// `call` is the thread's file "syscall". Unlike its state, that says "running" of a thread that was
-// preempted on its way to sleep.
-bool SaysRunning(std::string_view call) { return call.starts_with('r'); }
-
-// Returns false if the thread works, or waits for the disk. Adds it unless it has ended.
-bool AddIfAsleep(ThreadId id, std::string_view call, std::vector<Sleeper>& sleepers) {
-  if (SaysRunning(call)) return false;
-  Sleeper sleeper{.id = id};
-  if (!call.empty()) {
-    std::string text(call);
+// Returns false if the thread can run, or waits for the disk. Adds it unless it has ended.
+//
+// It takes both files, in this order. The state says S of a thread that was preempted on its way to
+// sleep, and the call is shown of one whose waking is on its way to another CPU.
+bool AddIfAsleep(ThreadId id, ProcFile& status, ProcFile& call, std::vector<Sleeper>& sleepers) {
+  const char state = StateIn(status.Read());
+  if (state == 'X') return true;
+  if (state != 'S' && state != 'T' && state != 'Z') return false;
+  std::string text(call.Read());
+  if (text.starts_with("running")) return false;
+  if (state == 'Z') return true;
+  Sleeper& sleeper = sleepers.emplace_back(Sleeper{.id = id});
+  if (state == 'T') {
+    sleeper.call = Sleeper::kStopped;
+  } else if (!text.empty()) {
     char* rest = text.data();
     sleeper.call = std::strtol(rest, &rest, 10);
     for (uint64_t& argument : sleeper.arguments) argument = std::strtoull(rest, &rest, 16);
   }
-  // Nearly all are in one of these, which do not wait for the disk.
-  if (sleeper.call != SYS_futex && sleeper.call != SYS_epoll_pwait) {
-    const char state = StateOf(id.pid, id.thread);
-    if (state == 'Z' || state == 'X') return true;
-    if (state != 'S' && state != 'T') return false;
-    if (state == 'T') sleeper.call = Sleeper::kStopped;
-  }
-  sleepers.push_back(sleeper);
   return true;
 }
 
@@ -113,7 +108,7 @@ std::optional<Survey> ProcessTree::LookAtEach(const std::set<ThreadId>& may_run)
   for (auto& [pid, process] : processes_) {
     for (auto& [thread, files] : process.threads) {
       const ThreadId id{pid, thread};
-      if (AddIfAsleep(id, files.call.Read(), survey.sleepers)) continue;
+      if (AddIfAsleep(id, files.status, files.call, survey.sleepers)) continue;
       if (!may_run.contains(id)) {
         last_busy_ = id;
         return std::nullopt;
@@ -128,7 +123,7 @@ bool ProcessTree::LastBusyStillRuns() {
   const auto process = processes_.find(last_busy_.pid);
   if (process == processes_.end()) return false;
   const auto thread = process->second.threads.find(last_busy_.thread);
-  return thread != process->second.threads.end() && SaysRunning(thread->second.call.Read());
+  return thread != process->second.threads.end() && StateIn(thread->second.status.Read()) == 'R';
 }
 
 }  // namespace tickwise::shared_clock

@@ -65,8 +65,11 @@ class ProcessTree {
  private:
   struct ThreadFiles {
     explicit ThreadFiles(ThreadId id)
-        : call(id.pid, id.thread, "syscall"), children(id.pid, id.thread, "children") {}
+        : status(id.pid, id.thread, "stat"),
+          call(id.pid, id.thread, "syscall"),
+          children(id.pid, id.thread, "children") {}
 
+    ProcFile status;
     ProcFile call;
     ProcFile children;
   };

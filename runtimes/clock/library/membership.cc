@@ -72,7 +72,22 @@ void AddNodeOptions(const char* ours) {
 }
 
 // glibc gives constructors the arguments of main.
-[[gnu::constructor]] void Join(int count, char** arguments) {
+[[gnu::constructor]] void BeforeMain(int count, char** arguments) {
+  Join();
+  if (membership.clock == nullptr) return;
+  if (OnClock()) {
+    membership.debuggable = IsForDebugger({arguments, static_cast<size_t>(count)});
+    AddNodeOptions(Clock().node_options.data());
+  }
+  StandIfStartedLate();
+}
+
+}  // namespace
+
+void Join() {
+  static constinit bool tried = false;
+  if (tried) return;
+  tried = true;
   Dl_info library;
   if (dladdr(&membership, &library) == 0) return;
   SharedClock* const clock = MapClock(library.dli_fname);
@@ -80,15 +95,10 @@ void AddNodeOptions(const char* ours) {
   membership.clock = clock;
   membership.library_path = library.dli_fname;
   ++clock->processes;
-  if (node::Start != nullptr) {
-    membership.debuggable = IsForDebugger({arguments, static_cast<size_t>(count)});
-    AddNodeOptions(clock->node_options.data());
-    PrepareToWait();
-    membership.on_clock = true;
-    ++clock->nodes;
-  }
-  StandIfStartedLate();
+  if (node::Start == nullptr) return;
+  PrepareToWait();
+  membership.on_clock = true;
+  ++clock->nodes;
 }
 
-}  // namespace
 }  // namespace tickwise::shared_clock

@@ -18,6 +18,10 @@ struct Membership {
 
 extern constinit Membership membership;
 
+// Only the first call does anything. The hooks for clocks make it too, since a Node that is a
+// shared library reads its time origin before our constructor runs.
+void Join();
+
 inline bool OnClock() { return membership.on_clock; }
 // Requires a run.
 inline SharedClock& Clock() { return *membership.clock; }

@@ -70,6 +70,7 @@ int clock_getres(clockid_t clock, timespec* resolution) noexcept {
 }
 
 int clock_gettime(clockid_t clock, timespec* time) noexcept {
+  Join();
   if (!OnClock()) return TICKWISE_REAL(clock_gettime)(clock, time);
   switch (clock) {
     case CLOCK_MONOTONIC_COARSE:
@@ -89,6 +90,7 @@ int clock_gettime(clockid_t clock, timespec* time) noexcept {
 }
 
 int gettimeofday(timeval* time, __timezone_ptr_t zone) noexcept {
+  Join();
   if (!OnClock()) return TICKWISE_REAL(gettimeofday)(time, zone);
   const timespec exact = ToTimespec(Read(ScriptClock::kDate));
   *time = {exact.tv_sec, exact.tv_nsec / 1000};

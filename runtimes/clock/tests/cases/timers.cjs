@@ -6,6 +6,8 @@ const { setTimeout: sleep } = require('timers/promises');
 const { check, compute, control, measure } = require('../helpers.cjs');
 
 check(async () => {
+  assert.ok(performance.now() < 1 && process.uptime() < 0.001);
+  assert.equal(Math.floor(performance.timeOrigin), Date.now());
   for (const ms of [1, 7, 600_000]) {
     const start = performance.now();
     assert.equal(await measure(() => sleep(ms)), ms);
