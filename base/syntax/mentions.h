@@ -8,6 +8,7 @@
 #include <cstring>
 #include <initializer_list>
 #include <string_view>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 
@@ -20,15 +21,17 @@ struct Mention {
            (!after.empty() && !absl::ascii_isascii(after[0]));
   }
 
+  std::string_view word;
   // All the text on either side. `after` begins past any spaces.
   std::string_view before;
   std::string_view after;
 };
 
-// Whether `matches` holds for a place where one of `words` stands, and not within a longer word.
+// The places where one of `words` stands, not within a longer word, and `matches`; word by word.
 template <typename Predicate>
-bool Mentions(std::string_view text, std::initializer_list<std::string_view> words,
-              Predicate matches) {
+std::vector<size_t> FindMentions(std::string_view text,
+                                 std::initializer_list<std::string_view> words, Predicate matches) {
+  std::vector<size_t> offsets;
   const auto joins = [](char a, char b) {
     return absl::ascii_isalpha(a) && absl::ascii_isalpha(b);
   };
@@ -39,14 +42,16 @@ bool Mentions(std::string_view text, std::initializer_list<std::string_view> wor
       rest = text.substr(before.size() + word.size());
       if (!before.empty() && joins(before.back(), word.front())) continue;
       if (!rest.empty() && joins(word.back(), rest.front())) continue;
-      if (matches(Mention{before, absl::StripLeadingAsciiWhitespace(rest)})) return true;
+      if (matches(Mention{word, before, absl::StripLeadingAsciiWhitespace(rest)})) {
+        offsets.push_back(before.size());
+      }
     }
   }
-  return false;
+  return offsets;
 }
 
 inline bool Mentions(std::string_view text, std::initializer_list<std::string_view> words) {
-  return Mentions(text, words, [](const Mention&) { return true; });
+  return !FindMentions(text, words, [](const Mention&) { return true; }).empty();
 }
 
 }  // namespace tickwise::base

@@ -1,7 +1,9 @@
 #include "clients/cpp/files/collect_script.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
+#include <iterator>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <string_view>
@@ -29,31 +31,53 @@ const std::initializer_list<std::string_view> kReadCalls = {
     "readFile", "readFileSync", "open",       "openSync", "stat",
     "statSync", "access",       "accessSync", "exists",   "existsSync"};
 
-// The start of `source` that may name files. Parsing is slow, and most large sources name their
-// files at the top or not at all.
-std::string_view PartThatNamesFiles(std::string_view source) {
-  constexpr size_t kLongestPathExpression = 1000;
-  size_t size = 0;
-  // Whether a string that begins with `start` may come next, or be the first argument.
-  const auto include_if_string = [&](std::string_view start) {
-    return [&size, start](base::Mention word) {
-      while (word.after.starts_with('(')) {
-        word.after = absl::StripLeadingAsciiWhitespace(word.after.substr(1));
-      }
-      for (const std::string_view quote : {"'", "\"", "`"}) {
-        if (!word.MayPrecede(absl::StrCat(quote, start))) continue;
-        size = std::max(size, word.before.size() + kLongestPathExpression);
-      }
-      return false;
-    };
-  };
-  base::Mentions(source, {"require", "resolve", "import", "from"}, include_if_string("."));
-  base::Mentions(source, kReadCalls, include_if_string(""));
-  base::Mentions(source, {"dirname", "import.meta"}, [&](const base::Mention& word) {
-    size = std::max(size, word.before.size() + kLongestPathExpression);
-    return false;
+bool MayNameFile(base::Mention mention) {
+  if (IsOneOf(mention.word, {"dirname", "import.meta"})) return true;
+  while (mention.after.starts_with('(')) {
+    mention.after = absl::StripLeadingAsciiWhitespace(mention.after.substr(1));
+  }
+  // A module's path is relative.
+  const std::string_view start = IsOneOf(mention.word, kReadCalls) ? "" : ".";
+  return std::ranges::any_of(std::array{"'", "\"", "`"}, [&](const char* quote) {
+    return mention.MayPrecede(absl::StrCat(quote, start));
   });
-  return source.substr(0, size);
+}
+
+// How much of `text` may be skipped: up to the last line that seems to end a statement. Nothing if
+// that may lie in a template or a comment.
+size_t SkippablePart(std::string_view text) {
+  text = text.substr(0, std::max(text.rfind(";\n") + 1, text.rfind("}\n") + 1));
+  const bool may_be_open =
+      std::ranges::count(text, '`') % 2 == 1 || text.rfind("/*") + 1 > text.rfind("*/") + 1;
+  return may_be_open ? 0 : text.size();
+}
+
+// Parsing is slow, so this leaves out the long stretches of a large source that name no file.
+std::vector<std::string_view> PartsThatNameFiles(std::string_view source) {
+  constexpr size_t kLongestPathExpression = 1000;
+  const size_t long_stretch = std::max<size_t>(4000, source.size() / 100);
+  std::vector<size_t> places = base::FindMentions(
+      source, {"require", "resolve", "import", "from", "dirname", "import.meta"}, MayNameFile);
+  std::ranges::copy(base::FindMentions(source, kReadCalls, MayNameFile),
+                    std::back_inserter(places));
+  std::ranges::sort(places);
+
+  std::vector<std::string_view> parts;
+  size_t begin = 0;
+  size_t end = 0;
+  for (const size_t place : places) {
+    if (place > end + long_stretch) {
+      const size_t next = begin + SkippablePart(source.substr(begin, place - begin));
+      if (next > end) {
+        parts.push_back(source.substr(begin, end - begin));
+        begin = next;
+      }
+    }
+    end = place + kLongestPathExpression;
+  }
+  parts.push_back(source.substr(begin, end - begin));
+  std::erase(parts, "");
+  return parts;
 }
 
 // What stands between the quotes. Nothing unless it is a string, or a template that is only text.
@@ -161,11 +185,11 @@ class Collector {
       if (Add(base::JoinPath(above, "package.json"))) break;
       above = base::JoinPath(above, "..");
     }
-    const std::string_view part = PartThatNamesFiles(script_.files[path]);
-    if (part.empty()) return;
-    // A tree with errors will do: a file that it misses is reported when the script asks for it.
-    const base::SyntaxTree tree(part);
-    for (const SyntaxNode& node : tree.nodes()) AddNamedBy(node, folder);
+    for (const std::string_view part : PartsThatNameFiles(script_.files[path])) {
+      // A tree with errors will do: a file that it misses is reported when the script asks for it.
+      const base::SyntaxTree tree(part);
+      for (const SyntaxNode& node : tree.nodes()) AddNamedBy(node, folder);
+    }
   }
 
   void AddNamedBy(const SyntaxNode& node, const std::string& folder) {

@@ -94,12 +94,21 @@ TEST(CollectScriptTest, FindsAModuleHoweverItIsNamed) {
            "(function () { const a = [require('./a'), 1",
            "\xEF\xBB\xBF#!/usr/bin/env node\r\n// why\rrequire('./a')",
        }) {
-    for (const std::string& whole : {source, source + ";\n" + filler}) {
+    for (const std::string& whole : {source, source + ";\n" + filler, filler + source}) {
       EXPECT_THAT(Collected(whole, {{"test/a.js", ""}}), Contains(Key("test/a.js"))) << source;
     }
   }
-  EXPECT_THAT(Collected(filler + "require('./a')", {{"test/a.js", ""}}),
-              Contains(Key("test/a.js")));
+}
+
+TEST(CollectScriptTest, ALongCommentOrTemplateStaysOne) {
+  std::string lines;
+  while (lines.size() < 10'000) lines += "f();\n";
+  for (const auto& [open, close] : {std::pair("/*", "*/"), {"`", "`;"}}) {
+    const std::string source =
+        lines + open + lines + "require('./a');\n" + close + "require('./b')";
+    EXPECT_THAT(Collected(source, {{"test/a.js", ""}, {"test/b.js", ""}}),
+                UnorderedElementsAre(Key("test/main.js"), Key("test/b.js")));
+  }
 }
 
 }  // namespace

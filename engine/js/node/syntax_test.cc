@@ -81,6 +81,11 @@ TEST(SyntaxTest, WhatOurParserCannotReadRunsAsItIsAndIsAGap) {
   }
 }
 
+TEST(SyntaxTest, WhatOurParserCannotReadIsNoGapIfItNeedsNoRewriting) {
+  EXPECT_THAT(Search("const f = () => {}\n[...['import(a) ** 2']].length // catch (e)").causes,
+              IsEmpty());
+}
+
 TEST(SyntaxTest, ARewriteHidesNoSyntaxError) {
   const auto subject = SubjectOf(OneFile("-2 ** 2"));
   EXPECT_THAT(Explore(*subject, {}, [](const Order&) {}).status().message(),

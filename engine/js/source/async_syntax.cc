@@ -21,10 +21,10 @@ void RewriteForAwait(const base::SyntaxNode& loop, Edits& edits) {
 
 }  // namespace
 
-bool MayHaveAsyncSyntax(std::string_view text) {
-  return base::Mentions(text, {"import"}, [](auto each) { return each.MayPrecede("("); }) ||
-         (base::Mentions(text, {"await"}) &&
-          base::Mentions(text, {"for"}, [](auto each) { return each.MayPrecede("await"); }));
+std::vector<size_t> FindAsyncSyntax(std::string_view text) {
+  return base::FindMentions(text, {"import", "for"}, [](const base::Mention& keyword) {
+    return keyword.MayPrecede(keyword.word == "for" ? "await" : "(");
+  });
 }
 
 void RewriteAsyncSyntax(const base::SyntaxTree& tree, std::string_view name, Edits& edits) {

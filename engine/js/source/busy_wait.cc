@@ -278,20 +278,19 @@ class BusyWaitFinder {
 
 }  // namespace
 
-bool MayHaveBusyWait(std::string_view text) {
+std::vector<size_t> FindBusyWaits(std::string_view text) {
   const auto has_clock = [](std::string_view part) {
     return base::Mentions(part, {"Date", "performance", "hrtime"});
   };
-  // In the head of a loop, or in the body of a `do`.
-  const auto clock_follows = [&](std::string_view open, char close) {
-    return [=](const base::Mention& keyword) {
-      constexpr size_t kLongestPart = 2000;
-      const std::string_view part = keyword.after.substr(0, kLongestPart);
-      return keyword.MayPrecede(open) && has_clock(part.substr(0, part.find(close)));
-    };
-  };
-  return has_clock(text) && (base::Mentions(text, {"while", "for"}, clock_follows("(", '{')) ||
-                             base::Mentions(text, {"do"}, clock_follows("{", '}')));
+  if (!has_clock(text)) return {};
+  // The clock is in the head of a loop, or in the body of a `do`.
+  return base::FindMentions(text, {"while", "for", "do"}, [&](const base::Mention& keyword) {
+    constexpr size_t kLongestPart = 2000;
+    const bool is_do = keyword.word == "do";
+    const std::string_view part = keyword.after.substr(0, kLongestPart);
+    return keyword.MayPrecede(is_do ? "{" : "(") &&
+           has_clock(part.substr(0, part.find(is_do ? '}' : '{')));
+  });
 }
 
 void RewriteBusyWaits(const base::SyntaxTree& tree, Edits& edits) {

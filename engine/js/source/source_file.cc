@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <iterator>
+#include <ranges>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -44,39 +46,46 @@ const SourceFile::Code& SourceFile::Compiled(CodeKind kind, bool watching) {
 // Neither parser knows the older keyword. A mention of it is one if replacing it gets QuickJS
 // further.
 void SourceFile::AcceptImportAssertions(Bytecode& compiled) {
-  constexpr std::string_view kOld = "assert";
-  constexpr std::string_view kNew = "with  ";
   // Each try compiles the source again.
-  int tries_left = 200;
-  base::Mentions(text_, {kOld}, [&](const base::Mention& word) {
+  constexpr size_t kMostTries = 200;
+  const auto may_be_keyword = [](const base::Mention& word) {
     const std::string_view before = absl::StripTrailingAsciiWhitespace(word.before);
-    if (!word.MayPrecede("{") || !(before.ends_with('\'') || before.ends_with('"'))) return false;
-    char* const place = text_.data() + word.before.size();
-    std::ranges::copy(kNew, place);
-    Bytecode attempt = Compile(text_, name_, CodeKind::kModule);
-    if (attempt.error == compiled.error) {
-      std::ranges::copy(kOld, place);
-    } else {
-      if (!import_assertion_) {
-        import_assertion_ = absl::StrCat(shown_name_, ":", std::ranges::count(before, '\n') + 1);
-      }
-      compiled = std::move(attempt);
-    }
-    return !compiled.error || --tries_left == 0;
-  });
+    return word.MayPrecede("{") && (before.ends_with('\'') || before.ends_with('"'));
+  };
+  for (const size_t at :
+       base::FindMentions(text_, {"assert"}, may_be_keyword) | std::views::take(kMostTries)) {
+    std::string text = text_;
+    Bytecode attempt = Compile(text.replace(at, 6, "with  "), name_, CodeKind::kModule);
+    if (attempt.error == compiled.error || !compiled.error) continue;
+    const auto line = std::count(text.data(), text.data() + at, '\n') + 1;
+    if (!import_assertion_) import_assertion_ = absl::StrCat(shown_name_, ":", line);
+    std::ranges::copy(text, text_.begin());
+    compiled = std::move(attempt);
+  }
+}
+
+// A stray `@` is a syntax error, except in a comment, a string or a regular expression. QuickJS
+// finds that out in a fifth of the time that parsing takes.
+bool SourceFile::IsAnyInCode(const std::vector<size_t>& offsets, CodeKind kind) const {
+  if (offsets.empty()) return false;
+  std::string text = text_;
+  for (const size_t at : offsets) text[at] = '@';
+  return Compile(text, name_, kind).error.has_value();
 }
 
 void SourceFile::Rewrite(CodeKind kind, bool watching, Code& code) {
+  const std::vector<size_t> waits = FindBusyWaits(text_);
+  std::vector<size_t> all = watching ? FindWatchedValues(text_) : std::vector<size_t>();
+  std::ranges::copy(waits, std::back_inserter(all));
+  std::ranges::copy(FindAsyncSyntax(text_), std::back_inserter(all));
+  if (!IsAnyInCode(all, kind)) return;
+  code.lacks_rewrites = !Tree().is_exact();
+  if (code.lacks_rewrites) return;
+
   Edits edits;
-  bool may_need_edits = false;
-  const auto is_worth = [&](bool may_apply) {
-    may_need_edits |= may_apply;
-    return may_apply && Tree().is_exact();
-  };
-  if (is_worth(MayHaveBusyWait(text_))) RewriteBusyWaits(Tree(), edits);
-  if (is_worth(MayHaveAsyncSyntax(text_))) RewriteAsyncSyntax(Tree(), name_, edits);
-  if (is_worth(watching && MayHaveWatchedValues(text_))) WatchValues(Tree(), edits);
-  code.lacks_rewrites = may_need_edits && !Tree().is_exact();
+  if (!waits.empty()) RewriteBusyWaits(Tree(), edits);
+  RewriteAsyncSyntax(Tree(), name_, edits);
+  if (watching) WatchValues(Tree(), edits);
   if (edits.empty()) return;
 
   ColumnMap columns;

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "base/syntax/syntax_tree.h"
 #include "engine/js/quickjs/bytecode.h"
@@ -48,6 +49,7 @@ class SourceFile {
 
  private:
   void AcceptImportAssertions(Bytecode& compiled);
+  bool IsAnyInCode(const std::vector<size_t>& offsets, CodeKind kind) const;
   void Rewrite(CodeKind kind, bool watching, Code& code);
 
   const std::string name_;

@@ -57,11 +57,11 @@ bool MayBeOperator(const base::Mention& stars) {
 
 }  // namespace
 
-bool MayHaveWatchedValues(std::string_view text) {
-  return base::Mentions(text, {"**"}, MayBeOperator) ||
-         base::Mentions(text, {"catch"}, [](auto each) {
-           return !each.before.ends_with('.') && each.MayPrecede("(");
-         });
+std::vector<size_t> FindWatchedValues(std::string_view text) {
+  return base::FindMentions(text, {"**", "catch"}, [](const base::Mention& each) {
+    if (each.word == "**") return MayBeOperator(each);
+    return !each.before.ends_with('.') && each.MayPrecede("(");
+  });
 }
 
 void WatchValues(const base::SyntaxTree& tree, Edits& edits) {
