@@ -21,6 +21,13 @@ const PACKAGES = [
   'vite-node',
   'tinypool',
   'rolldown',
+  // Runners that are judged by their exit code
+  'ava',
+  'jasmine(-core)?',
+  'qunit',
+  'tape?',
+  '@tapjs/[^/]+',
+  'uvu',
   // Compilers
   'tsx',
   'ts-node',
