@@ -11,3 +11,9 @@ cc_test(
         "@env//:gtest_main",
     ],
 )
+
+sh_test(
+    name = "import_circles_test",
+    srcs = ["import_circles_test.sh"],
+    data = ["//engine/js:library_files"],
+)

@@ -23,6 +23,9 @@ const esModules = require('node/es_modules');
 const { formatOf } = require('node/resolve');
 const uncaught = require('node/uncaught');
 
+commonjs.loaders.module = esModules.requireModule;
+require('node/builtins').addBuiltin('module', () => require('node/module'));
+
 const UNSETTLED_EXIT_CODE = 13;
 
 Object.assign(rewriting, {

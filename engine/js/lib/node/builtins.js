@@ -13,7 +13,6 @@ const MODELLED = {
   events: () => require('std/events'),
   fs: () => require('node/fs'),
   'fs/promises': () => require('node/fs/promises'),
-  module: () => require('node/small_modules').module,
   os: () => require('node/small_modules').os,
   path: () => require('std/path'),
   'path/posix': () => require('std/path'),
@@ -41,4 +40,13 @@ function findBuiltin(specifier) {
 /** @param {string} name One that findBuiltin gave. */
 const loadBuiltin = (name) => MODELLED[name]();
 
-module.exports = { findBuiltin, loadBuiltin };
+/**
+ * For a module that is built on the loader, which is built on this file.
+ * @param {string} name
+ * @param {() => unknown} load
+ */
+function addBuiltin(name, load) {
+  MODELLED[name] = load;
+}
+
+module.exports = { addBuiltin, findBuiltin, loadBuiltin };

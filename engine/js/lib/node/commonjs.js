@@ -11,6 +11,9 @@ const cache = Object.create(null);
 /** @type {Module | undefined} */
 let mainModule;
 
+/** @type {Record<string, (path: string) => unknown>} For other formats. The boot module adds one. */
+const loaders = { json: readJson };
+
 class Module {
   /**
    * @param {string} filename
@@ -71,8 +74,7 @@ function evaluate(each) {
   cache[filename] = each;
   try {
     const format = formatOf(filename);
-    if (format === 'json') each.exports = readJson(filename);
-    else if (format === 'module') each.exports = require('node/es_modules').requireModule(filename);
+    if (format !== 'commonjs') each.exports = loaders[format](filename);
     else
       Reflect.apply(binding.loadCommonJs(filename), each.exports, [
         each.exports,
@@ -111,5 +113,6 @@ function runMain(path) {
 module.exports = {
   createRequire: (/** @type {string} */ path) => requireOf(new Module(path, null)),
   load,
+  loaders,
   runMain,
 };

@@ -8,7 +8,7 @@ const { runNow, submit } = require('node/fs/requests');
 const { define, defineLazy, defineUnmodelled } = require('properties');
 
 /** @type {Record<string, any>} */
-const fs = { Stats, constants: { F_OK: 0, R_OK: 4, W_OK: 2, X_OK: 1 } };
+const fs = { Stats, constants: require('node/fs/constants') };
 
 for (const [name, plan] of Object.entries(operations)) {
   const give = (/** @type {any} */ result) => (name === 'open' ? handOut(result) : result);

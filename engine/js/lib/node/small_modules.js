@@ -4,16 +4,6 @@
 const { noteGap } = require('binding');
 const { defineLazy, defineUnmodelled } = require('properties');
 
-const nodeModule = {
-  /** @param {unknown} from A path or a file URL. */
-  createRequire: (from) => require('node/commonjs').createRequire(require('node/url').toPath(from)),
-};
-defineUnmodelled(
-  nodeModule,
-  'module.',
-  'Module builtinModules isBuiltin register registerHooks syncBuiltinESMExports',
-);
-
 const os = {
   EOL: '\n',
   tmpdir() {
@@ -45,4 +35,4 @@ defineUnmodelled(
   'BroadcastChannel Worker getEnvironmentData markAsUntransferable receiveMessageOnPort setEnvironmentData',
 );
 
-module.exports = { module: nodeModule, os, perfHooks, workerThreads };
+module.exports = { os, perfHooks, workerThreads };

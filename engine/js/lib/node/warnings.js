@@ -2,6 +2,7 @@
 'use strict';
 
 const binding = require('binding');
+const host = require('host');
 
 /**
  * @param {any} warning
@@ -9,7 +10,7 @@ const binding = require('binding');
  * @param {any} [code]
  */
 function emitWarning(warning, type, code) {
-  const process = require('node/process');
+  const { process } = host;
   const options = typeof type === 'object' && type !== null ? type : { type, code };
   if (typeof warning === 'string') {
     warning = new Error(warning);
@@ -31,7 +32,7 @@ function printWarning(warning) {
   if (!(warning instanceof Error)) return;
   const { code, detail } = /** @type {any} */ (warning);
   const text = `(node:4242) ${code ? `[${code}] ` : ''}${warning}${detail ? `\n${detail}` : ''}\n`;
-  require('node/process').stderr.write(text);
+  host.process.stderr.write(text);
 }
 
 module.exports = { emitWarning, printWarning };

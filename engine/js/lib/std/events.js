@@ -232,15 +232,22 @@ EventEmitter.captureRejectionSymbol = captureRejectionSymbol;
 EventEmitter.defaultMaxListeners = 10;
 EventEmitter.errorMonitor = errorMonitor;
 
-for (const name of [
-  'addAbortListener',
-  'getEventListeners',
-  'getMaxListeners',
-  'listenerCount',
-  'on',
-  'once',
-  'setMaxListeners',
-]) {
+/** @param {any} source */
+EventEmitter.getMaxListeners = (source) =>
+  source.getMaxListeners?.() ?? EventEmitter.defaultMaxListeners;
+
+/**
+ * An EventTarget never warns of a leak here, so it has no limit to set.
+ * @param {number} limit
+ * @param {any[]} sources
+ */
+EventEmitter.setMaxListeners = (limit = EventEmitter.defaultMaxListeners, ...sources) => {
+  validators().validateNumber(limit, 'setMaxListeners', 0);
+  if (sources.length === 0) EventEmitter.defaultMaxListeners = limit;
+  for (const source of sources) source.setMaxListeners?.(limit);
+};
+
+for (const name of ['addAbortListener', 'getEventListeners', 'listenerCount', 'on', 'once']) {
   const forward = (/** @type {unknown[]} */ ...args) =>
     Reflect.get(require('std/events/helpers'), name)(...args);
   Object.assign(EventEmitter, { [name]: Object.defineProperty(forward, 'name', { value: name }) });

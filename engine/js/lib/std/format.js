@@ -2,6 +2,7 @@
 'use strict';
 
 const { sourceOf } = require('host');
+const { formatNumeric } = require('std/numeric');
 const profile = require('std/profile');
 
 /**
@@ -11,12 +12,6 @@ const profile = require('std/profile');
  * @returns {string}
  */
 const inspect = (value, options) => require('std/inspect').inspect(value, options);
-
-/** @param {number | bigint} value */
-function formatNumeric(value) {
-  if (typeof value === 'bigint') return `${value}n`;
-  return Object.is(value, -0) ? '-0' : `${value}`;
-}
 
 /**
  * Whether the script, rather than the language, says how `value` becomes a string.
@@ -101,4 +96,4 @@ function format(...args) {
   return formatWithOptions({}, ...args);
 }
 
-module.exports = { format, formatNumeric, formatWithOptions };
+module.exports = { format, formatWithOptions };

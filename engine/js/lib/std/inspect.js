@@ -50,6 +50,9 @@ function doubtFields(value) {
   }
 }
 
+/** @type {(prototype: object) => string} */
+const describePrototype = (prototype) => inspect(prototype, { depth: -1, customInspect: false });
+
 /** The state of one call to `inspect`. */
 class Printer {
   indentation = 0;
@@ -151,7 +154,7 @@ class Printer {
 
   /** @param {object} value */
   #formatObject(value) {
-    const identity = new Identity(value);
+    const identity = new Identity(value, describePrototype);
     const shape = shapeOf(this, value, identity);
     if (!shape.contents && shape.keys.length === 0) {
       return shape.label ? this.style(shape.label, shape.style) : shape.open + shape.close;

@@ -125,7 +125,7 @@ defineUnmodelled(
 const ON_DESCRIPTORS = ['close', 'fstat', 'fsync', 'read', 'write'];
 
 /** @type {Record<string, unknown>} */
-const promises = { constants: require('node/fs').constants };
+const promises = { constants: require('node/fs/constants') };
 for (const name of Object.keys(operations).filter((each) => !ON_DESCRIPTORS.includes(each))) {
   promises[name] = (/** @type {unknown[]} */ ...args) =>
     perform(name, args, name === 'open' ? (fd) => new FileHandle(fd) : undefined);

@@ -2,12 +2,10 @@
 'use strict';
 
 const { AbortError, codes } = require('std/errors');
-const EventEmitter = require('std/events');
 const profile = require('std/profile');
 const {
   validateAbortSignal,
   validateFunction,
-  validateNumber,
   validateObject,
 } = require('std/validators');
 
@@ -181,26 +179,10 @@ function getEventListeners(source, name) {
  */
 const listenerCount = (source, name) => getEventListeners(source, name).length;
 
-/** @param {any} source */
-const getMaxListeners = (source) => source.getMaxListeners?.() ?? EventEmitter.defaultMaxListeners;
-
-/**
- * An EventTarget never warns of a leak here, so it has no limit to set.
- * @param {number} limit
- * @param {any[]} sources
- */
-function setMaxListeners(limit = EventEmitter.defaultMaxListeners, ...sources) {
-  validateNumber(limit, 'setMaxListeners', 0);
-  if (sources.length === 0) EventEmitter.defaultMaxListeners = limit;
-  for (const source of sources) source.setMaxListeners?.(limit);
-}
-
 module.exports = {
   addAbortListener,
   getEventListeners,
-  getMaxListeners,
   listenerCount,
   on,
   once,
-  setMaxListeners,
 };

@@ -21,10 +21,13 @@ const profile = require('std/profile');
 
 /** What an object's prototype chain and tag call it. */
 class Identity {
-  /** @param {any} value */
-  constructor(value) {
+  /**
+   * @param {any} value
+   * @param {(prototype: object) => string} describe For a prototype that has no constructor.
+   */
+  constructor(value, describe) {
     /** The nearest named constructor, or null. */
-    this.name = constructorNameOf(value);
+    this.name = constructorNameOf(value, describe);
     const tag = value[Symbol.toStringTag];
     const isListed = Object.prototype.propertyIsEnumerable.call(value, Symbol.toStringTag);
     this.tag =
@@ -47,9 +50,10 @@ class Identity {
 
 /**
  * @param {object} value
+ * @param {(prototype: object) => string} describe
  * @returns {string | null}
  */
-function constructorNameOf(value) {
+function constructorNameOf(value, describe) {
   for (let owner = value; owner !== null; owner = Object.getPrototypeOf(owner)) {
     const constructor = Object.getOwnPropertyDescriptor(owner, 'constructor')?.value;
     if (typeof constructor !== 'function' || !constructor.name) continue;
@@ -58,7 +62,7 @@ function constructorNameOf(value) {
   }
   const prototype = Object.getPrototypeOf(value);
   if (prototype === null) return null;
-  return `Object <${require('std/inspect').inspect(prototype, { depth: -1, customInspect: false })}>`;
+  return `Object <${describe(prototype)}>`;
 }
 
 /**

@@ -1,7 +1,7 @@
 // How primitives and property names are written.
 'use strict';
 
-const { formatNumeric } = require('std/format');
+const { formatNumeric } = require('std/numeric');
 const profile = require('std/profile');
 
 /** @typedef {import('../inspect').Printer} Printer */

@@ -1,0 +1,15 @@
+// The `module` module, of which only createRequire is modelled.
+'use strict';
+
+const { createRequire } = require('node/commonjs');
+const { defineUnmodelled } = require('properties');
+
+module.exports = {
+  /** @param {unknown} from A path or a file URL. */
+  createRequire: (from) => createRequire(require('node/url').toPath(from)),
+};
+defineUnmodelled(
+  module.exports,
+  'module.',
+  'Module builtinModules isBuiltin register registerHooks syncBuiltinESMExports',
+);
