@@ -20,5 +20,8 @@ cc_folder(
 
 filegroup(
     name = "library_files",
-    srcs = glob(["lib/**/*.js"]),
+    srcs = glob([
+        "lib/**/*.js",
+        "lib/**/*.txt",
+    ]),
 )

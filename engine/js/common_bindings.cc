@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/paths.h"
+#include "engine/js/member_bindings.h"
 #include "engine/js/script_guest.h"
 #include "engine/js/source/output_gaps.h"
 
@@ -68,9 +69,7 @@ JSValue Searching(ScriptGuest& guest, const NativeCall& call) {
 }
 
 JSValue Warn(ScriptGuest& guest, const NativeCall& call) {
-  // A script can cause one for each path that it makes up.
-  constexpr size_t kMostWarnings = 20;
-  if (guest.loop().result().warnings.size() < kMostWarnings) guest.loop().Warn(call.String(0));
+  guest.Warn(call.String(0));
   return NoteGap(guest, call);
 }
 
@@ -166,15 +165,6 @@ JSValue LoadCommonJs(ScriptGuest& guest, const NativeCall& call) {
   return guest.Load(CodeOf(guest, call, CodeKind::kCommonJs));
 }
 
-// Whether the function that asks was called by our own library.
-JSValue CalledByLibrary(JSContext* context, JSValue /*receiver*/, int /*count*/, JSValue*) {
-  const JSAtom file = JS_GetScriptOrModuleName(context, 2);
-  if (file == JS_ATOM_NULL) return JS_FALSE;
-  const Local name(context, JS_AtomToString(context, file));
-  JS_FreeAtom(context, file);
-  return JS_NewBool(context, Text(context, name.get()).view().starts_with("node:") ? 1 : 0);
-}
-
 JSValue SourceHas(ScriptGuest& guest, const NativeCall& call) {
   SourceFile* file = guest.sources().FindCompiled(call.String(0));
   const std::optional<bool> has = file == nullptr ? false : file->Has(call.String(1));
@@ -196,14 +186,13 @@ JSValue PromiseState(ScriptGuest& guest, const NativeCall& call) {
 }  // namespace
 
 void BindCommon(JSContext* context, JSValue binding) {
+  BindMembers(context, binding);
   JS_SetPropertyStr(context, binding, "cwd", NewString(context, kWorkingDirectory));
   // The boot module may call this one, so it takes no guest.
   JSCFunction* const class_id = [](JSContext* caller, JSValue, int, JSValue* values) {
     return JS_NewUint32(caller, JS_GetClassID(values[0]));
   };
   JS_SetPropertyStr(context, binding, "classId", JS_NewCFunction(context, class_id, "classId", 1));
-  JS_SetPropertyStr(context, binding, "calledByLibrary",
-                    JS_NewCFunction(context, CalledByLibrary, "calledByLibrary", 0));
   DefineNative<ScriptGuest, PromiseState>(context, binding, "promiseState");
   DefineNative<ScriptGuest, WriteChunk>(context, binding, "write");
   DefineNative<ScriptGuest, Unsupported>(context, binding, "unsupported");

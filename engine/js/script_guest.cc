@@ -182,6 +182,12 @@ Site ScriptGuest::RunningSite() const {
   return loop_.event().callback.site;
 }
 
+void ScriptGuest::Warn(std::string_view clause) const {
+  // A script can cause one for each path that it makes up.
+  constexpr size_t kMostWarnings = 20;
+  if (loop_.result().warnings.size() < kMostWarnings) loop_.Warn(clause);
+}
+
 void ScriptGuest::QueueJob(JSValue function) {
   std::array arguments = {function,
                           JS_NewUint32(context(), traces_jobs_ ? CurrentSite() : kNoSite)};

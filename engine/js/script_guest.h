@@ -48,6 +48,8 @@ class ScriptGuest : public Guest {
   Site RunningSite() const;
   Site CurrentSite() const { return loop_.wants_sites() ? RunningSite() : kNoSite; }
   Site SiteInSearch() const { return loop_.searching() ? RunningSite() : kNoSite; }
+  // Adds to the warnings of the run, up to a limit.
+  void Warn(std::string_view clause) const;
   // The function or module. A syntax error ends the run.
   JSValue Load(const Sources::Code& code);
   void QueueJob(JSValue function);

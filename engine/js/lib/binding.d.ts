@@ -37,12 +37,50 @@ export function fileText(path: string): string | undefined;
 export function fileBytes(path: string): ArrayBuffer | undefined;
 export function resolvePath(folder: string, path: string): string;
 export function syntaxErrorOf(path: string, asModule: boolean): string | undefined;
-/** Whether the caller of the function that asks is the library itself. */
-export function calledByLibrary(): boolean;
 /** Undefined if the source cannot be parsed. */
 export function sourceHas(name: string, feature: string): boolean | undefined;
 export function columnInSource(name: string, line: number, column: number): number;
 export function loadCommonJs(path: string): Function;
+
+// member_bindings.cc. These need no running script.
+/** What follows the versions in the recording's line, if that version has the member. */
+export function describeMember(
+  recording: string,
+  owner: string,
+  major: number,
+  name: string,
+): string | undefined;
+export function recordedNames(recording: string, owner: string, major: number): string[];
+/** The own keys of `target` that the version lacks, and how many of its members `target` lacks. */
+export function unrecordedKeys(
+  recording: string,
+  owner: string,
+  major: number,
+  target: object,
+): (string | symbol)[] & { lacking: number };
+/**
+ * Puts a hidden object between `target` and its prototype. `onMiss` hears of each name that is
+ * sought there, if any version has it or it is `toJSON`, and with no name of each listing.
+ * `isTest` is for the `in` operator.
+ */
+export function insertFallback(
+  recording: string,
+  owner: string,
+  target: object,
+  onMiss: (
+    name: string | undefined,
+    byLibrary: boolean,
+    isTest: boolean,
+  ) => PropertyDescriptor | undefined,
+  isImitation: boolean,
+): void;
+export function isFallback(value: unknown): boolean;
+/** The owner of the nearest imitation in the prototype chain of `value`. */
+export function ownerOf(value: unknown): string | undefined;
+/** Whether the caller of the function that asks is the library itself. */
+export function calledByLibrary(): boolean;
+/** The gap "the script `act` on line N, `reason`". False if no script is running. */
+export function noteGapHere(act: string, reason: string, warns: boolean): boolean;
 
 // es_modules.cc
 export function evaluateModule(name: string): [evaluation: Promise<unknown>, namespace: object];

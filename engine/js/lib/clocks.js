@@ -3,6 +3,7 @@
 'use strict';
 
 const binding = require('binding');
+const { doubt, unverified } = require('members/doubt');
 const { define, defineMachineFacts, defineUnmodelled } = require('properties');
 
 // As ScriptClock numbers them.
@@ -17,22 +18,43 @@ const EngineDate = globalThis.Date;
 
 const dateNow = { now: () => EPOCH + floor(binding.readClock(DATE) / 1000) }.now;
 
+/** The standard's format, with a time zone if it has a time. */
+const STANDARD_DATE =
+  /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8]|(?<!02-)(29|30)|(?<=(0[13578]|1[02])-)31)(T([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d{3})?)?(Z|[+-](0\d|1[0-4]):[0-5]\d))?$/;
+
+/** @param {unknown} value About to be taken as a date. */
+function doubtDateText(value) {
+  const isText = typeof value === 'string' || (Object(value) === value && !(value instanceof Date));
+  if (isText && !(typeof value === 'string' && STANDARD_DATE.test(value)))
+    doubt('parses a date', 'whose format each engine and time zone reads in its own way');
+}
+
 /** @param {unknown[]} args */
 function Date(...args) {
   if (new.target === undefined) return new EngineDate(dateNow()).toString();
   if (args.length > 1) binding.noteGap('the script depends on the time zone');
+  else doubtDateText(args[0]);
   return construct(EngineDate, args.length === 0 ? [dateNow()] : args, new.target);
 }
+Object.defineProperty(Date, 'length', { value: EngineDate.length });
 Date.prototype = EngineDate.prototype;
 define(Date.prototype, 'constructor', Date);
 define(Date, 'now', dateNow);
-define(Date, 'parse', EngineDate.parse);
+define(Date, 'parse', function parse(/** @type {any} */ text) {
+  doubtDateText(typeof text === 'string' ? text : {});
+  return EngineDate.parse(text);
+});
 define(Date, 'UTC', EngineDate.UTC);
 
 /** Microseconds since the run began. */
 const readMicros = () => binding.readClock(PERFORMANCE);
 
-const performance = { now: () => readMicros() / 1000 };
+const performance = {
+  now() {
+    if (this !== performance) unverified('calls performance.now on another object');
+    return readMicros() / 1000;
+  },
+};
 defineMachineFacts(performance, 'performance', { timeOrigin: EPOCH });
 defineUnmodelled(
   performance,

@@ -65,10 +65,10 @@ function createConsole(writeOut, writeError) {
   /** @type {Record<string, Function>} */
   const console = {
     log,
-    info: log,
-    debug: log,
-    dirxml: log,
-    warn: error,
+    info: (/** @type {unknown[]} */ ...values) => writeOut(line(values)),
+    debug: (/** @type {unknown[]} */ ...values) => writeOut(line(values)),
+    dirxml: (/** @type {unknown[]} */ ...values) => writeOut(line(values)),
+    warn: (/** @type {unknown[]} */ ...values) => writeError(line(values)),
     error,
     dir(/** @type {unknown} */ value, /** @type {object} */ options) {
       log(require('std/inspect').inspect(value, { customInspect: false, ...options }));
@@ -94,7 +94,7 @@ function createConsole(writeOut, writeError) {
     },
     countReset: (label = 'default') => void counts.delete(`${label}`),
     group,
-    groupCollapsed: group,
+    groupCollapsed: (/** @type {unknown[]} */ ...values) => group(...values),
     groupEnd: () => void (indent = indent.slice(2)),
     time: (label = 'default') =>
       void starts.set(`${label}`, starts.get(`${label}`) ?? readMicros()),

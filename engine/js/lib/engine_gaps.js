@@ -1,12 +1,18 @@
 // Notes a gap when a script uses a built-in whose result in V8 may differ from QuickJS's.
 'use strict';
 
-const { noteGap, searching, unsupported } = require('binding');
+const { classId, noteGap, searching, unsupported } = require('binding');
 const { sourceOf } = require('host');
+const { doubt } = require('members/doubt');
+const { isBuiltInFunction } = require('members/intrinsics');
 const { isExactPower } = require('powers');
 const { define, defineComputed } = require('properties');
 
 const { apply } = Reflect;
+
+/** How QuickJS ends the text of a function that has no source. */
+const NATIVE_BODY = '{\n    [native code]\n}';
+const BOUND_FUNCTION = classId(apply.bind(undefined));
 
 /**
  * Replaces a method, and keeps its name and length.
@@ -46,7 +52,19 @@ intercept(Date.prototype, 'toString', (method, receiver, args) => {
 intercept(Function.prototype, 'toString', (_method, receiver) => {
   const source = sourceOf(receiver);
   if (source.includes('__tickwise')) noteGap('the script reads its own code, which was rewritten');
-  return source;
+  if (!source.endsWith(NATIVE_BODY)) return source;
+  const callable = /** @type {Function} */ (receiver);
+  if (classId(callable) === BOUND_FUNCTION) return 'function () { [native code] }';
+  if (!isBuiltInFunction(callable))
+    doubt("reads the text of one of the runtime's functions", 'which is not modelled');
+  return `function ${callable.name}() { [native code] }`;
+});
+
+intercept(Number.prototype, 'toString', (method, receiver, args) => {
+  const text = apply(method, receiver, args);
+  if (args[0] !== undefined && args[0] !== 10 && !Number.isSafeInteger(Number(receiver)))
+    doubt('writes a number in another base', 'whose last digits depend on the engine');
+  return text;
 });
 
 // QuickJS keeps no last match, so these would silently be undefined.
@@ -59,6 +77,8 @@ let openSorts = 0;
 for (const owner of [Array.prototype, Object.getPrototypeOf(Uint8Array.prototype)]) {
   for (const name of ['sort', 'toSorted']) {
     intercept(owner, name, (method, receiver, args) => {
+      if (typeof args[0] === 'function' && require('short_sort').canSort(owner, receiver))
+        return Reflect.get(require('short_sort'), name)(receiver, args[0]);
       openSorts++;
       try {
         const sorted = apply(method, receiver, args);

@@ -5,6 +5,7 @@ const { apply } = Reflect;
 const { getOwnPropertyDescriptor } = Object;
 const { classId } = require('binding');
 const { watchError } = require('engine_errors');
+const { placeOf } = require('host');
 const { doubtPower, power, raise } = require('powers');
 const { noteSource } = require('source_features');
 require('unchecked_builtins');
@@ -39,9 +40,7 @@ module.exports = {
 
   /** @param {any} handler */
   placeOf(handler) {
-    const { fileName: file, lineNumber: line } = /** @type {any} */ (
-      isPlainFunction(handler) ? handler : {}
-    );
-    return typeof file === 'string' ? { file, line } : undefined;
+    const place = isPlainFunction(handler) ? placeOf(handler) : undefined;
+    return typeof place?.file === 'string' ? place : undefined;
   },
 };

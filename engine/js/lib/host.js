@@ -6,6 +6,11 @@ const { classId, noteGap, promiseState, unsupported } = require('binding');
 const { apply } = Reflect;
 const { toString } = Function.prototype;
 
+/** @param {string} name Of a getter that only QuickJS has, and that scripts do not get. */
+const functionGetter = (name) =>
+  /** @type {Function} */ (Object.getOwnPropertyDescriptor(Function.prototype, name)?.get);
+const [fileName, lineNumber] = ['fileName', 'lineNumber'].map(functionGetter);
+
 module.exports = {
   classId,
   noteGap,
@@ -13,8 +18,19 @@ module.exports = {
   unsupported,
   /** A function's text as it was compiled. engine_gaps.js doubts a script's own reading of it. */
   sourceOf: (/** @type {unknown} */ callable) => String(apply(toString, callable, [])),
+  /** @type {(callable: Function) => {file?: string, line?: number}} */
+  placeOf: (callable) => ({
+    file: apply(fileName, callable, []),
+    line: apply(lineNumber, callable, []),
+  }),
+  /** The language's own, since this file is loaded before a platform adds any. */
+  engineGlobals: new Set(Object.getOwnPropertyNames(globalThis)),
 
   nodeMajor: 0,
+  /** @type {import('members/rules').Verified | undefined} */
+  verified: undefined,
+  /** The library file that says which members the real runtime has. */
+  recording: '',
   /** @type {(callback: Function, ...args: any[]) => void} */
   nextTick: () => unsupported('process.nextTick'),
   /** @type {any} */

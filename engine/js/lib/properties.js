@@ -2,8 +2,11 @@
 'use strict';
 
 const { noteGap, unsupported } = require('binding');
+const { doubt } = require('members/doubt');
 
 const { defineProperty } = Object;
+
+const REFUSED = ['apply', 'construct', 'get', 'getOwnPropertyDescriptor', 'has', 'ownKeys', 'set'];
 
 /**
  * @param {object} target
@@ -41,8 +44,15 @@ function defineLazy(target, name, make, enumerable = false) {
     define(target, name, value, enumerable);
     return value;
   };
-  defineComputed(target, name, get, enumerable);
+  defineComputed(target, name, Object.assign(get, { make }), enumerable);
 }
+
+/**
+ * Marks a getter that reports each use itself, so that members/guard.js leaves it alone.
+ * @template {Function} Getter
+ * @param {Getter} get
+ */
+const reporting = (get) => Object.assign(get, { reportsItself: true });
 
 /**
  * Properties that differ between machines or runs: reading one leaves a search incomplete.
@@ -53,10 +63,10 @@ function defineLazy(target, name, make, enumerable = false) {
 function defineMachineFacts(target, prefix, values) {
   for (const [name, value] of Object.entries(values)) {
     const get = () => {
-      noteGap(`the script reads ${prefix}.${name}, which depends on the machine`);
+      doubt(`reads ${prefix}.${name}`, 'which depends on the machine');
       return value;
     };
-    defineComputed(target, name, get, true);
+    defineComputed(target, name, reporting(get), true);
   }
 }
 
@@ -69,11 +79,14 @@ function defineMachineFacts(target, prefix, values) {
  */
 function defineUnmodelled(target, prefix, names, type = 'function') {
   for (const name of names.split(/\s+/)) {
-    defineLazy(target, name, () => {
+    const get = () => {
       const refuse = () => unsupported(prefix + name);
-      const traps = { apply: refuse, construct: refuse, get: refuse, set: refuse, has: refuse };
-      return new Proxy(type === 'function' ? function () {} : {}, { ...traps, ownKeys: refuse });
-    });
+      const traps = Object.fromEntries(REFUSED.map((trap) => [trap, refuse]));
+      const value = new Proxy(type === 'function' ? function () {} : {}, traps);
+      define(target, name, value);
+      return value;
+    };
+    defineComputed(target, name, reporting(get));
   }
 }
 
@@ -106,4 +119,5 @@ module.exports = {
   defineMachineFacts,
   defineUnmodelled,
   doubtMissingProperties,
+  reporting,
 };

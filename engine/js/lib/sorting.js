@@ -1,5 +1,6 @@
-// V8 and QuickJS call a comparator with other pairs, in another order. That is a gap unless the
-// comparator has no effects and puts the elements in one consistent order.
+// For what short_sort.js does not take, V8 and QuickJS call a comparator with other pairs, in another
+// order. That is a gap unless the comparator has no effects and puts the elements in one
+// consistent order.
 'use strict';
 
 const { noteGap } = require('binding');
@@ -14,9 +15,9 @@ const EFFECT =
 
 /** Before Node 11, a longer array is sorted unstably. */
 const LONGEST_STABLE = 10;
-/** Up to this length, an element is compared again with several after it; beyond, with one. */
-const LONGEST_SHORT = 100;
-const NEIGHBOURS = 8;
+/** Up to this length every pair is compared again. Beyond it, only a subtraction is trusted. */
+const LONGEST_CHECKED = 200;
+const SUBTRACTION = /^\(?(\w+), *(\w+)\)? *=> *(?:\1([\w.]*) *- *\2\3|\2([\w.]*) *- *\1\4)$/;
 
 let isNoted = false;
 
@@ -45,7 +46,8 @@ function mayHaveEffects(elements, compare) {
 function isOnlyOrder(sorted, compare) {
   const { length } = sorted;
   const isStable = host.nodeMajor >= 11 || length <= LONGEST_STABLE;
-  const neighbours = length <= LONGEST_SHORT ? NEIGHBOURS : 1;
+  if (length > LONGEST_CHECKED && !SUBTRACTION.test(host.sourceOf(compare))) return false;
+  const neighbours = length <= LONGEST_CHECKED ? length : 1;
   for (let left = 0; left < length; left++) {
     for (let right = left + 1; right < length && right <= left + neighbours; right++) {
       const [a, b] = [sorted[left], sorted[right]];
@@ -68,7 +70,7 @@ function doubtSort(sorted, compare) {
     noteGap('a comparator may have effects, and V8 calls it in another order when sorting');
   } else if (!isOnlyOrder(sorted, compare)) {
     isNoted = true;
-    noteGap('a comparator allows several orders, and V8 may pick another when sorting');
+    noteGap('a comparator may allow several orders, and V8 may pick another when sorting');
   }
 }
 

@@ -18,6 +18,10 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
+// A shorter array is sorted exactly as in V8.
+constexpr std::string_view kMany =
+    "const many = (make = (_, at) => -at) => Array.from({ length: 64 }, make);\n";
+
 TEST(GapsTest, WarnsWhereAProfileCannotBeMatched) {
   const Script script = OneFile("(async () => { await 0; })();");
   EXPECT_THAT(Transcribe(script, "node8").warnings, ElementsAre(HasSubstr("await")));
@@ -74,24 +78,25 @@ TEST(GapsTest, AValueThatMayDifferFromNodesIsAGap) {
       {"const { port1, port2 } = new MessageChannel(); port2.postMessage(1); "
        "port1.onmessage = (event) => { console.log(event); port1.close(); }",
        "Event"},
-      {"[2, 1].sort((a, b) => console.log(a, b))", "sorting"},
-      {"const seen = []; [2, 1].sort((a, b) => { seen.push(a); return a - b; })", "effects"},
-      {"let n = 0; [2, 1].toSorted((a, b) => (n++, a - b))", "effects"},
+      {"many().sort((a, b) => console.log(a, b))", "sorting"},
+      {"const seen = []; many().sort((a, b) => { seen.push(a); return a - b; })", "effects"},
+      {"let n = 0; many().toSorted((a, b) => (n++, a - b))", "effects"},
       {"let last; new Int8Array([2, 1]).sort((a, b) => (last = a) - b)", "effects"},
-      {"let n = 0; const by = { get(k) { n++; return k; } }; [2, 1].sort((a, b) => by.get(a) - "
+      {"let n = 0; const by = { get(k) { n++; return k; } }; many().sort((a, b) => by.get(a) - "
        "by.get(b))",
        "effects"},
-      {"let n = 0; class A { get rank() { return n++; } }; [new A, new A].sort((a, b) => a.rank - "
+      {"let n = 0; class A { get rank() { return n++; } }; many(() => new A).sort((a, b) => a.rank "
+       "- "
        "b.rank)",
        "effects"},
-      {"let n = 0; [{ valueOf: () => n++ }, {}].sort((a, b) => a - b)", "effects"},
-      {"let n = 0; [2, 1].sort((a, b) => ('http://', n++, a - b))", "effects"},
+      {"let n = 0; many(() => ({ valueOf: () => n++ })).sort((a, b) => a - b)", "effects"},
+      {"let n = 0; many().sort((a, b) => ('http://', n++, a - b))", "effects"},
       {"function f() { try {} catch (e) {} } console.log(String(f).length)", "own code"},
       {"console.log(`${(x) => x ** 2}`.length)", "own code"},
       {"try { null.x } catch (e) { Object.getOwnPropertyDescriptor(e, 'message') }", "words"},
-      {"[3, 1, 2].sort((a, b) => a > b)", "several orders"},
-      {"[3, 1, 2].sort(() => -1)", "several orders"},
-      {"try { [2, 1].sort((a, b) => a.x.y) } catch {}", "throws while sorting"},
+      {"many().sort((a, b) => a > b)", "several orders"},
+      {"many().sort(() => -1)", "several orders"},
+      {"try { many().sort((a, b) => a.x.y) } catch {}", "throws while sorting"},
       {"console.log(Math.cbrt(5))", "Math.cbrt"},
       {"console.log(Math.pow(2, 0.3))", "Math.pow"},
       {"console.log(2 ** 0.3)", "power"},
@@ -105,7 +110,32 @@ TEST(GapsTest, AValueThatMayDifferFromNodesIsAGap) {
       {"console.log(process.stdout.writableLength)", "writableLength"},
       {"new Buffer(1)", "Buffer()"}};
   for (const auto& [source, cause] : causes) {
-    EXPECT_THAT(Search(source).causes, Contains(HasSubstr(cause))) << source;
+    EXPECT_THAT(Search(absl::StrCat(kMany, source)).causes, Contains(HasSubstr(cause))) << source;
+  }
+}
+
+TEST(GapsTest, AnUnverifiedUseIsNamedWithItsLineAndTheRunGoesOn) {
+  const std::map<std::string, std::string> acts = {
+      {"process.setuid", "uses process.setuid"},
+      {"'CompressionStream' in globalThis", "uses CompressionStream"},
+      {"require('util').inspect.defaultOptions", "reads util.inspect.defaultOptions"},
+      {"require('fs').readFile = null", "writes fs.readFile"},
+      {"require('util').inspect(1, { sorted: true })", "calls util.inspect(1, {sorted})"},
+      {"clearImmediate(7)", "calls clearImmediate(7)"},
+      {"new Event('a', { other: 1 })", "calls new Event(\"a\", {other})"},
+      {"({ ...setImmediate(() => {}) })", "lists the fields of an instance of Immediate"},
+      {"JSON.stringify(new AbortController())",
+       "lists the fields of an instance of AbortController"},
+      {"Object.keys(require('os'))", "lists the fields of os"},
+      {"Reflect.ownKeys(new Error())", "lists the hidden fields of an error"}};
+  for (const auto& [use, act] : acts) {
+    const std::string source = absl::StrCat("console.log(1);\n", use, ";\nconsole.log(2);");
+    const auto names_it = Contains(HasSubstr(act + " on line 2"));
+    const Transcript run = Transcribe(OneFile(source));
+
+    EXPECT_EQ(run.output, "1\n2\n") << use;
+    EXPECT_THAT(run.warnings, names_it);
+    EXPECT_THAT(Search(source).causes, names_it);
   }
 }
 

@@ -2,8 +2,11 @@
 
 #include <array>
 #include <span>
+#include <string_view>
 #include <type_traits>
 #include <utility>
+
+#include "engine/js/member_bindings.h"
 
 namespace tickwise::engine {
 namespace {
@@ -63,7 +66,7 @@ void MarkMembers(JSRuntime* runtime, JSValue object, JS_MarkFunc* mark) {
 // Gives the prototype.
 template <typename State>
 JSValue DefineClass(JSContext* context, JSValue binding, const char* name) {
-  const JSClassDef definition{name, Finalize<State>, MarkMembers<State>, nullptr, nullptr};
+  const JSClassDef definition{name, Finalize<State>, MarkMembers<State>, nullptr, DoubtListing()};
   JS_NewClass(JS_GetRuntime(context), ClassOf<State>(), &definition);
   const JSValue prototype = JS_NewObject(context);
   JS_SetClassProto(context, ClassOf<State>(), prototype);
@@ -87,6 +90,11 @@ State* NewScheduled(NodeGuest& guest, JSValue function, std::span<const JSValue>
 
 JSValue Self(const NativeCall& call) { return JS_DupValue(call.context, call.receiver); }
 
+JSValue DoubtReceiver(NodeGuest& guest, const NativeCall& call) {
+  const Local noted(call.context, guest.CallHook("doubtTimerReceiver"));
+  return noted.threw() ? JS_EXCEPTION : Self(call);
+}
+
 void SetFunction(JSContext* context, Scheduled& state, JSValue function) {
   JS_FreeValue(context, std::exchange(state.function, JS_DupValue(context, function)));
 }
@@ -95,13 +103,16 @@ void HoldAgain(NodeGuest& guest, TimeoutState& state, JSValue object) {
   if (state.id == 0) state.timer->callback.id = state.id = guest.Hold(object);
 }
 
-JSValue RefuseCallback(NodeGuest& guest, const NativeCall& call) {
-  return guest.CallHook("refuseTimer", {JS_DupValue(call.context, call[0])});
+JSValue RefuseCallback(NodeGuest& guest, const NativeCall& call, std::string_view name) {
+  return guest.CallHook("refuseTimer",
+                        {NewString(call.context, name), JS_DupValue(call.context, call[0])});
 }
 
 template <bool kRepeats, bool kRefed>
 JSValue StartTimer(NodeGuest& guest, const NativeCall& call) {
-  if (JS_IsFunction(call.context, call[0]) == 0) return RefuseCallback(guest, call);
+  if (JS_IsFunction(call.context, call[0]) == 0) {
+    return RefuseCallback(guest, call, kRepeats ? "setInterval" : "setTimeout");
+  }
   double delay = 1;
   if (!JS_IsUndefined(call[1]) && JS_ToFloat64(call.context, &delay, call[1]) < 0) {
     return JS_EXCEPTION;
@@ -131,7 +142,7 @@ JSValue ClearTimer(NodeGuest& guest, const NativeCall& call) {
 
 JSValue RefreshTimer(NodeGuest& guest, const NativeCall& call) {
   auto* state = StateOf<TimeoutState>(call.receiver);
-  if (state == nullptr) return Self(call);
+  if (state == nullptr) return DoubtReceiver(guest, call);
   HoldAgain(guest, *state, call.receiver);
   state->timers->Refresh(state->timer, guest.CurrentSite());
   return Self(call);
@@ -140,7 +151,7 @@ JSValue RefreshTimer(NodeGuest& guest, const NativeCall& call) {
 template <bool kRefed>
 JSValue SetTimerRef(NodeGuest& guest, const NativeCall& call) {
   auto* state = StateOf<TimeoutState>(call.receiver);
-  if (state == nullptr) return Self(call);
+  if (state == nullptr) return DoubtReceiver(guest, call);
   // Before Node 11, unref() can start a handle for a timer that had none.
   if (!guest.node().profile().drains_between_callbacks) HoldAgain(guest, *state, call.receiver);
   state->timers->SetRef(state->timer, kRefed, guest.SiteInSearch());
@@ -148,7 +159,7 @@ JSValue SetTimerRef(NodeGuest& guest, const NativeCall& call) {
 }
 
 JSValue StartImmediate(NodeGuest& guest, const NativeCall& call) {
-  if (JS_IsFunction(call.context, call[0]) == 0) return RefuseCallback(guest, call);
+  if (JS_IsFunction(call.context, call[0]) == 0) return RefuseCallback(guest, call, "setImmediate");
   const Site site = guest.CurrentSite();
   auto* state = NewScheduled<ImmediateState>(guest, call[0], call.From(1));
   if (state == nullptr) return guest.Unwind();
@@ -159,6 +170,9 @@ JSValue StartImmediate(NodeGuest& guest, const NativeCall& call) {
 
 JSValue ClearImmediate(NodeGuest& guest, const NativeCall& call) {
   auto* state = StateOf<ImmediateState>(call[0]);
+  if (state == nullptr && call.Bool(0)) {
+    return guest.CallHook("clearOtherAsImmediate", {JS_DupValue(call.context, call[0])});
+  }
   if (state == nullptr || std::exchange(state->destroyed, true)) return JS_UNDEFINED;
   guest.node().immediates().Clear(state->immediate);
   SetFunction(call.context, *state, JS_NULL);
@@ -169,7 +183,8 @@ JSValue ClearImmediate(NodeGuest& guest, const NativeCall& call) {
 template <bool kRefed>
 JSValue SetImmediateRef(NodeGuest& guest, const NativeCall& call) {
   auto* state = StateOf<ImmediateState>(call.receiver);
-  if (state != nullptr && !state->destroyed) {
+  if (state == nullptr) return DoubtReceiver(guest, call);
+  if (!state->destroyed) {
     state->refed = kRefed;
     guest.node().immediates().SetRef(state->immediate, kRefed);
   }

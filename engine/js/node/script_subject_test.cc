@@ -119,7 +119,7 @@ TEST(ScriptTest, EachEventHasTheLineAndTheEventThatScheduledIt) {
 
 TEST(ScriptTest, WhatIsNotModelledEndsTheRunWhateverTheScriptCatches) {
   const std::map<std::string, std::string> names = {
-      {"require('node:net')", "'net'"},
+      {"require('node:net')", "'node:net'"},
       {"require('lodash')", "'lodash'"},
       {"fetch('x')", "fetch"},
       {"/(a)/.test('a') && RegExp.$1", "RegExp.$1"},

@@ -21,8 +21,20 @@ namespace {
 constexpr size_t kFirstCollectionAt = size_t{32} << 20;
 constexpr size_t kMostIdleRealms = 32;
 
-// Empty if there is no such module. compile_library.cc writes the bundle.
-std::string_view FindLibraryModule(std::string_view name) {
+struct IdleRealms {
+  std::mutex mutex;
+  std::multimap<std::string, std::unique_ptr<Realm>, std::less<>> by_profile;
+};
+
+IdleRealms& Idle() {
+  static absl::NoDestructor<IdleRealms> idle;
+  return *idle;
+}
+
+}  // namespace
+
+// compile_library.cc writes the bundle.
+std::string_view FindLibraryFile(std::string_view name) {
   static const absl::NoDestructor modules([] {
     absl::flat_hash_map<std::string_view, std::string_view> found;
     for (std::string_view rest = JsLibrary().front().contents; !rest.empty();) {
@@ -38,18 +50,6 @@ std::string_view FindLibraryModule(std::string_view name) {
   const auto found = modules->find(name);
   return found == modules->end() ? "" : found->second;
 }
-
-struct IdleRealms {
-  std::mutex mutex;
-  std::multimap<std::string, std::unique_ptr<Realm>, std::less<>> by_profile;
-};
-
-IdleRealms& Idle() {
-  static absl::NoDestructor<IdleRealms> idle;
-  return *idle;
-}
-
-}  // namespace
 
 Realm::Lease Realm::Borrow(const Platform& platform, std::string_view profile) {
   std::unique_ptr<Realm> realm;
@@ -89,7 +89,7 @@ Realm::Realm(const Platform& platform, std::string_view profile)
   JS_SetPropertyStr(context_, binding, "library", JS_NewCFunction(context_, Library, "library", 1));
   platform.bind(context_, binding);
 
-  const JSValue loader = ReadBytecode(context_, FindLibraryModule("loader"));
+  const JSValue loader = ReadBytecode(context_, FindLibraryFile("loader"));
   std::array arguments = {binding, NewString(context_, platform.boot_module)};
   const JSValue module = JS_NewObject(context_);
   std::array loader_arguments = {JS_UNDEFINED, module};
@@ -111,7 +111,7 @@ JSValue Realm::Library(JSContext* context, JSValue /*receiver*/, int /*count*/,
   const Text name(context, arguments[0]);
   const auto found = realm.preloaded_.find(name.view());
   if (found != realm.preloaded_.end()) return JS_DupValue(context, found->second);
-  const std::string_view bytes = FindLibraryModule(name.view());
+  const std::string_view bytes = FindLibraryFile(name.view());
   if (bytes.empty()) return JS_UNDEFINED;
   realm.to_preload_.emplace(name.view());
   return ReadBytecode(context, bytes);
@@ -119,8 +119,14 @@ JSValue Realm::Library(JSContext* context, JSValue /*receiver*/, int /*count*/,
 
 void Realm::Preload() {
   heap_.Record();
-  for (const std::string& name : std::exchange(to_preload_, {})) {
-    preloaded_[name] = ReadBytecode(context_, FindLibraryModule(name));
+  const std::set<std::string> names = std::exchange(to_preload_, {});
+  for (const std::string& name : names) {
+    preloaded_[name] = ReadBytecode(context_, FindLibraryFile(name));
+  }
+  const Local run_early(context_, JS_GetPropertyStr(context_, hooks_, "runEarly"));
+  if (JS_IsFunction(context_, run_early.get()) != 0) {
+    JSValue list = NewStringArray(context_, names);
+    CHECK(!JS_IsException(JS_Call(context_, run_early.get(), JS_UNDEFINED, 1, &list)));
   }
   heap_.Save();
 }

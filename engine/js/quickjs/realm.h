@@ -15,6 +15,9 @@
 
 namespace tickwise::engine {
 
+// A module's bytecode or a text, by its path below lib/ without the ending. Empty if there is none.
+std::string_view FindLibraryFile(std::string_view name);
+
 // A QuickJS runtime with a platform's globals in place. It is booted once, and each user gets it in
 // exactly that state. Use it inside RunOnScriptStack.
 class Realm {

@@ -12,12 +12,16 @@ const behaviours = require('node/behaviours');
 const host = Object.assign(require('host'), {
   nodeMajor: parseInt(behaviours.version),
   nextTick: binding.nextTick,
+  recording: 'node/recorded_members',
+  verified: require('node/verified'),
 });
 const process = require('node/process');
 const timers = require('node/timers');
 Object.assign(host, { process, timers: { ...timers.timers } });
 
+const hooks = require('hooks');
 require('node/globals');
+const { checkCall } = require('members/guard');
 const commonjs = require('node/commonjs');
 const esModules = require('node/es_modules');
 const { formatOf } = require('node/resolve');
@@ -26,7 +30,11 @@ const uncaught = require('node/uncaught');
 commonjs.loaders.module = esModules.requireModule;
 require('node/builtins').addBuiltin('module', () => require('node/module'));
 
+require('members/language').matchLanguage();
+
 const UNSETTLED_EXIT_CODE = 13;
+const NEEDS_NO_SCRIPT =
+  /^std\/|^node\/(buffer|fs|message_channel|small_modules|timer_promises|url)/;
 
 Object.assign(rewriting, {
   importer: (/** @type {string} */ parent) => (/** @type {unknown} */ specifier) =>
@@ -36,11 +44,20 @@ Object.assign(rewriting, {
 let entryIsModule = false;
 
 module.exports = {
-  ...require('hooks'),
+  ...hooks,
   ...timers.hooks,
   ...uncaught.hooks,
   ...esModules.hooks,
   ...require('node/rejections').hooks,
+
+  /**
+   * Earlier runs needed these modules. One that is run now, with no script, is part of the state from
+   * which later runs start, so that no path of a search builds and guards it again.
+   * @param {string[]} names
+   */
+  runEarly(names) {
+    for (const name of names) if (NEEDS_NO_SCRIPT.test(name)) require(name);
+  },
 
   entryIsModule: () => (entryIsModule = formatOf(binding.entry()) === 'module'),
   main: () => (entryIsModule ? esModules : commonjs).runMain(binding.entry()),
@@ -66,8 +83,16 @@ module.exports = {
     if (uncaught.isDying() && !behaviours.fatalErrorSetsExitCode) binding.exitCode(code);
   },
 
-  refuseTick: (/** @type {unknown} */ callback) =>
-    require('std/validators').validateCallback(callback),
-  refuseMicrotask: (/** @type {unknown} */ callback) =>
-    require('std/validators').validateFunction(callback, 'callback'),
+  /** @param {unknown} callback */
+  refuseTick(callback) {
+    checkCall('nextTick', [callback], 'process');
+    require('std/errors').asVerified(() => require('std/validators').validateCallback(callback));
+  },
+
+  /** @param {unknown} callback */
+  refuseMicrotask(callback) {
+    checkCall('queueMicrotask', [callback]);
+    const { validateFunction } = require('std/validators');
+    require('std/errors').asVerified(() => validateFunction(callback, 'callback'));
+  },
 };

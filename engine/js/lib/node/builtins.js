@@ -4,23 +4,29 @@
 const binding = require('binding');
 const behaviours = require('node/behaviours');
 
+/** @param {unknown} exports */
+function withFiles(exports) {
+  require('node/fs/volume').mount();
+  return exports;
+}
+
 /** @type {Record<string, () => unknown>} */
 const MODELLED = {
   assert: () => require('std/assert'),
   'assert/strict': () => require('std/assert/strict'),
-  buffer: () => require('std/buffer'),
+  buffer: () => require('node/buffer'),
   console: () => require('node/globals').console,
   events: () => require('std/events'),
-  fs: () => require('node/fs'),
-  'fs/promises': () => require('node/fs/promises'),
+  fs: () => withFiles(require('node/fs')),
+  'fs/promises': () => withFiles(require('node/fs/promises')),
   os: () => require('node/small_modules').os,
   path: () => require('std/path'),
   'path/posix': () => require('std/path'),
   perf_hooks: () => require('node/small_modules').perfHooks,
   process: () => require('node/process'),
-  timers: () => require('node/timers').timers,
+  timers: () => Reflect.get(require('node/timers'), 'module'),
   'timers/promises': () => require('node/timer_promises'),
-  url: () => require('node/url'),
+  url: () => require('node/url').module,
   util: () => require('std/util'),
   'util/types': () => require('std/util/types'),
   worker_threads: () => require('node/small_modules').workerThreads,
@@ -33,7 +39,7 @@ const MODELLED = {
  */
 function findBuiltin(specifier) {
   const name = specifier.replace(/^node:/, '');
-  if (!Object.hasOwn(MODELLED, name)) binding.unsupported(`the module '${name}'`);
+  if (!Object.hasOwn(MODELLED, name)) binding.unsupported(`the module '${specifier}'`);
   return behaviours.has(name) ? name : undefined;
 }
 

@@ -2,6 +2,7 @@
 'use strict';
 
 const binding = require('binding');
+const { checkCall, guard, markInstance } = require('members/guard');
 const behaviours = require('node/behaviours');
 const { findBuiltin, loadBuiltin } = require('node/builtins');
 const { findFile, folderOf, formatOf, isPath, moduleNotFound, readJson } = require('node/resolve');
@@ -21,23 +22,42 @@ class Module {
    */
   constructor(filename, parent) {
     this.id = filename;
-    this.path = folderOf(filename);
     /** @type {any} */
     this.exports = {};
     this.filename = filename;
     this.loaded = false;
     /** @type {Module[]} */
     this.children = [];
-    /** @type {string[]} */
-    this.paths = [];
     Object.defineProperty(this, 'parent', { value: parent, writable: true });
+    markInstance(this);
+  }
+
+  get path() {
+    return folderOf(this.filename);
+  }
+
+  get paths() {
+    return [];
   }
 
   /** @param {string} specifier */
   require(specifier) {
-    const name = resolve(specifier, this.path);
-    return name.startsWith('/') ? load(name, this) : loadBuiltin(name);
+    return requireFrom(this, specifier);
   }
+}
+guard(Module.prototype, 'Module#');
+
+// Each file has a `require` of its own, and guarding every one would take too long.
+const requirePrototype = guard(Object.create(Function.prototype), 'require');
+const resolvePrototype = guard(Object.create(Function.prototype), 'require.resolve');
+
+/**
+ * @param {Module} owner
+ * @param {string} specifier
+ */
+function requireFrom(owner, specifier) {
+  const name = resolve(specifier, folderOf(owner.filename));
+  return name.startsWith('/') ? load(name, owner) : loadBuiltin(name);
 }
 
 /**
@@ -61,8 +81,14 @@ function resolve(specifier, folder) {
 /** @param {Module} owner */
 function requireOf(owner) {
   /** @param {string} specifier */
-  const require = (specifier) => owner.require(specifier);
-  require.resolve = (/** @type {string} */ specifier) => resolve(specifier, owner.path);
+  const require = (specifier) => requireFrom(owner, specifier);
+  /** @type {(specifier: string, options?: unknown) => string} */
+  require.resolve = function (specifier, options) {
+    checkCall('resolve', [specifier, options], 'require');
+    return resolve(specifier, folderOf(owner.filename));
+  };
+  Object.setPrototypeOf(require.resolve, resolvePrototype);
+  Object.setPrototypeOf(require, requirePrototype);
   require.main = mainModule;
   require.cache = cache;
   return require;
@@ -81,7 +107,7 @@ function evaluate(each) {
         requireOf(each),
         each,
         filename,
-        each.path,
+        folderOf(filename),
       ]);
     each.loaded = true;
   } finally {

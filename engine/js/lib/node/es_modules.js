@@ -2,6 +2,7 @@
 'use strict';
 
 const binding = require('binding');
+const { guard } = require('members/guard');
 const behaviours = require('node/behaviours');
 const { findBuiltin, loadBuiltin } = require('node/builtins');
 const commonjs = require('node/commonjs');
@@ -68,22 +69,9 @@ function synthetic(names, loadExports) {
   names = [...new Set(['default', ...names])];
   const load = () => {
     const exports = loadExports();
-    return names.map((name) => (name === 'default' ? exports : exports?.[name]));
+    return names.map((name) => (name === 'default' ? exports : Reflect.get(Object(exports), name)));
   };
   return { names, load };
-}
-
-/** @param {any} exports */
-function publicNamesOf(exports) {
-  const isFunction = typeof exports === 'function';
-  const skipped = isFunction ? ['name', 'length', 'prototype', 'arguments', 'caller'] : [];
-  const descriptors = Object.entries(Object.getOwnPropertyDescriptors(exports));
-  // Taking a fact of the machine would count as reading it, so only a script that asks gets one.
-  const isWanted = (/** @type {string} */ name) =>
-    binding.filePaths().some((path) => binding.fileText(path)?.includes(name));
-  return descriptors
-    .filter(([name, { get }]) => !skipped.includes(name) && (!get || isWanted(name)))
-    .map(([name]) => name);
 }
 
 /** @param {string} name */
@@ -147,6 +135,7 @@ function requireModule(path) {
 
 /** @type {Set<string>} */
 const readFiles = new Set();
+let hasCalledImport = false;
 
 /**
  * @param {unknown} specifier
@@ -155,6 +144,7 @@ const readFiles = new Set();
 function importModule(specifier, parent) {
   if (!behaviours.hasEsModules) binding.invalidSource(`${binding.profile} has no import()`);
   binding.noteGap("the timing of import() is only close to Node's");
+  hasCalledImport = true;
   const [jobsBefore, jobsAfter] = behaviours.importJobs;
   return new Promise((resolve, reject) => {
     const name = resolveImport(`${specifier}`, parent);
@@ -208,8 +198,10 @@ const hooks = {
     readFiles.add(name);
     if (name.startsWith('data:')) return { source: sourceOfDataUrl(name) };
     if (name.startsWith('node:')) {
-      const exports = loadBuiltin(name.slice('node:'.length));
-      return synthetic(publicNamesOf(exports), () => exports);
+      const plain = name.slice('node:'.length);
+      const exports = loadBuiltin(plain);
+      const { importedNames } = require('node/imported_names');
+      return synthetic(importedNames(plain, exports, hasCalledImport), () => exports);
     }
     const format = formatOf(name);
     if (format === 'module') return { source: String(binding.fileText(name)) };
@@ -228,15 +220,14 @@ const hooks = {
   fillImportMeta(meta, name) {
     /** @param {string} each */
     const urlOf = (each) => (each.startsWith('/') ? require('node/url').toHref(each) : each);
-    if (behaviours.hasImportMetaPaths) {
-      Object.assign(meta, {
-        dirname: folderOf(name),
-        filename: name,
-        main: name === binding.entry(),
-      });
-      meta.resolve = (/** @type {string} */ specifier) => urlOf(resolveImport(specifier, name));
-    }
+    Object.assign(meta, {
+      dirname: folderOf(name),
+      filename: name,
+      main: name === binding.entry(),
+    });
+    meta.resolve = (/** @type {string} */ specifier) => urlOf(resolveImport(specifier, name));
     require('properties').defineLazy(meta, 'url', () => urlOf(name), true);
+    guard(meta, 'import.meta');
   },
 };
 

@@ -2,6 +2,7 @@
 'use strict';
 
 const { handOut } = require('descriptors');
+const { guard } = require('members/guard');
 const behaviours = require('node/behaviours');
 const { Stats, operations } = require('node/fs/operations');
 const { runNow, submit } = require('node/fs/requests');
@@ -26,17 +27,19 @@ for (const [name, plan] of Object.entries(operations)) {
   };
 }
 
+const { access } = fs;
+
 /** @param {unknown} path */
 fs.existsSync = (path) => {
   try {
-    fs.accessSync(path);
+    runNow(operations.access(path));
     return true;
   } catch {
     return false;
   }
 };
 /** @type {(path: unknown, callback: (exists: boolean) => void) => void} */
-fs.exists = (path, callback) => fs.access(path, (/** @type {unknown} */ error) => callback(!error));
+fs.exists = (path, callback) => access(path, (/** @type {unknown} */ error) => callback(!error));
 
 define(
   fs.exists,
@@ -55,7 +58,7 @@ const loadPromises = () => {
   }
   return require('node/fs/promises');
 };
-if (behaviours.has('fs.promises')) defineLazy(fs, 'promises', loadPromises, true);
+defineLazy(fs, 'promises', loadPromises, true);
 
 const UNMODELLED = `chmod chown cp fchmod fchown fdatasync ftruncate futimes glob link lutimes opendir
   readlink readv statfs symlink truncate utimes writev`;
@@ -66,4 +69,5 @@ defineUnmodelled(
   'createReadStream createWriteStream openAsBlob watch watchFile unwatchFile Dirent ReadStream WriteStream',
 );
 
-module.exports = fs;
+guard(Stats.prototype, 'Stats#');
+module.exports = guard(fs, 'fs');

@@ -4,6 +4,7 @@
 const binding = require('binding');
 const { performance } = require('clocks');
 const { createConsole } = require('console');
+const { guard } = require('members/guard');
 const behaviours = require('node/behaviours');
 const process = require('node/process');
 const { timers } = require('node/timers');
@@ -21,9 +22,7 @@ const console = createConsole(
 define(global, 'console', console);
 define(global, 'process', process);
 Object.assign(global, { global, queueMicrotask: binding.queueMicrotask, performance });
-for (const name of Object.keys(timers)) {
-  if (/^(set|clear)/.test(name)) global[name] = Reflect.get(timers, name);
-}
+Object.assign(global, timers);
 
 /** The globals that each library module gives. */
 const LAZY = {
@@ -56,10 +55,8 @@ for (const feature of behaviours.lacksLanguage) {
 }
 require('node/old_promises');
 
-for (const name of behaviours.lacks) {
-  const keys = name.split('.');
-  const last = String(keys.pop());
-  delete keys.reduce((owner, key) => owner?.[key], global)?.[last];
-}
+guard(console, 'console');
+guard(performance, 'performance');
+guard(global, 'globalThis');
 
 module.exports = { console };

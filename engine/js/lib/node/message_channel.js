@@ -2,8 +2,15 @@
 'use strict';
 
 const binding = require('binding');
+const { checkNew, guard, guardClass, markInstance } = require('members/guard');
 const behaviours = require('node/behaviours');
-const { Event, EventTarget, defineEventHandler, listenersOf } = require('std/event_target');
+const {
+  Event,
+  EventTarget,
+  defineEventHandler,
+  dispatch,
+  listenersOf,
+} = require('std/event_target');
 const { validateFunction } = require('std/validators');
 
 /**
@@ -14,6 +21,8 @@ const { validateFunction } = require('std/validators');
  * @property {boolean} closed
  * @property {{type: string, listener: Function, wrapper: Function}[]} wrapped Listeners from `on`.
  */
+
+const { addEventListener, removeEventListener } = EventTarget.prototype;
 
 /** @type {WeakMap<object, State>} */
 const states = new WeakMap();
@@ -26,6 +35,10 @@ class MessageEvent extends Event {
     this.data = data;
     /** @type {unknown[]} */
     this.ports = [];
+  }
+
+  get [Symbol.toStringTag]() {
+    return 'MessageEvent';
   }
 }
 
@@ -70,15 +83,24 @@ function listenLikeEmitter(port, type, listener, once) {
   return port;
 }
 
+/** Scripts cannot construct a port, because they lack this. */
+const PERMIT = Symbol('permit');
+
 class MessagePort extends EventTarget {
+  /** @param {symbol} [permit] */
+  constructor(permit = undefined) {
+    if (permit !== PERMIT) checkNew('MessagePort', arguments);
+    super();
+  }
+
   /** @type {(type: string, listener: unknown, options?: any) => void} */
   addEventListener(type, listener, options) {
-    changeListeners(this, () => super.addEventListener(type, listener, options));
+    changeListeners(this, () => addEventListener.call(this, type, listener, options));
   }
 
   /** @type {(type: string, listener: unknown, options?: any) => void} */
   removeEventListener(type, listener, options) {
-    changeListeners(this, () => super.removeEventListener(type, listener, options));
+    changeListeners(this, () => removeEventListener.call(this, type, listener, options));
   }
 
   /** @type {(type: string, listener: Function) => MessagePort} */
@@ -116,7 +138,7 @@ class MessagePort extends EventTarget {
     if (closed || other === undefined) return;
     binding.postToPort(stateOf(other).id, function message() {
       const before = other.listenerCount('message');
-      other.dispatchEvent(new MessageEvent(data));
+      dispatch(other, new MessageEvent(data));
       // A listener that was added with `once` has gone without our hearing of it.
       if (before > 0 && other.listenerCount('message') === 0) {
         binding.setPortReceiving(stateOf(other).id, false);
@@ -161,6 +183,7 @@ require('properties').defineUnmodelled(
 /** @type {WeakMap<object, {handler: Function, listener: Function}>} */
 const handlers = new WeakMap();
 Object.defineProperty(MessagePort.prototype, 'onmessage', {
+  configurable: true,
   get() {
     return handlers.get(this)?.handler ?? null;
   },
@@ -195,23 +218,28 @@ function closePort(port) {
         closePort(other);
       });
     }
-    port.dispatchEvent(new Event('close'));
+    dispatch(port, new Event('close'));
   });
 }
 
 function openPort() {
-  const port = new MessagePort();
+  const port = new MessagePort(PERMIT);
   states.set(port, { id: binding.openPort(), refed: false, closed: false, wrapped: [] });
   return port;
 }
 
 class MessageChannel {
   constructor() {
+    markInstance(this);
     this.port1 = openPort();
     this.port2 = openPort();
     stateOf(this.port1).other = this.port2;
     stateOf(this.port2).other = this.port1;
   }
 }
+
+guard(MessageEvent.prototype, 'MessageEvent#');
+guardClass(MessagePort);
+guardClass(MessageChannel);
 
 module.exports = { MessageChannel, MessagePort };

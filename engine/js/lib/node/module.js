@@ -1,6 +1,7 @@
 // The `module` module, of which only createRequire is modelled.
 'use strict';
 
+const { guard } = require('members/guard');
 const { createRequire } = require('node/commonjs');
 const { defineUnmodelled } = require('properties');
 
@@ -13,3 +14,4 @@ defineUnmodelled(
   'module.',
   'Module builtinModules isBuiltin register registerHooks syncBuiltinESMExports',
 );
+guard(module.exports, 'module');

@@ -3,6 +3,7 @@
 
 const binding = require('binding');
 const { addClock, readMicros } = require('clocks');
+const { checkCall, guard } = require('members/guard');
 const { writeOutput } = require('output');
 const behaviours = require('node/behaviours');
 const { emitWarning, printWarning } = require('node/warnings');
@@ -22,6 +23,7 @@ define(process, Symbol.toStringTag, 'process');
 /** @type {unknown} */
 let exitCode;
 Object.defineProperty(process, 'exitCode', {
+  configurable: true,
   enumerable: true,
   get: () => exitCode,
   set(code) {
@@ -48,13 +50,12 @@ function exit(code) {
 
 /** @param {[number, number]} [since] */
 function hrtime(since) {
+  if (since !== undefined) checkCall('hrtime', [since], 'process');
   const nanos = readMicros() * 1000 - (since ? since[0] * 1e9 + since[1] : 0);
   return [Math.floor(nanos / 1e9), nanos % 1e9];
 }
-if (behaviours.has('hrtime.bigint')) {
-  hrtime.bigint = () => BigInt(readMicros()) * 1000n;
-  addClock(hrtime, 'bigint', { type: 'bigint', micros: (nanos) => Math.floor(nanos / 1000) });
-}
+hrtime.bigint = () => BigInt(readMicros()) * 1000n;
+addClock(hrtime, 'bigint', { type: 'bigint', micros: (nanos) => Math.floor(nanos / 1000) });
 
 /**
  * A pipe, which Node writes to synchronously.
@@ -120,6 +121,11 @@ function createEnvironment() {
         binding.noteAssumption(`the environment variable ${String(name)} is not set`);
       return name in variables;
     },
+    getOwnPropertyDescriptor(variables, name) {
+      if (!(name in variables))
+        binding.noteAssumption(`the environment variable ${String(name)} is not set`);
+      return Reflect.getOwnPropertyDescriptor(variables, name);
+    },
     ownKeys(variables) {
       binding.noteGap('the script lists its environment');
       return Reflect.ownKeys(variables);
@@ -178,4 +184,6 @@ for (const method of ['on', 'addListener', 'prependListener']) {
   define(process, method, add);
 }
 
-module.exports = process;
+guard(process.stdout, 'process.stdout');
+guard(process.stderr, 'process.stderr');
+module.exports = guard(process, 'process');

@@ -2,6 +2,7 @@
 'use strict';
 
 const { noteGap } = require('binding');
+const { guard } = require('members/guard');
 const { defineLazy, defineUnmodelled } = require('properties');
 
 const os = {
@@ -35,4 +36,8 @@ defineUnmodelled(
   'BroadcastChannel Worker getEnvironmentData markAsUntransferable receiveMessageOnPort setEnvironmentData',
 );
 
-module.exports = { os, perfHooks, workerThreads };
+module.exports = {
+  os: guard(os, 'os'),
+  perfHooks: guard(perfHooks, 'perf_hooks'),
+  workerThreads: guard(workerThreads, 'worker_threads'),
+};

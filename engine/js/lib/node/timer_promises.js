@@ -2,6 +2,7 @@
 'use strict';
 
 const binding = require('binding');
+const { guard } = require('members/guard');
 const behaviours = require('node/behaviours');
 
 /** @typedef {{signal?: any, ref?: boolean}} Options */
@@ -18,7 +19,9 @@ const abortError = (signal) =>
  */
 function check(delay, options) {
   if (behaviours.timerPromisesValidateDelay && delay !== undefined && typeof delay !== 'number') {
-    require('std/validators').validateNumber(delay, 'delay');
+    require('std/errors').asVerified(() =>
+      require('std/validators').validateNumber(delay, 'delay'),
+    );
   }
   if (options === undefined || !behaviours.has('timers/promises')) return { ref: true };
   const { validateAbortSignal, validateBoolean, validateObject } = require('std/validators');
@@ -140,4 +143,7 @@ const scheduler = new (class Scheduler {
   }
 })();
 
+guard(Object.getPrototypeOf(scheduler), 'Scheduler#');
 module.exports = { setTimeout, setImmediate, setInterval, scheduler };
+// Before it was a module, its functions were what util.promisify made of the timers.
+if (behaviours.has('timers/promises')) guard(module.exports, 'timers/promises');

@@ -2,6 +2,8 @@
 'use strict';
 
 const binding = require('binding');
+const { unverified } = require('members/doubt');
+const { checkCall, guard } = require('members/guard');
 const behaviours = require('node/behaviours');
 const { define, defineLazy, defineUnmodelled } = require('properties');
 
@@ -21,6 +23,7 @@ const LONGEST_DELAY = 2 ** 31 - 1;
  */
 function defineField(prototype, name, read, write) {
   Object.defineProperty(prototype, name, {
+    configurable: true,
     get() {
       return read(readTimerState(this));
     },
@@ -47,26 +50,18 @@ function completeClass(prototype, className, clear) {
   }[className];
   define(constructor, 'prototype', prototype);
   define(prototype, 'constructor', constructor);
-  define(prototype, Symbol.for('nodejs.util.inspect.custom'), () => {
-    binding.warn(`printing a ${className} shows fewer fields than in Node`);
-    return `${className} { ... }`;
-  });
-  if (behaviours.has(`${className.toLowerCase()}.hasRef`)) {
-    prototype.hasRef = function () {
-      return readTimerState(this)[REFED];
-    };
-  }
-  if (behaviours.has('Symbol.dispose')) {
-    prototype[Symbol.for('nodejs.dispose')] = function () {
-      clear(this);
-    };
-  }
+  define(prototype, Symbol.for('tickwise.inspect'), () => `${className} { ... }`);
+  prototype.hasRef = function () {
+    return readTimerState(this)[REFED];
+  };
+  prototype[Symbol.for('nodejs.dispose')] = function () {
+    clear(this);
+  };
   defineField(prototype, '_idlePrev', readInternal('_idlePrev'));
   defineField(prototype, '_idleNext', readInternal('_idleNext'));
 }
 
 completeClass(timeoutPrototype, 'Timeout', clearTimeout);
-if (!behaviours.has('timeout.refresh')) delete timeoutPrototype.refresh;
 timeoutPrototype.close = function () {
   clearTimeout(this);
   return this;
@@ -91,7 +86,6 @@ defineField(
   '_idleTimeout',
   (state) => state[DELAY],
   (state, delay) => {
-    if (delay !== -1) binding.warn('Node may treat a changed _idleTimeout differently');
     state[DELAY] = delay;
   },
 );
@@ -102,16 +96,11 @@ defineField(
   (state, period) => {
     state[REPEATS] = Boolean(period);
     if (!period || state[DELAY] < 0 || period === state[DELAY]) return;
-    binding.warn('Node may treat a changed _repeat differently');
     state[DELAY] = period;
   },
 );
 
 completeClass(immediatePrototype, 'Immediate', clearImmediate);
-if (!behaviours.has('immediate.ref')) {
-  delete immediatePrototype.ref;
-  delete immediatePrototype.unref;
-}
 defineField(immediatePrototype, '_destroyed', (state) => state[DESTROYED]);
 defineField(immediatePrototype, '_onImmediate', (state) => state[CALLBACK]);
 defineField(immediatePrototype, '_argv', (state) => state[ARGUMENTS]);
@@ -120,20 +109,22 @@ defineField(immediatePrototype, '_argv', (state) => state[ARGUMENTS]);
 const ids = new Map();
 /** @type {Map<string, object>} */
 const timersById = new Map();
-if (behaviours.has('timeout.toPrimitive')) {
-  timeoutPrototype[Symbol.toPrimitive] = function () {
-    binding.noteGap("the script takes a timer's number, which Node counts differently");
-    if (!ids.has(this)) ids.set(this, ids.size + 2);
-    timersById.set(`${ids.get(this)}`, this);
-    return ids.get(this);
-  };
-}
+timeoutPrototype[Symbol.toPrimitive] = function () {
+  binding.noteGap("the script takes a timer's number, which Node counts differently");
+  if (!ids.has(this)) ids.set(this, ids.size + 2);
+  timersById.set(`${ids.get(this)}`, this);
+  return ids.get(this);
+};
+
+guard(timeoutPrototype, 'Timeout#');
+guard(immediatePrototype, 'Immediate#');
 
 const promises = () => require('node/timer_promises');
 const promisified = Symbol.for('nodejs.util.promisify.custom');
 defineLazy(setTimeout, promisified, () => promises().setTimeout, true);
 defineLazy(setImmediate, promisified, () => promises().setImmediate, true);
 
+/** The `timers` module is made of these. */
 const timers = {
   setTimeout,
   clearTimeout,
@@ -142,22 +133,38 @@ const timers = {
   setInterval,
   clearInterval,
 };
-if (behaviours.has('timers.promises')) defineLazy(timers, 'promises', promises, true);
-defineUnmodelled(timers, 'timers.', 'active _unrefActive enroll unenroll');
+
+function createModule() {
+  const exported = { ...timers };
+  defineLazy(exported, 'promises', promises, true);
+  defineUnmodelled(exported, 'timers.', 'active _unrefActive enroll unenroll');
+  return guard(exported, 'timers');
+}
 
 const warnedOnce = new Set();
 
 /** Called by node_timers.cc. */
 const hooks = {
-  /** @param {unknown} callback */
-  refuseTimer(callback) {
+  /**
+   * @param {string} name
+   * @param {unknown} callback
+   */
+  refuseTimer(name, callback) {
+    checkCall(name, [callback]);
     if (!behaviours.timerCallbackErrorHasCode)
       throw new TypeError('"callback" argument must be a function');
-    require('std/validators').validateCallback(callback);
+    require('std/errors').asVerified(() => require('std/validators').validateCallback(callback));
   },
+
+  doubtTimerReceiver: () => unverified("calls a timer's method on another object"),
+
+  /** @param {unknown} value Older Nodes take anything for an Immediate, and lose count of them. */
+  clearOtherAsImmediate: (value) => checkCall('clearImmediate', [value]),
 
   /** @param {unknown} id */
   clearTimerById(id) {
+    if (id === undefined || id === null) return;
+    checkCall('clearTimeout', [id]);
     const timer = (typeof id === 'number' || typeof id === 'string') && timersById.get(`${id}`);
     if (timer) clearTimeout(timer);
   },
@@ -183,3 +190,4 @@ const hooks = {
 };
 
 module.exports = { hooks, timers };
+defineLazy(module.exports, 'module', createModule);

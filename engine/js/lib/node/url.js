@@ -2,6 +2,7 @@
 'use strict';
 
 const binding = require('binding');
+const { checkNew, guard, guardClass, markInstance } = require('members/guard');
 const { defineComputed, defineUnmodelled } = require('properties');
 
 const SCHEME = 'file://';
@@ -9,12 +10,20 @@ const SCHEME = 'file://';
 /** @param {string} path Absolute. */
 const toHref = (path) => SCHEME + encodeURI(path).replace(/[?#]/g, encodeURIComponent);
 
+/** The library's own calls need no check. */
+const TRUSTED = Symbol('trusted');
+
 class URL {
+  #href;
+
   /**
    * @param {unknown} input
    * @param {unknown} [base]
+   * @param {symbol} [trust]
    */
-  constructor(input, base) {
+  constructor(input, base = undefined, trust = undefined) {
+    if (trust !== TRUSTED) checkNew('URL', arguments);
+    markInstance(this);
     const text = `${input}`;
     const isRelative = !/^[a-z][a-z\d+.-]*:/i.test(text);
     const anchor = isRelative ? `${base}` : text;
@@ -25,9 +34,19 @@ class URL {
       path.replace(/[^/]*$/, ''),
       isRelative ? decodeURIComponent(text) : path,
     );
-    this.href = toHref(/(^|\/)\.{0,2}$/.test(text) ? resolved.replace(/\/?$/, '/') : resolved);
-    this.protocol = 'file:';
-    this.pathname = this.href.slice(SCHEME.length);
+    this.#href = toHref(/(^|\/)\.{0,2}$/.test(text) ? resolved.replace(/\/?$/, '/') : resolved);
+  }
+
+  get href() {
+    return this.#href;
+  }
+
+  get protocol() {
+    return 'file:';
+  }
+
+  get pathname() {
+    return this.#href.slice(SCHEME.length);
   }
 
   toString() {
@@ -44,16 +63,22 @@ for (const name of ['origin', 'host', 'hostname', 'port', 'search', 'searchParam
 defineUnmodelled(URL, 'URL.', 'canParse createObjectURL parse');
 
 /** @param {unknown} url */
-const fileURLToPath = (url) => decodeURIComponent(new URL(url).pathname);
+const fileURLToPath = (url) => decodeURIComponent(new URL(url, undefined, TRUSTED).pathname);
+
+/** @param {string} path */
+const pathToFileURL = (path) =>
+  new URL(toHref(binding.resolvePath(binding.cwd, path)), undefined, TRUSTED);
+
+const exported = { URL, fileURLToPath, pathToFileURL };
+defineUnmodelled(exported, 'url.', 'URLSearchParams format parse resolve');
+guardClass(URL);
 
 module.exports = {
   URL,
   fileURLToPath,
-  pathToFileURL: (/** @type {string} */ path) =>
-    new URL(toHref(binding.resolvePath(binding.cwd, path))),
+  module: guard(exported, 'url'),
   toHref,
   /** @param {unknown} pathOrUrl */
   toPath: (pathOrUrl) =>
     `${pathOrUrl}`.startsWith(SCHEME) ? fileURLToPath(pathOrUrl) : `${pathOrUrl}`,
 };
-defineUnmodelled(module.exports, 'url.', 'URLSearchParams format parse resolve');

@@ -1,9 +1,10 @@
 // AbortController and AbortSignal.
 'use strict';
 
+const { guardClass, markInstance } = require('members/guard');
 const { DOMException } = require('std/dom_exception');
 const { codes } = require('std/errors');
-const { Event, EventTarget, defineEventHandler, dispatchTrusted } = require('std/event_target');
+const { Event, EventTarget, defineEventHandler, dispatch } = require('std/event_target');
 const profile = require('std/profile');
 const { validateAbortSignal, validateInteger } = require('std/validators');
 
@@ -34,7 +35,7 @@ class AbortSignal extends EventTarget {
         each.#aborted = true;
         each.#reason = reason;
       }
-      for (const each of signals) dispatchTrusted(each, new Event('abort'));
+      for (const each of signals) dispatch(each, new Event('abort'), true);
     };
   }
 
@@ -98,10 +99,13 @@ class AbortSignal extends EventTarget {
   }
 }
 defineEventHandler(AbortSignal.prototype, 'abort');
-profile.removeNewer(AbortSignal, { timeout: 16, any: 20 });
 
 class AbortController {
   #signal = new AbortSignal(PERMIT);
+
+  constructor() {
+    markInstance(this);
+  }
 
   get signal() {
     return this.#signal;
@@ -119,5 +123,8 @@ class AbortController {
     return `AbortController { signal: ${this.#signal[inspectCustom]()} }`;
   }
 }
+
+guardClass(AbortSignal);
+guardClass(AbortController);
 
 module.exports = { AbortController, AbortSignal };

@@ -1,11 +1,11 @@
 // The `assert` module.
 'use strict';
 
-const { noteGap } = require('host');
+const { guard } = require('members/guard');
+const { defineUnmodelled } = require('properties');
 const { AssertionError, fail, show } = require('std/assert/error');
 const { isDeepEqual, isDeepStrictEqual } = require('std/deep_equal');
 const { codes } = require('std/errors');
-const { defineUnsupported } = require('std/unsupported');
 
 /** @param {unknown[]} args The value and a message. */
 function ok(...args) {
@@ -13,8 +13,6 @@ function ok(...args) {
   if (actual) return;
   const failure = { actual, expected: true, operator: '==', message };
   if (args.length === 0) fail(failure, 'No value argument passed to `assert.ok()`');
-  if (message === undefined)
-    noteGap("the message of a failed assert.ok does not quote the script's source");
   fail(failure, 'The expression evaluated to a falsy value');
 }
 
@@ -87,13 +85,6 @@ const assert = Object.assign(ok, require('std/assert/throws'), {
   ok,
   strictEqual: comparison('strictEqual', Object.is, true),
 });
-require('std/profile').removeNewer(assert, {
-  rejects: 10,
-  doesNotReject: 10,
-  match: 12,
-  doesNotMatch: 12,
-});
-defineUnsupported(assert, 'assert', ['CallTracker', 'partialDeepStrictEqual']);
 
 const strict = Object.assign((/** @type {unknown[]} */ ...args) => ok(...args), assert, {
   deepEqual: assert.deepStrictEqual,
@@ -102,5 +93,8 @@ const strict = Object.assign((/** @type {unknown[]} */ ...args) => ok(...args), 
   notEqual: assert.notStrictEqual,
 });
 Object.assign(strict, { strict });
+Object.assign(assert, { strict });
+for (const each of [assert, strict])
+  defineUnmodelled(each, 'assert.', 'CallTracker partialDeepStrictEqual');
 
-module.exports = Object.assign(assert, { strict });
+module.exports = guard(assert, 'assert');

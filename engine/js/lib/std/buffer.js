@@ -1,6 +1,10 @@
 // The `buffer` module: Buffer, atob and btoa.
 'use strict';
 
+const { calledByLibrary } = require('binding');
+const { unverified } = require('members/doubt');
+const { guardClass } = require('members/guard');
+const { defineUnmodelled } = require('properties');
 const {
   base64,
   codecFor,
@@ -10,8 +14,9 @@ const {
   utf8,
 } = require('std/buffer/encodings');
 const { codes } = require('std/errors');
-const { defineUnsupported } = require('std/unsupported');
 const { validateNumber } = require('std/validators');
+
+const { subarray } = Uint8Array.prototype;
 
 /** The class of every Buffer. `Buffer` itself is a function, which old code calls without `new`. */
 class Bytes extends Uint8Array {}
@@ -129,23 +134,30 @@ const methods = {
    * @param {string} [encoding]
    */
   toString(encoding, start = 0, end = Infinity) {
-    return codecFor(encoding).decode(this.subarray(Math.max(start, 0), Math.max(end, 0)));
+    return codecFor(encoding).decode(subarray.call(this, Math.max(start, 0), Math.max(end, 0)));
   },
   toJSON() {
     return { type: 'Buffer', data: [...this] };
   },
   slice(start, end) {
-    return this.subarray(start, end);
+    return subarray.call(this, start, end);
+  },
+  subarray(start, end) {
+    return subarray.call(this, start, end);
   },
   equals(other) {
     return compare(this, other) === 0;
   },
   compare(other, otherStart, otherEnd, start, end) {
     validateBytes(other, 'target');
-    return compare(this.subarray(start, end), other.subarray(otherStart, otherEnd));
+    return compare(subarray.call(this, start, end), subarray.call(other, otherStart, otherEnd));
   },
   copy(target, targetStart = 0, start = 0, end = Infinity) {
-    const part = this.subarray(start, end).subarray(0, Math.max(target.length - targetStart, 0));
+    const part = subarray.call(
+      subarray.call(this, start, end),
+      0,
+      Math.max(target.length - targetStart, 0),
+    );
     if (part.length > 0) target.set(part, targetStart);
     return part.length;
   },
@@ -159,7 +171,7 @@ const methods = {
   fill(value, ...rest) {
     const [encoding, start, end] = splitEncoding(rest);
     const pattern = patternOf(value, encoding);
-    this.subarray(start, end).forEach((_, index, part) => {
+    subarray.call(this, start, end).forEach((_, index, part) => {
       part[index] = pattern[index % pattern.length];
     });
     return this;
@@ -174,19 +186,12 @@ const methods = {
   },
 };
 Object.assign(Bytes.prototype, methods, require('std/buffer/numbers'));
-defineUnsupported(Bytes.prototype, 'Buffer.prototype', [
-  'readIntBE',
-  'readIntLE',
-  'readUIntBE',
-  'readUIntLE',
-  'swap16',
-  'swap32',
-  'swap64',
-  'writeIntBE',
-  'writeIntLE',
-  'writeUIntBE',
-  'writeUIntLE',
-]);
+defineUnmodelled(
+  Bytes.prototype,
+  'Buffer.prototype.',
+  `readIntBE readIntLE readUIntBE readUIntLE swap16 swap32 swap64 writeIntBE writeIntLE writeUIntBE
+   writeUIntLE`,
+);
 
 Object.assign(Buffer, {
   alloc,
@@ -201,6 +206,18 @@ Object.assign(Buffer, {
   isEncoding,
   of: (/** @type {number[]} */ ...bytes) => new Bytes(bytes),
 });
+
+guardClass(Buffer);
+
+// In Node, small buffers are parts of one large ArrayBuffer.
+for (const name of ['buffer', 'byteOffset']) {
+  Object.defineProperty(Bytes.prototype, name, {
+    get() {
+      if (!calledByLibrary()) unverified(`reads Buffer#${name}`);
+      return Reflect.get(Uint8Array.prototype, name, this);
+    },
+  });
+}
 
 /** @param {string} message */
 const invalidCharacter = (message) =>
@@ -223,4 +240,3 @@ function atob(text) {
 }
 
 module.exports = { Buffer, atob, btoa };
-defineUnsupported(module.exports, 'buffer', ['Blob', 'File', 'isAscii', 'isUtf8', 'transcode']);

@@ -3,6 +3,15 @@
 
 const { classId } = require('host');
 
+/** `new Error` needs a running script. */
+function engineError() {
+  try {
+    return new Array(-1);
+  } catch (error) {
+    return /** @type {object} */ (error);
+  }
+}
+
 /** @type {Record<string, object>} */
 const EXAMPLES = {
   Array: [],
@@ -12,7 +21,7 @@ const EXAMPLES = {
   Boolean: Object(false),
   DataView: new DataView(new ArrayBuffer(0)),
   Date: new Date(0),
-  Error: new Error(),
+  Error: engineError(),
   Generator: (function* () {})(),
   Map: new Map(),
   'Map Iterator': new Map().keys(),

@@ -1,6 +1,7 @@
 // Structural comparison, for `assert` and util.isDeepStrictEqual.
 'use strict';
 
+const { doubtFields, unverified } = require('members/doubt');
 const { className } = require('std/class_name');
 
 /** @param {unknown} value */
@@ -11,6 +12,29 @@ const bytesOf = (source) =>
   ArrayBuffer.isView(source)
     ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength)
     : new Uint8Array(source);
+
+/** @type {Record<string, ((value: any) => boolean) | undefined>} Besides objects and arrays. */
+const STRICTLY_VERIFIED = {
+  Date: (date) => !Number.isNaN(date.getTime()),
+  Error: (error) => !('cause' in error || 'errors' in error),
+  Map: () => true,
+  RegExp: (pattern) => pattern.lastIndex === 0,
+  Set: () => true,
+  Uint8Array: () => true,
+};
+
+/**
+ * Node versions differ in how they compare all else, such as invalid dates and an error's cause.
+ * @param {any} value
+ * @param {boolean} strict
+ */
+function doubtKind(value, strict) {
+  doubtFields(value, 'compares');
+  const kind = className(value);
+  if (kind === 'Object' ? !(value instanceof Error) : kind === 'Array') return;
+  if (!strict || !STRICTLY_VERIFIED[kind]?.(value))
+    unverified(`compares this kind of ${kind} deeply`);
+}
 
 class Comparison {
   /** @type {[object, object][]} The pairs being compared. Meeting one again closes a cycle. */
@@ -32,8 +56,12 @@ class Comparison {
     if (isObject(a) !== isObject(b)) return false;
     // eslint-disable-next-line eqeqeq
     if (!isObject(a)) return !this.#strict && a == b;
+    doubtKind(a, this.#strict);
+    doubtKind(b, this.#strict);
     if (this.#strict && Object.getPrototypeOf(a) !== Object.getPrototypeOf(b)) return false;
     if (Object.prototype.toString.call(a) !== Object.prototype.toString.call(b)) return false;
+    if (this.#open.some(([left, right]) => left === a || right === b))
+      unverified('compares values with cycles');
     if (this.#open.some(([left, right]) => left === a && right === b)) return true;
     this.#open.push([a, b]);
     const result = this.#equalInternals(a, b) && this.#equalProperties(a, b);

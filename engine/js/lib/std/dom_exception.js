@@ -1,7 +1,8 @@
 // The DOMException global.
 'use strict';
 
-const { defineHidden } = require('std/errors');
+const { calledByLibrary } = require('binding');
+const { checkNew, guardClass } = require('members/guard');
 
 /** @type {Record<string, number>} */
 const LEGACY_CODES = {
@@ -29,6 +30,11 @@ const LEGACY_CODES = {
   DataCloneError: 25,
 };
 
+const { captureStackTrace } = /** @type {any} */ (Error);
+
+/** @type {WeakMap<object, {name: string, message: string}>} Error's constructor reads them too early for private fields. */
+const fields = new WeakMap();
+
 class DOMException extends Error {
   static ABORT_ERR = LEGACY_CODES.AbortError;
   static TIMEOUT_ERR = LEGACY_CODES.TimeoutError;
@@ -38,8 +44,19 @@ class DOMException extends Error {
    * @param {string | {name?: string, cause?: unknown}} [name]
    */
   constructor(message = '', name = 'Error') {
-    super(message, typeof name === 'object' ? name : undefined);
-    defineHidden(this, 'name', String(typeof name === 'object' ? (name.name ?? 'Error') : name));
+    if (!calledByLibrary()) checkNew('DOMException', arguments);
+    super(undefined, typeof name === 'object' ? name : undefined);
+    const text = String(typeof name === 'object' ? (name.name ?? 'Error') : name);
+    fields.set(this, { name: text, message: `${message}` });
+    captureStackTrace(this);
+  }
+
+  get name() {
+    return fields.get(this)?.name ?? 'Error';
+  }
+
+  get message() {
+    return fields.get(this)?.message ?? '';
   }
 
   get code() {
@@ -50,5 +67,7 @@ class DOMException extends Error {
     return 'DOMException';
   }
 }
+
+guardClass(DOMException);
 
 module.exports = { DOMException };

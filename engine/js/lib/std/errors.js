@@ -1,6 +1,7 @@
 // Errors that carry one of Node's `code` strings.
 'use strict';
 
+const { unverified } = require('members/doubt');
 const profile = require('std/profile');
 
 /** @typedef {Error & {code: string}} CodedError */
@@ -18,6 +19,23 @@ function defineHidden(target, key, value) {
   Object.defineProperty(target, key, { value, writable: true, configurable: true });
 }
 
+let isVerified = false;
+
+/**
+ * Which error Node throws, and in which words, differs by version. So each is a gap, unless it is
+ * made in here.
+ * @template T
+ * @param {() => T} action
+ */
+function asVerified(action) {
+  isVerified = true;
+  try {
+    return action();
+  } finally {
+    isVerified = false;
+  }
+}
+
 /** @this {CodedError} */
 function codedToString() {
   return `${this.name} [${this.code}]: ${this.message}`;
@@ -32,6 +50,7 @@ function codedToString() {
 function defineError(code, Base, describe) {
   /** @param {unknown[]} args */
   function create(...args) {
+    if (!isVerified) unverified(`causes the error ${code}`);
     const error = new Base(describe(...args));
     if (profile.codeInErrorName) defineHidden(error, 'name', `${Base.name} [${code}]`);
     else defineHidden(error, 'toString', codedToString);
@@ -141,4 +160,4 @@ class AbortError extends Error {
   }
 }
 
-module.exports = { AbortError, codes, defineError, defineHidden };
+module.exports = { AbortError, asVerified, codes, defineError, defineHidden };

@@ -1,6 +1,8 @@
 // The Event that Node and a page have in common. They dispatch it by different rules.
 'use strict';
 
+const { markInstance } = require('members/guard');
+
 /**
  * @typedef {object} EventState
  * @property {string} type
@@ -37,6 +39,7 @@ function makeEventClass(validate) {
      */
     constructor(type, options = undefined) {
       validate([...arguments]);
+      markInstance(this);
       states.set(this, { type: `${type}`, options: { ...options }, target: null, ...atRest() });
     }
 

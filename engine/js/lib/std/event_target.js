@@ -2,6 +2,7 @@
 'use strict';
 
 const host = require('host');
+const { checkNew, guardClass, markInstance } = require('members/guard');
 const { codes, defineError } = require('std/errors');
 const { PHASES, atRest, makeEventClass, stateOf } = require('std/event');
 const { addListener, after, listOf, removeListener } = require('std/listeners');
@@ -16,6 +17,7 @@ const recursion = defineError(
 );
 
 const Event = makeEventClass((args) => {
+  checkNew('Event', args);
   if (args.length === 0) throw codes.ERR_MISSING_ARGS('type');
   validateObject(args[1] ?? {}, 'options');
 });
@@ -55,6 +57,10 @@ function callListener(callback, target, event) {
 }
 
 class EventTarget {
+  constructor() {
+    markInstance(this);
+  }
+
   get [Symbol.toStringTag]() {
     return 'EventTarget';
   }
@@ -72,7 +78,7 @@ class EventTarget {
     if (!addListener(this, `${type}`, callback, options)) return;
     options?.signal?.addEventListener(
       'abort',
-      () => this.removeEventListener(type, callback, options),
+      () => this.removeEventListener(type, callback, { capture: Boolean(options.capture) }),
       { once: true },
     );
   }
@@ -100,7 +106,8 @@ class EventTarget {
       if (state.stoppedAtOnce && !(current.passive && host.nodeMajor < 20)) break;
       const next = after(list, current);
       if (!current.removed) {
-        if (current.once) this.removeEventListener(state.type, current.callback, current.capture);
+        if (current.once)
+          this.removeEventListener(state.type, current.callback, { capture: current.capture });
         state.passive = current.passive;
         callListener(current.callback, this, event);
       }
@@ -111,14 +118,16 @@ class EventTarget {
   }
 }
 
+const { dispatchEvent } = EventTarget.prototype;
+
 /**
  * Dispatches an event that the runtime made, rather than the script.
  * @param {EventTarget} target
  * @param {Event} event
  */
-function dispatchTrusted(target, event) {
-  stateOf(event).trusted = true;
-  EventTarget.prototype.dispatchEvent.call(target, event);
+function dispatch(target, event, isTrusted = false) {
+  stateOf(event).trusted = isTrusted;
+  dispatchEvent.call(target, event);
 }
 
 /**
@@ -151,11 +160,15 @@ function defineEventHandler(prototype, type) {
   });
 }
 
+guardClass(Event);
+guardClass(CustomEvent);
+guardClass(EventTarget);
+
 module.exports = {
   CustomEvent,
   Event,
   EventTarget,
   defineEventHandler,
-  dispatchTrusted,
+  dispatch,
   listenersOf,
 };

@@ -1,6 +1,9 @@
 // The `events` module.
 'use strict';
 
+const { unverified } = require('members/doubt');
+const { checkNew, guardClass, markInstance } = require('members/guard');
+
 /** @typedef {string | symbol} EventName */
 /** @typedef {Function & {listener?: Function}} Listener */
 /** @typedef {Listener[] & {warned?: boolean}} ListenerList */
@@ -26,10 +29,13 @@ function EventEmitter(options) {
   if (this._events === undefined || this._events === Object.getPrototypeOf(this)._events) {
     this._events = Object.create(null);
     this._eventsCount = 0;
+    markInstance(this);
   }
   this._maxListeners ||= undefined;
-  if (options?.captureRejections)
+  if (options?.captureRejections) {
+    checkNew('EventEmitter', [{ captureRejections: options.captureRejections }], 'EventEmitter');
     validators().validateBoolean(options.captureRejections, 'options.captureRejections');
+  }
   this[captures] = options?.captureRejections || EventEmitter.captureRejections;
 }
 
@@ -76,7 +82,9 @@ function warnOfLeak(emitter, name, list) {
       `[${emitter.constructor.name}]. MaxListeners is ${limit}. Use emitter.setMaxListeners() to increase limit`,
   );
   const details = { name: 'MaxListenersExceededWarning', emitter, type: name, count: list.length };
-  require('host').process.emitWarning(Object.assign(warning, details));
+  const { process } = require('host');
+  if (process.listenerCount('warning') > 1) unverified('hears the warning of too many listeners');
+  process.emitWarning(Object.assign(warning, details));
 }
 
 /**
@@ -144,7 +152,10 @@ function captureRejection(emitter, result, name, args) {
 /** @param {unknown} context */
 function unhandledError(context) {
   if (context instanceof Error) return context;
-  return Object.assign(require('std/errors').codes.ERR_UNHANDLED_ERROR(context), { context });
+  const { asVerified, codes } = require('std/errors');
+  const create = () => codes.ERR_UNHANDLED_ERROR(context);
+  const isPlain = typeof context === 'string' && !require('std/profile').codeInErrorName;
+  return Object.assign(isPlain ? asVerified(create) : create(), { context });
 }
 
 /** @type {Record<string, (this: any, ...args: any[]) => unknown>} */
@@ -184,11 +195,15 @@ const methods = {
   removeListener(name, listener) {
     validateListener(listener);
     const listeners = listenersOf(this, name);
-    const index = listeners.findLastIndex(
-      (each) => each === listener || each.listener === listener,
-    );
+    const index = listeners
+      .map((each) => each === listener || each.listener === listener)
+      .lastIndexOf(true);
     if (index < 0) return this;
-    storeListeners(this, name, listeners.toSpliced(index, 1));
+    storeListeners(
+      this,
+      name,
+      listeners.filter((_, at) => at !== index),
+    );
     if (this._events.removeListener)
       this.emit('removeListener', name, listener.listener ?? listener);
     return this;
@@ -202,7 +217,7 @@ const methods = {
     }
     const [name] = names;
     if (!this._events?.removeListener) storeListeners(this, name, []);
-    for (const listener of listenersOf(this, name).toReversed())
+    for (const listener of [...listenersOf(this, name)].reverse())
       this.removeListener(name, listener);
     return this;
   },
@@ -253,13 +268,6 @@ for (const name of ['addAbortListener', 'getEventListeners', 'listenerCount', 'o
   Object.assign(EventEmitter, { [name]: Object.defineProperty(forward, 'name', { value: name }) });
 }
 
-require('std/profile').removeNewer(EventEmitter, {
-  once: 10,
-  on: 12,
-  getEventListeners: 14,
-  setMaxListeners: 14,
-  addAbortListener: 20,
-  getMaxListeners: 20,
-});
+guardClass(EventEmitter);
 
 module.exports = EventEmitter;

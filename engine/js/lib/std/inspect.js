@@ -1,13 +1,15 @@
 // util.inspect: walks a value, and leaves looks to inspect/shapes and line breaks to inspect/layout.
 'use strict';
 
-const { noteGap } = require('host');
+const { doubtFields } = require('members/doubt');
 const { layOut } = require('std/inspect/layout');
 const { Identity, shapeOf } = require('std/inspect/shapes');
 const { displayWidth, formatKey, formatPrimitive } = require('std/inspect/text');
 const profile = require('std/profile');
 
 const custom = Symbol.for('nodejs.util.inspect.custom');
+/** For our imitations of classes that have no such method in Node. */
+const ownCustom = Symbol.for('tickwise.inspect');
 
 const defaultOptions = {
   showHidden: false,
@@ -37,18 +39,6 @@ const STYLES = {
   symbol: [32, 39],
   undefined: [90, 39],
 };
-
-/** Classes whose fields in Node are not the ones that ours have. */
-const OTHER_INSIDE = ['AbortController', 'Event', 'EventEmitter', 'EventTarget', 'FileHandle'];
-
-/** @param {object} value */
-function doubtFields(value) {
-  for (let each = value; each !== null; each = Object.getPrototypeOf(each)) {
-    const name = Object.getOwnPropertyDescriptor(each, 'constructor')?.value?.name;
-    if (OTHER_INSIDE.includes(name))
-      noteGap(`the script inspects an instance of ${name}, which has other fields in Node`);
-  }
-}
 
 /** @type {(prototype: object) => string} */
 const describePrototype = (prototype) => inspect(prototype, { depth: -1, customInspect: false });
@@ -86,8 +76,8 @@ class Printer {
    */
   format(value) {
     if (Object(value) !== value) return formatPrimitive(this, value);
-    doubtFields(value);
-    const hook = this.options.customInspect ? value[custom] : undefined;
+    doubtFields(value, 'prints');
+    const hook = this.options.customInspect ? (value[custom] ?? value[ownCustom]) : undefined;
     if (typeof hook === 'function' && hook !== inspect && value.constructor?.prototype !== value) {
       const depth = this.options.depth === null ? null : this.options.depth - this.#path.length;
       const result = hook.call(

@@ -1,7 +1,10 @@
 // The `path` module, as on POSIX.
 'use strict';
 
-const { defineUnsupported } = require('std/unsupported');
+const { cwd } = require('binding');
+const { doubt } = require('members/doubt');
+const { guard } = require('members/guard');
+const { defineUnmodelled } = require('properties');
 const { validateObject, validateString } = require('std/validators');
 
 /**
@@ -43,8 +46,8 @@ function join(...paths) {
 /** @param {string[]} paths */
 function resolve(...paths) {
   paths.forEach((path, index) => validateString(path, `paths[${index}]`));
-  const start = paths.findLastIndex(isAbsolute);
-  const parts = start < 0 ? [require('binding').cwd, ...paths] : paths.slice(start);
+  const start = paths.map(isAbsolute).lastIndexOf(true);
+  const parts = start < 0 ? [cwd, ...paths] : paths.slice(start);
   return `/${segmentsOf(parts.join('/')).join('/')}`;
 }
 
@@ -57,13 +60,21 @@ function relative(from, to) {
   validateString(to, 'to');
   const [start, end] = [segmentsOf(resolve(from)), segmentsOf(resolve(to))];
   let shared = 0;
+  if (resolve(from).startsWith(cwd) !== resolve(to).startsWith(cwd)) doubtWorkingDirectory(cwd);
   while (shared < start.length && start[shared] === end[shared]) shared++;
   return [...start.slice(shared).fill('..'), ...end.slice(shared)].join('/');
+}
+
+/** @param {string} path About to be taken apart. */
+function doubtWorkingDirectory(path) {
+  if (path.length > 1 && `${cwd}/`.startsWith(path.replace(/\/*$/, '/')))
+    doubt('takes the path of its folder apart', 'which depends on the machine');
 }
 
 /** @param {string} path */
 function parse(path) {
   const root = isAbsolute(path) ? '/' : '';
+  doubtWorkingDirectory(path);
   const trimmed = path.replace(/\/+$/, '');
   const slash = trimmed.lastIndexOf('/');
   const base = trimmed.slice(slash + 1);
@@ -114,11 +125,8 @@ const posix = {
   toNamespacedPath: (/** @type {string} */ path) => path,
 };
 const win32 = { delimiter: ';', sep: '\\' };
-defineUnsupported(
-  win32,
-  'path.win32',
-  Object.keys(posix).filter((name) => !(name in win32)),
-);
-defineUnsupported(posix, 'path', ['matchesGlob']);
+const functions = Object.keys(posix).filter((name) => !(name in win32));
+defineUnmodelled(win32, 'path.win32.', functions.join(' '));
+defineUnmodelled(posix, 'path.', 'matchesGlob');
 
-module.exports = Object.assign(posix, { posix, win32 });
+module.exports = guard(Object.assign(posix, { posix, win32 }), 'path');

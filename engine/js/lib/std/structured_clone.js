@@ -1,6 +1,7 @@
 // structuredClone, which is also how a message crosses a MessageChannel.
 'use strict';
 
+const { doubtFields } = require('members/doubt');
 const { className } = require('std/class_name');
 const { DOMException } = require('std/dom_exception');
 const { codes, defineHidden } = require('std/errors');
@@ -22,6 +23,7 @@ class Cloner {
     if (typeof value === 'symbol' || typeof value === 'function') throw notCloneable(String(value));
     if (typeof value !== 'object' || value === null) return value;
     if (this.#copies.has(value)) return this.#copies.get(value);
+    doubtFields(value, 'clones');
     const kind = className(value);
     const copy = this.#emptyCopy(value, kind);
     // Recorded before it is filled, so that a cycle finds it.

@@ -2,6 +2,7 @@
 'use strict';
 
 const { unsupported } = require('host');
+const { checkNew, guardClass, markInstance } = require('members/guard');
 const { countUnfinishedUtf8, latin1, utf8 } = require('std/buffer/encodings');
 const { codes, defineError } = require('std/errors');
 
@@ -12,6 +13,10 @@ const invalidData = defineError(
 );
 
 class TextEncoder {
+  constructor() {
+    markInstance(this);
+  }
+
   get encoding() {
     return 'utf-8';
   }
@@ -53,6 +58,8 @@ class TextDecoder {
 
   /** @param {{fatal?: boolean, ignoreBOM?: boolean}} [options] */
   constructor(label = 'utf-8', options = {}) {
+    checkNew('TextDecoder', arguments);
+    markInstance(this);
     if (!/^\s*utf-?8\s*$/i.test(label)) unsupported(`TextDecoder for ${label}`);
     this.#options = { ...options };
   }
@@ -80,5 +87,8 @@ class TextDecoder {
     return skipsMark ? text.replace(/^\ufeff/, '') : text;
   }
 }
+
+guardClass(TextEncoder);
+guardClass(TextDecoder);
 
 module.exports = { TextDecoder, TextEncoder };

@@ -1,9 +1,10 @@
 // The `util` module.
 'use strict';
 
+const { guard } = require('members/guard');
+const { defineLazy, defineUnmodelled } = require('properties');
 const { codes, defineHidden } = require('std/errors');
 const { format, formatWithOptions } = require('std/format');
-const { defineUnsupported } = require('std/unsupported');
 const { callbackify, promisify } = require('std/util/promisify');
 const { validateAbortSignal, validateFunction } = require('std/validators');
 
@@ -77,30 +78,13 @@ const LOADED_ON_FIRST_USE = {
   TextEncoder: () => require('std/text').TextEncoder,
   types: () => require('std/util/types'),
 };
-for (const [name, get] of Object.entries(LOADED_ON_FIRST_USE)) {
-  const set = (/** @type {unknown} */ value) =>
-    Object.defineProperty(util, name, { value, writable: true });
-  Object.defineProperty(util, name, { get, set, enumerable: true, configurable: true });
-}
+for (const [name, make] of Object.entries(LOADED_ON_FIRST_USE)) defineLazy(util, name, make, true);
 
-defineUnsupported(util, 'util', [
-  'MIMEParams',
-  'MIMEType',
-  'diff',
-  'getCallSites',
-  'getSystemErrorMap',
-  'getSystemErrorName',
-  'parseArgs',
-  'parseEnv',
-  'styleText',
-]);
+defineUnmodelled(
+  util,
+  'util.',
+  `MIMEParams MIMEType diff getCallSites getSystemErrorMap getSystemErrorName parseArgs parseEnv
+   styleText`,
+);
 
-require('std/profile').removeNewer(util, {
-  formatWithOptions: 10,
-  isDeepStrictEqual: 10,
-  types: 10,
-  stripVTControlCharacters: 16,
-  aborted: 18,
-});
-
-module.exports = util;
+module.exports = guard(util, 'util');

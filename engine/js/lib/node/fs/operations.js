@@ -120,7 +120,7 @@ class Stats {
     return false;
   }
 
-  [Symbol.for('nodejs.util.inspect.custom')]() {
+  [Symbol.for('tickwise.inspect')]() {
     return { ...this };
   }
 }

@@ -4,6 +4,7 @@
 
 const { noteGap } = require('binding');
 const { handOut } = require('descriptors');
+const { guard, markInstance } = require('members/guard');
 const { operations } = require('node/fs/operations');
 const { submit } = require('node/fs/requests');
 const { defineUnmodelled } = require('properties');
@@ -43,6 +44,7 @@ class FileHandle {
   /** @param {number} fd */
   constructor(fd) {
     this.#fd = fd;
+    markInstance(this);
   }
 
   get fd() {
@@ -50,8 +52,7 @@ class FileHandle {
     return handOut(this.#fd, true);
   }
 
-  [Symbol.for('nodejs.util.inspect.custom')]() {
-    noteGap('the script prints a FileHandle');
+  [Symbol.for('tickwise.inspect')]() {
     return `FileHandle { fd: ${this.#fd} }`;
   }
 
@@ -136,4 +137,5 @@ defineUnmodelled(
   'chmod chown cp glob link opendir readlink statfs symlink truncate utimes watch',
 );
 
-module.exports = promises;
+guard(FileHandle.prototype, 'FileHandle#');
+module.exports = guard(promises, 'fs.promises');

@@ -28,11 +28,18 @@ const decided = new Set();
 /** @type {Map<number, OpenFile>} */
 const openFiles = new Map();
 
-for (const path of [`${binding.cwd}/`, ...binding.filePaths()]) {
-  for (let folder = folderOf(path); !entries.has(folder); folder = folderOf(folder))
-    entries.set(folder, {});
-  const bytes = binding.fileBytes(path);
-  if (bytes !== undefined) entries.set(path, { bytes: new Uint8Array(bytes) });
+let isMounted = false;
+
+/** Adds the files that were sent. Call it before the script gets `fs`. */
+function mount() {
+  if (isMounted) return;
+  isMounted = true;
+  for (const path of [`${binding.cwd}/`, ...binding.filePaths()]) {
+    for (let folder = folderOf(path); !entries.has(folder); folder = folderOf(folder))
+      entries.set(folder, {});
+    const bytes = binding.fileBytes(path);
+    if (bytes !== undefined) entries.set(path, { bytes: new Uint8Array(bytes) });
+  }
 }
 
 /** @param {string} path */
@@ -187,6 +194,7 @@ module.exports = {
   failure,
   fileOf,
   find,
+  mount,
   open,
   pathOf,
   peek,

@@ -1,10 +1,13 @@
 // AssertionError, and the message that it makes when it is given none.
 'use strict';
 
-const { noteGap } = require('host');
+const { calledByLibrary, searching } = require('binding');
+const { unverified } = require('members/doubt');
+const { guard } = require('members/guard');
 const { defineHidden } = require('std/errors');
 const profile = require('std/profile');
 const { validateObject } = require('std/validators');
+const { watchProperty } = require('watched_properties');
 
 /**
  * @param {unknown} value
@@ -70,7 +73,6 @@ function describeDifference(heading, actual, expected) {
   const arePrimitive = Object(actual) !== actual && Object(expected) !== expected;
   if (arePrimitive && left.length + right.length <= 12)
     return `${heading}\n\n${left} !== ${right}\n`;
-  noteGap("the diff in an assertion's message may be laid out differently");
   if (left === right) return `Values have same structure but are not reference-equal:\n\n${left}\n`;
   const lines = diffLines(left.split('\n', MAX_DIFF_LINES), right.split('\n', MAX_DIFF_LINES));
   return `${heading}\n+ actual - expected\n\n${lines.join('\n')}${profile.diffEndsWithNewline ? '\n' : ''}`;
@@ -88,8 +90,6 @@ function describeSameness(heading, actual) {
 
 /** @param {{actual?: unknown, expected?: unknown, operator?: string}} failure */
 function describe({ actual, expected, operator }) {
-  if (!profile.modernAssertMessages)
-    noteGap('a failed assertion has the wording of later versions');
   const isObject = Object(actual) === actual;
   switch (operator) {
     case 'strictEqual':
@@ -124,6 +124,7 @@ function describe({ actual, expected, operator }) {
 class AssertionError extends Error {
   /** @param {{message?: unknown, actual?: unknown, expected?: unknown, operator?: string}} options */
   constructor(options) {
+    if (!calledByLibrary()) unverified('calls new assert.AssertionError');
     validateObject(options, 'options');
     super(String(options.message ?? describe(options)));
     defineHidden(
@@ -143,6 +144,22 @@ class AssertionError extends Error {
   }
 }
 
+// An error's name is read while it is being made.
+defineHidden(AssertionError.prototype, 'name', 'AssertionError');
+guard(AssertionError.prototype, 'AssertionError#');
+
+/**
+ * Node words most messages by version, and some releases add a diff even to the script's own.
+ * @param {{message?: unknown, actual?: unknown, expected?: unknown, operator: string}} failure
+ */
+function isVerifiedMessage({ message, actual, expected, operator }) {
+  if (!profile.modernAssertMessages) return false;
+  if (typeof message === 'string') return !/^(deepS|s)trictEqual$/.test(operator);
+  const isShort = (/** @type {unknown} */ value) =>
+    /^[1-9]\d{0,3}$|^0$/.test(typeof value === 'number' ? show(value) : '');
+  return operator === 'strictEqual' && isShort(actual) && isShort(expected);
+}
+
 /**
  * Throws the script's own error or message, or else `fallback`, or else a message made from the values.
  * @param {{message?: unknown, actual?: unknown, expected?: unknown, operator: string}} failure
@@ -153,6 +170,13 @@ function fail(failure, fallback) {
   if (failure.message instanceof Error) throw failure.message;
   const error = new AssertionError({ ...failure, message: failure.message ?? fallback });
   error.generatedMessage = !failure.message;
+  if (searching() && !isVerifiedMessage(failure))
+    watchProperty(
+      error,
+      'message',
+      "the script reads an assertion's message, which Node words by version",
+      false,
+    );
   throw error;
 }
 

@@ -3,11 +3,7 @@
 
 const { AbortError, codes } = require('std/errors');
 const profile = require('std/profile');
-const {
-  validateAbortSignal,
-  validateFunction,
-  validateObject,
-} = require('std/validators');
+const { validateAbortSignal, validateFunction, validateObject } = require('std/validators');
 
 /** @typedef {string | symbol} EventName */
 

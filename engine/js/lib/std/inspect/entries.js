@@ -48,7 +48,7 @@ function arrayEntries(printer, array) {
  * @param {(item: T) => string} [show]
  */
 function listEntries(printer, items, show = (item) => printer.nested(item, ITEM_STEP)) {
-  const shown = Array.from(items.slice(0, itemLimit(printer)), show);
+  const shown = Array.prototype.slice.call(items, 0, itemLimit(printer)).map(show);
   return shown.concat(remainder(items.length - shown.length));
 }
 

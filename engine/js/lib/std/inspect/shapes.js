@@ -2,6 +2,7 @@
 'use strict';
 
 const { noteGap, sourceOf } = require('host');
+const { COPY_ALARM } = require('members/guard');
 const { className } = require('std/class_name');
 const entries = require('std/inspect/entries');
 const { formatPrimitive } = require('std/inspect/text');
@@ -115,18 +116,10 @@ function shapeError(printer, error, identity, shape) {
 }
 
 /**
- * Node prints the inner state of its own classes, which ours do not share.
- * @param {any} value
  * @param {Identity} identity
  * @param {string} kind
  */
-function noteKnownDifferences(value, { name, tag }, kind) {
-  if (
-    Object.hasOwn(value, '_eventsCount') ||
-    /^((Custom)?Event(Target)?|Text..coder)$/.test(tag || name || '')
-  ) {
-    noteGap(`a printed ${name} has other fields than in Node`);
-  }
+function noteKnownDifferences({ name }, kind) {
   const isRare = /^(Weak|Arguments|DataView)|ArrayBuffer/.test(kind) || name?.includes('<');
   if (isRare && profile.hangingBraces) noteGap(`a printed ${kind} looks as in later versions`);
   if (kind === 'Proxy' && profile.marksProxies) noteGap('a printed Proxy is not marked as one');
@@ -158,12 +151,14 @@ function shapeList(list, prefix, shape) {
  */
 function shapeOf(printer, value, identity) {
   const keys = Reflect.ownKeys(value).filter(
-    (key) => printer.options.showHidden || Object.prototype.propertyIsEnumerable.call(value, key),
+    (key) =>
+      key !== COPY_ALARM &&
+      (printer.options.showHidden || Object.prototype.propertyIsEnumerable.call(value, key)),
   );
   /** @type {Shape} */
   const shape = { open: '{', close: '}', keys };
   const kind = className(value);
-  noteKnownDifferences(value, identity, kind);
+  noteKnownDifferences(identity, kind);
   const isPlain = (/** @type {string} */ name) => identity.name === name && !identity.tag;
   const subclassPrefix = isPlain(kind) ? '' : identity.prefix(kind);
   /** @type {(contents: Shape['contents'], size?: string) => Shape} */

@@ -1,6 +1,7 @@
 // util.types: what a value is, whatever its prototype claims.
 'use strict';
 
+const { guard } = require('members/guard');
 const { className } = require('std/class_name');
 
 /**
@@ -75,4 +76,4 @@ for (const name of [
   types[`is${name}`] = hasClass(name);
 }
 
-module.exports = types;
+module.exports = guard(types, 'util.types');

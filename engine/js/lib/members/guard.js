@@ -1,0 +1,208 @@
+// Deny by default. What we imitate of a runtime is exact only as far as tests compare it with the
+// real one, and the platform lists how far that is (see rules.js). Any other use is a gap, and
+// otherwise goes on as it would.
+'use strict';
+
+const { calledByLibrary, isFallback, ownerOf, recordedNames } = require('binding');
+const host = require('host');
+const { doubtFields, labelOf, nameOf, unverified } = require('members/doubt');
+const { addFallback, isExempt, recorded } = require('members/fallback');
+const { argumentCheck, mayWrite, ruleOf } = require('members/rules');
+const { define, defineLazy } = require('properties');
+
+const { apply, ownKeys } = Reflect;
+const { defineProperty, getOwnPropertyDescriptor, getPrototypeOf } = Object;
+const { isPrototypeOf } = Object.prototype;
+
+/** Spread syntax and Object.assign copy this key, and so call its getter. */
+const COPY_ALARM = Symbol('imitation');
+const COPY_ALARM_PROPERTY = {
+  enumerable: true,
+  configurable: true,
+  get() {
+    if (!calledByLibrary()) doubtFields(this, 'lists the fields of');
+    return undefined;
+  },
+  set() {},
+};
+
+/** @type {Map<Function, Function>} So that two names of one function stay equal. */
+const wrappers = new Map();
+
+/** @typedef {{target: any, owner: string, name: string, rule: string, shape: string}} Member */
+
+/**
+ * @param {Member} member
+ * @param {unknown} receiver
+ */
+const isOwner = ({ target, owner }, receiver) =>
+  owner.endsWith('#')
+    ? apply(isPrototypeOf, target, [receiver ?? globalThis])
+    : (receiver ?? globalThis) === target;
+
+/**
+ * @param {Member} member
+ * @param {Function} original
+ */
+function wrap(member, original) {
+  const label = labelOf(member.owner, member.name);
+  const check = argumentCheck(`calls ${label}`, member.rule, '(');
+  const isMethod = member.owner.endsWith('#') || member.rule.includes('method');
+  /**
+   * @this {unknown}
+   * @param {unknown[]} args
+   */
+  const wrapper = function (...args) {
+    if (new.target !== undefined) unverified(`calls ${label} with new`);
+    else if (isMethod && !isOwner(member, this)) unverified(`calls ${label} on another object`);
+    else check(args);
+    return apply(original, this, args);
+  };
+  for (const key of ownKeys(original)) {
+    if (key !== 'prototype')
+      defineProperty(wrapper, key, getOwnPropertyDescriptor(original, key) ?? {});
+  }
+  wrappers.set(original, wrapper);
+  return wrapper;
+}
+
+/**
+ * Gives a listed function its checks, and the length and name of the real one.
+ * @param {Member} member
+ * @param {any} value
+ */
+function prepare(member, value) {
+  const { rule } = member;
+  if (typeof value !== 'function' || !(rule[0] === '(' || rule.includes('; ('))) return value;
+  const [, length, spelling = ''] = member.shape.split(' ');
+  const name = spelling.replace('~', ' ');
+  const known = wrappers.get(value);
+  if (known?.name === name) return known;
+  const isFree =
+    rule.includes('checks itself') || (rule.includes('(...any)') && !rule.includes('method'));
+  const prepared = isFree ? value : wrap(member, value);
+  if (prepared.name !== name) defineProperty(prepared, 'name', { value: name });
+  if (prepared.length !== Number(length))
+    defineProperty(prepared, 'length', { value: Number(length) });
+  // A function may have members of its own, as `fs.realpath.native` is.
+  const label = labelOf(member.owner, member.name);
+  const hasMembers = recordedNames(host.recording, label, host.nodeMajor).length > 0;
+  return hasMembers && ownerOf(prepared) === undefined ? guard(prepared, label) : prepared;
+}
+
+/**
+ * @param {Member} member
+ * @param {string | symbol} key
+ * @param {PropertyDescriptor & {get?: {make?: () => unknown}}} property
+ */
+function guardMember(member, key, property) {
+  const { target, owner, name, rule } = member;
+  let make = property.get?.make;
+  const isComputed = property.get !== undefined && make === undefined;
+  if (rule.includes('replace') && !isComputed) {
+    if (make) defineLazy(target, key, () => prepare(member, make?.()), property.enumerable);
+    else if (typeof property.value === 'function') target[key] = prepare(member, property.value);
+    return;
+  }
+  let value = prepare(member, property.value);
+  defineProperty(target, key, {
+    get() {
+      if (rule === '' && !calledByLibrary()) unverified(`reads ${labelOf(owner, name)}`);
+      if (isComputed) {
+        if (!isOwner(member, this)) unverified(`reads ${labelOf(owner, name)} of another object`);
+        return apply(/** @type {Function} */ (property.get), this, []);
+      }
+      if (make) [value, make] = [prepare(member, make()), undefined];
+      return value;
+    },
+    set(given) {
+      // An heir may have a method of its own.
+      const isOverride = this !== target && !isComputed;
+      if (!(isOverride ? rule !== '' : mayWrite(rule, given)) && !calledByLibrary())
+        unverified(`writes ${labelOf(owner, name)}`);
+      if (isOverride) define(this, key, given, true);
+      else if (!isComputed) [value, make] = [given, undefined];
+      else if (property.set) apply(property.set, this, [given]);
+    },
+  });
+}
+
+/**
+ * A derived owner may have a rule of its own for an inherited member.
+ * @param {object} target
+ * @param {string} owner
+ */
+function copyInheritedWithRules(target, owner) {
+  for (const name of Object.keys(host.verified?.members[owner] ?? {})) {
+    if (name[0] === '[' || getOwnPropertyDescriptor(target, name)) continue;
+    let property;
+    for (let holder = target; !property && ownerOf(holder); holder = getPrototypeOf(holder))
+      property = !isFallback(holder) && getOwnPropertyDescriptor(holder, name);
+    if (property) defineProperty(target, name, property);
+  }
+}
+
+/**
+ * Call it once `target` is complete, and for a base class first.
+ * @template {object} Target
+ * @param {Target} target
+ * @param {string} owner Such as "fs". "Timeout#" is a prototype, and stands for its instances.
+ * @returns {Target}
+ */
+function guard(target, owner) {
+  if (host.verified === undefined) return target;
+  if (ownerOf(target) !== undefined) copyInheritedWithRules(target, owner);
+  const hiddenKeys = [];
+  for (const key of ownKeys(target)) {
+    if (isExempt(target, key)) continue;
+    const name = nameOf(key);
+    const shape = recorded(owner, name);
+    const rule = ruleOf(owner, name) ?? '';
+    const isThere = shape !== undefined && shape[0] !== '?';
+    if (!isThere) hiddenKeys.push(key);
+    if (!(isThere || rule.includes('unrecorded')) || key === 'constructor') continue;
+    if (target === globalThis && host.engineGlobals.has(name)) continue;
+    /** @type {any} */
+    const property = getOwnPropertyDescriptor(target, key);
+    if (property.configurable && !property.get?.reportsItself)
+      guardMember({ target, owner, name, rule, shape: shape ?? '' }, key, property);
+  }
+  addFallback(target, owner, hiddenKeys, true);
+  if (!owner.endsWith('#')) markInstance(target);
+  return target;
+}
+
+/**
+ * Guards a class, as "Name", and its prototype, as "Name#".
+ * @param {Function} constructor
+ * @param {string} [name]
+ */
+function guardClass(constructor, name = constructor.name) {
+  guard(constructor.prototype, `${name}#`);
+  guard(constructor, name);
+}
+
+/** @param {object} instance Of a guarded class. Copying its fields becomes a gap. */
+function markInstance(instance) {
+  if (host.verified !== undefined) defineProperty(instance, COPY_ALARM, COPY_ALARM_PROPERTY);
+}
+
+/** @type {Record<string, (args: ArrayLike<unknown>) => void>} */
+const checks = Object.create(null);
+
+/**
+ * @param {string} opening
+ * @returns {(name: string, args: ArrayLike<unknown>, owner?: string) => void}
+ */
+const checker =
+  (opening) =>
+  (name, args, owner = 'globalThis') => {
+    if (host.verified === undefined) return;
+    const act = `calls ${opening.slice(0, -1)}${labelOf(owner, name)}`;
+    (checks[act] ??= argumentCheck(act, ruleOf(owner, name) ?? '', opening))(args);
+  };
+
+/** For a constructor, and for a function whose rule says that it checks itself. */
+const [checkNew, checkCall] = [checker('new ('), checker('(')];
+
+module.exports = { COPY_ALARM, checkCall, checkNew, guard, guardClass, markInstance };

@@ -1,0 +1,21 @@
+// The native half of lib/members/, which notices when a script uses a member that was never
+// compared with the real runtime. BindCommon calls this while a realm boots, and the functions run
+// on the thread of the script. Unlike most native functions, they also work while no script runs.
+
+#ifndef TICKWISE_ENGINE_JS_MEMBER_BINDINGS_H_
+#define TICKWISE_ENGINE_JS_MEMBER_BINDINGS_H_
+
+#include <quickjs/quickjs.h>
+
+namespace tickwise::engine {
+
+// Adds the functions that lib/binding.d.ts lists under this file's name.
+void BindMembers(JSContext* context, JSValue binding);
+
+// For a native class that stands in for one of the real runtime, whose fields it lacks: listing the
+// properties of an instance, as `{...timer}` does, is a gap.
+JSClassExoticMethods* DoubtListing();
+
+}  // namespace tickwise::engine
+
+#endif  // TICKWISE_ENGINE_JS_MEMBER_BINDINGS_H_
