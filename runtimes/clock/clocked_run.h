@@ -46,7 +46,7 @@ struct ClockedRunOptions {
   absl::Duration virtual_time_limit = absl::Hours(1);
   // The run has hung once nothing has run, and nothing has been due, for this much real time.
   absl::Duration idle_limit = absl::Seconds(2);
-  // Asked every few milliseconds, on the calling thread.
+  // Asked at least ten times a second, on the calling thread.
   std::function<bool()> interrupted = [] { return false; };
 };
 

@@ -128,7 +128,8 @@ OutsideParties FindOutsideParties(SharedClock& clock, const ProcessTree& tree,
   for (const Sleeper& sleeper : survey.sleepers) {
     if (waiting_on_clock.contains(sleeper.id.thread)) continue;
     if (sleeper.call == Sleeper::kHidden && nodes.contains(sleeper.id.pid)) continue;
-    if (!services.contains(sleeper.id.pid)) {
+    const bool naps = sleeper.call == SYS_nanosleep || sleeper.call == SYS_clock_nanosleep;
+    if (!services.contains(sleeper.id.pid) && !(naps && nodes.contains(sleeper.id.pid))) {
       std::optional<std::string> party = PartyOfWait(clock, sleeper);
       if (!party) continue;
       if (!IsEsbuildService(*party)) {
@@ -137,8 +138,9 @@ OutsideParties FindOutsideParties(SharedClock& clock, const ProcessTree& tree,
       }
       services.insert(sleeper.id.pid);
     }
-    // Go's monitor naps like this for as long as a goroutine may be waiting for a thread.
-    parties.about_to_run |= sleeper.call == SYS_nanosleep;
+    // A Node's real sleeps are part of its work (library/sleeps.cc), and Go's monitor naps for as
+    // long as a goroutine may be waiting for a thread.
+    parties.about_to_run |= naps;
   }
 
   for (Link& link : clock.links.entries()) {

@@ -6,19 +6,18 @@ namespace tickwise::shared_clock {
 namespace {
 
 constexpr Nanos kFreeWork = std::chrono::seconds(1);
-constexpr Nanos kSearchPeriod = 100 * kMillisecond;
 // The kernel counts a running thread's time about this often. A longer step could overshoot the
 // time that the thread is waiting for.
 constexpr Nanos kLongestStep = 4 * kMillisecond;
 
 }  // namespace
 
-void Spinners::Watch(ProcessTree& tree) {
+void Spinners::Watch(ProcessTree& tree, Nanos period) {
   std::erase_if(spinning_, [this](ThreadId id) { return TurnsOf(id) != stretches_[id].turns; });
   const Nanos now = RealTime(CLOCK_MONOTONIC);
-  if (next_search_ == Nanos(0)) next_search_ = now + kSearchPeriod;
+  if (next_search_ == Nanos(0)) next_search_ = now + period;
   if (now < next_search_) return;
-  next_search_ = now + kSearchPeriod;
+  next_search_ = now + period;
 
   const std::map<ThreadId, Stretch> earlier = std::exchange(stretches_, {});
   const std::set<ThreadId> were_spinning = std::exchange(spinning_, {});

@@ -17,8 +17,8 @@ class Spinners {
  public:
   explicit Spinners(SharedClock& clock) : clock_(clock) {}
 
-  // Call it often while the run is busy. It looks for new ones now and then.
-  void Watch(ProcessTree& tree);
+  // Call it often while the run is busy. It looks for new ones once in each `period`.
+  void Watch(ProcessTree& tree, Nanos period);
   // The run was quiet, so none spins.
   void Reset();
 

@@ -1,10 +1,12 @@
 #include "runtimes/clock/supervisor.h"
 
 #include <sys/syscall.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -16,12 +18,25 @@ namespace {
 constexpr Nanos kLookPeriodAtRealSpeed = 10 * kMillisecond;
 // A run that skips a long time in no more than these is sleeping, not hung.
 constexpr int64_t kFewJumps = 10'000;
+constexpr Nanos kSpinnerSearchPeriod = 100 * kMillisecond;
 constexpr Nanos kCleaningPeriod = 500 * kMillisecond;
 
-// The longer a run has been busy, the longer it is likely to stay so.
-Nanos NapAfter(Nanos busy) {
-  const Nanos early = std::clamp<Nanos>(busy / 2, std::chrono::microseconds(60), 3 * kMillisecond);
-  return std::max(early, std::min(busy / 16, 20 * kMillisecond));
+// The longer a run has been busy, the longer it is likely to stay so. On a crowded machine all of
+// it is slower, and looking as often would only take CPU time from it.
+Nanos NapAfter(Nanos busy, int crowding) {
+  const Nanos work = busy / crowding;
+  const Nanos early = std::clamp<Nanos>(work / 2, std::chrono::microseconds(60), 3 * kMillisecond);
+  return std::min(std::max(early, std::min(work / 16, 20 * kMillisecond)) * crowding,
+                  100 * kMillisecond);
+}
+
+// Runnable threads for each CPU, and at least 1.
+int Crowding() {
+  ProcFile load("/proc/loadavg");
+  int runnable = 0;
+  std::sscanf(std::string(load.Read()).c_str(), "%*s %*s %*s %d", &runnable);
+  static const int cpus = std::max(get_nprocs(), 1);
+  return std::max(runnable / cpus, 1);
 }
 
 // Signal 0 only asks. Returns whether the thread exists.
@@ -60,11 +75,15 @@ Supervisor::Supervisor(SharedClock& clock, pid_t keeper, Limits limits,
 
 Nanos Supervisor::Step() {
   const Nanos now = RealTime(CLOCK_MONOTONIC);
-  if (now - last_cleaning_ > kCleaningPeriod) FreeEndedThreads({});
+  if (now - last_cleaning_ > kCleaningPeriod) {
+    last_cleaning_ = now;
+    crowding_ = Crowding();
+    FreeEndedThreads({});
+  }
   if (!clock_.AtRealSpeed() || now - last_look_ > kLookPeriodAtRealSpeed) LookAtRun();
   if (clock_.AtRealSpeed()) return KeepRealTime();
   if (!spinners_.threads().empty()) return kMillisecond;
-  return NapAfter(RealTime(CLOCK_MONOTONIC) - last_jump_);
+  return NapAfter(RealTime(CLOCK_MONOTONIC) - last_jump_, crowding_);
 }
 
 Nanos Supervisor::KeepRealTime() {
@@ -83,7 +102,7 @@ Nanos Supervisor::KeepRealTime() {
 
 void Supervisor::LookAtRun() {
   last_look_ = RealTime(CLOCK_MONOTONIC);
-  spinners_.Watch(tree_);
+  spinners_.Watch(tree_, kSpinnerSearchPeriod * crowding_);
   const std::optional<Survey> survey =
       tree_.SurveyIfQuiet(spinners_.threads(), clock_.uses_network);
   if (survey && !take_output_()) OnQuiet(*survey);
@@ -184,7 +203,6 @@ Thread* Supervisor::EarliestWaiter() {
 }
 
 void Supervisor::FreeEndedThreads(const std::vector<Sleeper>& known_alive) {
-  last_cleaning_ = RealTime(CLOCK_MONOTONIC);
   for (Thread& thread : clock_.threads.entries()) {
     const ThreadId id{thread.pid, thread.owner};
     if (id.pid == 0 || std::ranges::binary_search(known_alive, id, {}, &Sleeper::id)) continue;

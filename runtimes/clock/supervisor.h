@@ -57,6 +57,7 @@ class Supervisor {
   ProcessTree tree_;
   Spinners spinners_;
 
+  int crowding_ = 1;
   int64_t jumps_ = 0;
   Nanos skipped_{0};
   std::string hang_;

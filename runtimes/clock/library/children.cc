@@ -87,6 +87,11 @@ void StandIfStartedLate() {
   TICKWISE_REAL(unsetenv)(kLateVariable);
   if (!OnClock()) PrepareToWait();
   Pause(delay);
+  if (OnClock()) return;
+  // The supervisor takes any process with an entry for a Node.
+  Thread& entry = ThisThread();
+  entry.pid = 0;
+  entry.owner = 0;
 }
 
 extern "C" {

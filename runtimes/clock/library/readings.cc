@@ -6,6 +6,7 @@
 
 #include "runtimes/clock/library/creep.h"
 #include "runtimes/clock/library/membership.h"
+#include "runtimes/clock/library/sleeps.h"
 #include "runtimes/clock/library/waiting.h"
 #include "runtimes/preload/host.h"
 
@@ -77,7 +78,6 @@ int clock_gettime(clockid_t clock, timespec* time) noexcept {
       *time = ToTimespec(ReadLoopClock());
       return 0;
     case CLOCK_MONOTONIC:
-    case CLOCK_MONOTONIC_RAW:
       *time = ToTimespec(Read(ScriptClock::kHighResolution));
       return 0;
     case CLOCK_REALTIME:
@@ -85,6 +85,7 @@ int clock_gettime(clockid_t clock, timespec* time) noexcept {
       *time = ToTimespec(Read(ScriptClock::kDate));
       return 0;
     default:
+      if (clock == CLOCK_MONOTONIC_RAW) NoteRawReading();
       return TICKWISE_REAL(clock_gettime)(clock, time);
   }
 }

@@ -75,7 +75,7 @@ Thread& ThisThread() {
   const auto id = static_cast<pid_t>(TICKWISE_REAL(syscall)(SYS_gettid));
   Thread* entry = nullptr;
   // The supervisor frees the entries of threads that have ended.
-  while ((entry = Clock().threads.Claim(id)) == nullptr) usleep(1000);
+  while ((entry = Clock().threads.Claim(id)) == nullptr) TICKWISE_REAL(usleep)(1000);
   entry->debuggable = membership.debuggable;
   entry->pid = getpid();
   return *(waiter.entry = entry);
@@ -153,14 +153,6 @@ int sem_clockwait(sem_t* semaphore, clockid_t clock, const timespec* until) {
     return TICKWISE_REAL(sem_clockwait)(semaphore, clock, time);
   };
   return OnClock() ? WaitOnSemaphore(*until, block) : block(until);
-}
-
-// `sleep 1` takes a whole virtual second, even if Node is busy when it begins.
-int nanosleep(const timespec* duration, timespec* rest) {
-  if (membership.clock != nullptr && !OnClock() && ToNanos(*duration) > kMillisecond) {
-    Clock().RunAtRealSpeed();
-  }
-  return TICKWISE_REAL(nanosleep)(duration, rest);
 }
 
 }  // extern "C"

@@ -1,0 +1,14 @@
+// Plain sleeps of native code, as opposed to waits that another thread can end. Their hooks are
+// here, and run on any thread of any process.
+#ifndef TICKWISE_RUNTIMES_CLOCK_LIBRARY_SLEEPS_H_
+#define TICKWISE_RUNTIMES_CLOCK_LIBRARY_SLEEPS_H_
+
+namespace tickwise::shared_clock {
+
+// The thread has read CLOCK_MONOTONIC_RAW. The Abseil in newer Nodes does so around sleeps, when a
+// lock is first contended, to measure the CPU's speed. The thread's next sleep is then real.
+void NoteRawReading();
+
+}  // namespace tickwise::shared_clock
+
+#endif  // TICKWISE_RUNTIMES_CLOCK_LIBRARY_SLEEPS_H_
