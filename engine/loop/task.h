@@ -43,12 +43,16 @@ class [[nodiscard]] Task {
   // Runs the task at once rather than by symmetric transfer, which GCC makes a tail call only when
   // it optimizes: a loop of tasks that never pause would otherwise overflow the stack.
   bool await_ready() const {
+    if (!handle_) return true;
     handle_.resume();
     return handle_.done();
   }
   void await_suspend(std::coroutine_handle<> caller) const { handle_.promise().caller = caller; }
-  Outcome await_resume() const { return handle_.promise().outcome; }
+  Outcome await_resume() const { return handle_ ? handle_.promise().outcome : Outcome::kReturned; }
   // NOLINTEND(readability-identifier-naming)
+
+  // A task with nothing to do, which costs no coroutine frame.
+  static Task Done() { return {}; }
 
   Task() = default;
   Task(Task&& other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}

@@ -29,23 +29,16 @@ void Immediates::SetRef(ImmediateId immediate, bool refed) {
   if (std::exchange(found->refed, refed) != refed) refed ? ++refed_count_ : --refed_count_;
 }
 
-Task Immediates::RunBatch() {
-  const bool drains_between = loop_.profile().drains_between_callbacks;
-  if (std::exchange(resumes_at_cleared_, false)) {
-    loop_.world().NoteGap("an immediate is cleared while a throw holds up its batch");
-  }
-  // A throw in the last member leaves no rest, so the second call takes the new immediates.
-  if (!SkipClearedInBatch()) {
-    batch_end_id_ = end_id();
-    cleared_in_batch_ = running_cleared_itself_ = false;
-    if (drains_between) has_outstanding_ = true;
-  }
-  for (bool first = true; SkipClearedInBatch(); first = false) {
+// Node's CheckImmediate. Each time round is one call of processImmediate.
+Task Immediates::RunBatches(bool in_tick) {
+  do {
+    BeginBatch();
     Outcome outcome = Outcome::kReturned;
-    if (!first && drains_between && loop_.NeedsDrain()) {
-      outcome = co_await loop_.ticks().Drain();
-    }
-    if (outcome == Outcome::kReturned) {
+    for (bool first = true; outcome == Outcome::kReturned && SkipClearedInBatch(); first = false) {
+      if (!first && loop_.profile().drains_between_callbacks && loop_.NeedsDrain()) {
+        outcome = co_await loop_.ticks().Drain();
+        if (outcome != Outcome::kReturned) break;
+      }
       const Immediate immediate = Pop();
       if (immediate.cleared) continue;
       if (!immediate.hidden) {
@@ -55,13 +48,27 @@ Task Immediates::RunBatch() {
       }
       if (outcome != Outcome::kReturned) SkipClearedInBatch();
     }
-    if (outcome != Outcome::kReturned) {
+    if (outcome == Outcome::kReturned) {
+      has_outstanding_ = false;
+    } else {
       KeepRestOfBatch();
-      co_return outcome;
     }
-  }
-  has_outstanding_ = false;
+    if (in_tick) co_return outcome;
+    co_await loop_.EndScope(outcome);
+  } while (has_outstanding_);
   co_return Outcome::kReturned;
+}
+
+inline void Immediates::BeginBatch() {
+  if (std::exchange(resumes_at_cleared_, false)) {
+    loop_.world().NoteGap("an immediate is cleared while a throw holds up its batch");
+  }
+  // What a throw left of a batch goes first. After a throw in the last member nothing is left, so
+  // the immediates that the batch queued run in the same check phase.
+  if (SkipClearedInBatch()) return;
+  batch_end_id_ = end_id();
+  cleared_in_batch_ = running_cleared_itself_ = false;
+  if (loop_.profile().drains_between_callbacks) has_outstanding_ = true;
 }
 
 void Immediates::KeepRestOfBatch() {

@@ -30,10 +30,10 @@ class Immediates {
 
   // The immediate that Node queues after a handled throw, so that a drain soon follows.
   void AddHidden();
-  // One call of Node's processImmediate.
-  Task RunBatch();
-  // Node's flag that makes the check phase call that again.
-  bool has_outstanding() const { return has_outstanding_; }
+  // The immediates of one check phase, and the drain after them.
+  Task RunDue() { return live_count_ > 0 ? RunBatches(/*in_tick=*/false) : Task::Done(); }
+  // Carries on with a batch that a throw left to a tick (Node 8).
+  Task Resume() { return RunBatches(/*in_tick=*/true); }
   uint64_t live_count() const { return live_count_; }
   // Node keeps an idle handle while this holds, so poll does not block either.
   bool KeepsLoopAlive() const { return refed_count_ > 0; }
@@ -47,6 +47,8 @@ class Immediates {
     bool cleared = false;
   };
 
+  Task RunBatches(bool in_tick);
+  void BeginBatch();
   ImmediateId Push(const Immediate& immediate);
   Immediate* FindLive(ImmediateId immediate);
   Immediate Pop();
@@ -62,6 +64,7 @@ class Immediates {
   uint64_t batch_end_id_ = 0;
   uint64_t live_count_ = 0;
   uint64_t refed_count_ = 0;
+  // Node's hasOutstanding: a throw cut the batch short, so the check phase goes round again.
   bool has_outstanding_ = false;
 
   // These only tell when Node's own queue would be corrupt, which we do not model.

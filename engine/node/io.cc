@@ -39,7 +39,7 @@ void Io::CloseHandle(CallbackId id, Site site) {
 Task Io::RunPending() {
   for (size_t left = pending_.size(); left > 0; --left) {
     const Outcome outcome = co_await loop_.Call(CallbackKind::kIo, pending_.Pop());
-    if (loop_.NeedsEndScope(outcome)) co_await loop_.EndScope(outcome);
+    co_await loop_.EndScope(outcome);
   }
   co_return Outcome::kReturned;
 }
@@ -60,7 +60,7 @@ Task Io::RunReady(std::span<const OperationId> ready) {
     } else {
       outcome = co_await loop_.Call(CallbackKind::kIo, request.callback);
     }
-    if (loop_.NeedsEndScope(outcome)) co_await loop_.EndScope(outcome);
+    co_await loop_.EndScope(outcome);
   }
   co_return Outcome::kReturned;
 }
@@ -71,7 +71,7 @@ Task Io::RunClosing() {
   // libuv keeps them on a stack.
   for (; !batch.empty(); batch.pop_back()) {
     const Outcome outcome = co_await loop_.Call(CallbackKind::kClose, batch.back());
-    if (loop_.NeedsEndScope(outcome)) co_await loop_.EndScope(outcome);
+    co_await loop_.EndScope(outcome);
   }
   co_return Outcome::kReturned;
 }

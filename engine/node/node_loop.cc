@@ -26,50 +26,92 @@ NodeLoop::NodeLoop(const NodeProfile& profile, World& world, Observer& observer,
       timers_(MakeTimers(profile, *this)),
       wake_up_pending_(profile.first_poll_never_blocks) {}
 
-// Mirrors uv_run. Idle and prepare run no script; the idle handle of immediates only stops poll
-// from blocking.
+// Mirrors uv_run; the numbers are the steps of docs/event-loop.md. From libuv 1.45 the timers run
+// once before the loop and then end each iteration, instead of beginning it.
 Task NodeLoop::RunLoop() {
+  const bool timers_run_last = profile_.timers_end_iteration;
   if (!IsAlive()) {
-    ReadClock(Moment::Kind::kLoopStart);
+    UpdateClock();
     co_return Outcome::kReturned;
   }
-  const bool timers_last = profile_.timers_end_iteration;
-  if (timers_last && TimersDue()) co_await timers_->RunDue();
+  if (timers_run_last) {
+    UpdateClock();
+    co_await RunTimersPhase();
+  }
   do {
     BeginIteration();
-    if (!timers_last && TimersDue()) co_await timers_->RunDue();
-    EnterPhase(Phase::kPending);
-    if (io_.HasPending()) co_await io_.RunPending();
-    if (searching()) Checkpoint();
-    while (!Poll()) co_await Wait();
-    if (PollHasCallbacks()) co_await RunPollCallbacks();
-    if (EnterCheckPhase()) co_await EndScope(Outcome::kReturned);
-    for (bool due = immediates_.live_count() > 0; due; due = immediates_.has_outstanding()) {
-      const Outcome outcome = co_await immediates_.RunBatch();
-      if (NeedsEndScope(outcome)) co_await EndScope(outcome);
+    if (!timers_run_last) {
+      UpdateClock();
+      co_await RunTimersPhase();  // 1
     }
-    EnterPhase(Phase::kClose);
-    if (io_.HasClosing()) co_await io_.RunClosing();
-    if (timers_last && TimersDue()) co_await timers_->RunDue();
+    co_await RunPendingPhase();       // 2
+    co_await RunPollPhase();          // 3
+    co_await RunPendingPhaseAgain();  // 4
+    co_await RunCheckPhase();         // 5
+    co_await RunClosePhase();         // 6
+    if (timers_run_last) {
+      UpdateClock();
+      co_await RunTimersPhase();  // 1
+    }
   } while (IsAlive());
   co_return Outcome::kReturned;
 }
 
-bool NodeLoop::TimersDue() {
-  // What the loop did while it loaded a module is not part of the run.
-  if (main_in_poll_) return false;
-  EnterPhase(Phase::kTimers);
-  ReadClock(Moment::Kind::kLoopStart);
-  return timers_->AnyDue();
+void NodeLoop::UpdateClock() {
+  // Until a module's body runs, the loop is only loading it, which is not part of the run.
+  if (!main_in_poll_) ReadClock(Moment::Kind::kLoopStart);
 }
 
-bool NodeLoop::Poll() {
+// Most phases of most iterations are empty, so each is inlined and starts a coroutine only for
+// work.
+
+inline Task NodeLoop::RunTimersPhase() {
+  EnterPhase(Phase::kTimers);
+  return timers_->AnyDue() ? timers_->RunDue() : Task::Done();
+}
+
+inline Task NodeLoop::RunPendingPhase() {
+  EnterPhase(Phase::kPending);
+  return io_.HasPending() ? io_.RunPending() : Task::Done();
+}
+
+inline Task NodeLoop::RunPollPhase() {
+  if (searching()) Checkpoint();
   EnterPhase(Phase::kPoll);
+  if (!TryPoll()) return PauseInPoll();
+  const bool has_callbacks = woken_ || !externals_.empty() || main_in_poll_;
+  return has_callbacks ? RunPollCallbacks() : Task::Done();
+}
+
+inline Task NodeLoop::RunPendingPhaseAgain() {
+  return profile_.retries_pending_after_poll && io_.HasPending() ? RetryPending() : Task::Done();
+}
+
+inline Task NodeLoop::RunCheckPhase() {
+  EnterPhase(Phase::kCheck);
+  return NeedsDrain() && DrainsBeforeImmediates() ? DrainAndRunImmediates() : immediates_.RunDue();
+}
+
+inline Task NodeLoop::RunClosePhase() {
+  EnterPhase(Phase::kClose);
+  return io_.HasClosing() ? io_.RunClosing() : Task::Done();
+}
+
+// Whether uv_backend_timeout is above 0. Node's idle handle, all that matters of the idle and
+// prepare phases, is active while a ref'd immediate is queued.
+inline bool NodeLoop::PollMayBlock() const {
+  const bool idle_handle_is_active = immediates_.KeepsLoopAlive();
+  if (idle_handle_is_active) return false;
+  const bool has_something_to_wait_for = held_open_ || HasActiveHandlesOrRequests();
+  const bool other_phases_have_work = io_.HasPending() || io_.HasClosing();
+  const bool was_asked_to_wake = wake_up_pending_ || !externals_.empty();
+  return has_something_to_wait_for && !other_phases_have_work && !was_asked_to_wake;
+}
+
+bool NodeLoop::TryPoll() {
   ready_.clear();
   if (main_in_poll_) return true;
-  const bool may_block = (held_open_ || HasActiveHandlesOrRequests()) &&
-                         !immediates_.KeepsLoopAlive() && !io_.HasPending() && !io_.HasClosing() &&
-                         externals_.empty() && !wake_up_pending_;
+  const bool may_block = PollMayBlock();
   if (may_block && (immediates_.live_count() > 0 || NeedsDrain())) {
     world().NoteAssumption("a blocking poll does not wake early, which an unref'd immediate shows");
   }
@@ -80,17 +122,20 @@ bool NodeLoop::Poll() {
   return true;
 }
 
-bool NodeLoop::PollHasCallbacks() const {
-  return woken_ || !externals_.empty() || io_.HasPending() || main_in_poll_;
+// An idle hosted loop rests here, so this frame counts towards its memory.
+Task NodeLoop::PauseInPoll() {
+  do co_await Wait();
+  while (!TryPoll());
+  co_return co_await RunPollCallbacks();
 }
 
 Task NodeLoop::RunPollCallbacks() {
   if (main_in_poll_) co_await RunMain(*std::exchange(main_in_poll_, std::nullopt));
   for (size_t left = externals_.size(); left > 0; --left) {
     const Outcome outcome = co_await Call(CallbackKind::kExternal, externals_.Pop());
-    if (NeedsEndScope(outcome)) co_await EndScope(outcome);
+    co_await EndScope(outcome);
   }
-  // The pool and the ports share one wake-up, which serves them in the order of their making.
+  // One wake-up serves the thread pool and then the ports, but not a port that opens meanwhile.
   const PortId first_new_port = ports_.next_id();
   if (!ready_.empty()) co_await io_.RunReady(ready_);
   if (woken_ && !ports_.empty()) {
@@ -99,20 +144,25 @@ Task NodeLoop::RunPollCallbacks() {
     }
     co_await ports_.RunSignalled(first_new_port);
   }
-  if (profile_.retries_pending_after_poll) {
-    EnterPhase(Phase::kPending);
-    for (int retry = 0; retry < kPendingRetries && io_.HasPending(); ++retry) {
-      co_await io_.RunPending();
-    }
+  co_return Outcome::kReturned;
+}
+
+Task NodeLoop::RetryPending() {
+  for (int retry = 0; retry < kPendingRetries && io_.HasPending(); ++retry) {
+    co_await RunPendingPhase();
   }
   co_return Outcome::kReturned;
 }
 
-bool NodeLoop::EnterCheckPhase() {
-  EnterPhase(Phase::kCheck);
+Task NodeLoop::DrainAndRunImmediates() {
+  co_await EndScope(Outcome::kReturned);
+  co_return co_await immediates_.RunDue();
+}
+
+bool NodeLoop::DrainsBeforeImmediates() {
   const CheckEntryDrain drain = profile_.check_entry_drain;
-  return drain != CheckEntryDrain::kNever && NeedsDrain() &&
-         (drain == CheckEntryDrain::kAlways || world().Choose(2) == 1);
+  if (drain == CheckEntryDrain::kEitherWay) return world().Choose(2) == 1;
+  return drain == CheckEntryDrain::kAlways;
 }
 
 void NodeLoop::PostExternal(CallbackId id) {

@@ -58,13 +58,11 @@ class NodeLoop final : public EventLoop {
   void WakeUp() { wake_up_pending_ = true; }
   // Whether Ticks::Drain has anything to do.
   bool NeedsDrain() const { return ticks_.count() > 0 || HasMicrotasks(); }
-  // Whether EndScope has anything to do, which saves starting it.
-  bool NeedsEndScope(Outcome outcome) const {
-    return outcome != Outcome::kReturned || NeedsDrain();
-  }
   // Back in native code after an outermost callback: drains, or else deals with its throw. Gives
   // kThrew if the callback or the drain threw.
-  Task EndScope(Outcome outcome);
+  Task EndScope(Outcome outcome) {
+    return outcome != Outcome::kReturned || NeedsDrain() ? DrainOrRecover(outcome) : Task::Done();
+  }
   // Deals with any outcome but kReturned. Comes back only if a listener handled the error.
   Task Recover(Outcome outcome);
 
@@ -74,16 +72,27 @@ class NodeLoop final : public EventLoop {
   Task RunMain(Callback main);
   Task Emit(CallbackKind event);
   Task Exit();
-  Task Die();
+  Task DrainOrRecover(Outcome outcome);
+  Task ExitWithFatalError();
 
+  // libuv's loop.
   Task RunLoop();
-  bool TimersDue();
-  // Returns false if the wait cannot end yet.
-  bool Poll();
-  bool PollHasCallbacks() const;
+  void UpdateClock();
+  Task RunTimersPhase();
+  Task RunPendingPhase();
+  Task RunPollPhase();
+  Task RunPendingPhaseAgain();
+  Task RunCheckPhase();
+  Task RunClosePhase();
+
+  bool PollMayBlock() const;
+  // Waits for I/O and fills `ready_`. Returns false if the world cannot end the wait yet.
+  bool TryPoll();
+  Task PauseInPoll();
   Task RunPollCallbacks();
-  // Returns whether the phase begins with a drain.
-  bool EnterCheckPhase();
+  Task RetryPending();
+  Task DrainAndRunImmediates();
+  bool DrainsBeforeImmediates();
   bool IsAlive() const { return held_open_ || HasWork(); }
   bool HasActiveHandlesOrRequests() const;
   void Checkpoint();

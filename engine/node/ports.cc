@@ -94,7 +94,7 @@ Task Ports::Serve(PortId id) {
     }
     --message_count_;
     Outcome outcome = co_await loop_.Call(CallbackKind::kMessage, port->messages.Pop().callback);
-    if (loop_.NeedsEndScope(outcome)) outcome = co_await loop_.EndScope(outcome);
+    outcome = co_await loop_.EndScope(outcome);
     if (outcome != Outcome::kReturned) break;
   }
   Signal(id);

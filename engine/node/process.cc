@@ -24,13 +24,13 @@ Task NodeLoop::RunProcess(Callback main) {
     co_await RunLoop();
     EnterPhase(Phase::kBeforeExit);
     const Outcome outcome = co_await Emit(CallbackKind::kBeforeExit);
-    if (NeedsEndScope(outcome)) co_await EndScope(outcome);
+    co_await EndScope(outcome);
   } while (IsAlive());
 
   EnterPhase(Phase::kExit);
   exiting_ = true;
   const Outcome outcome = co_await Emit(CallbackKind::kExit);
-  if (NeedsEndScope(outcome)) co_await EndScope(outcome);
+  co_await EndScope(outcome);
   co_return Outcome::kReturned;
 }
 
@@ -50,7 +50,7 @@ Task NodeLoop::Emit(CallbackKind event) {
   co_return co_await Call(event, *listener);
 }
 
-Task NodeLoop::EndScope(Outcome outcome) {
+Task NodeLoop::DrainOrRecover(Outcome outcome) {
   if (outcome == Outcome::kReturned) outcome = co_await ticks_.Drain();
   if (outcome == Outcome::kReturned) co_return outcome;
   co_await Recover(outcome);
@@ -72,7 +72,7 @@ Task NodeLoop::Exit() {
 Task NodeLoop::Recover(Outcome outcome) {
   if (outcome == Outcome::kExited) co_await Exit();
   const std::optional<Callback> listener = guest().Listener(CallbackKind::kUncaughtException);
-  if (!listener) co_return co_await Die();
+  if (!listener) co_return co_await ExitWithFatalError();
   outcome = co_await Call(CallbackKind::kUncaughtException, *listener);
   if (outcome == Outcome::kExited) co_await Exit();
   if (outcome != Outcome::kReturned) {
@@ -84,7 +84,7 @@ Task NodeLoop::Recover(Outcome outcome) {
   co_return Outcome::kReturned;
 }
 
-Task NodeLoop::Die() {
+Task NodeLoop::ExitWithFatalError() {
   const bool was_exiting = std::exchange(exiting_, true);
   if (!was_exiting || exit_code() == 0 || !profile_.fatal_error_keeps_exit_code) {
     set_exit_code(kUncaughtErrorExitCode);

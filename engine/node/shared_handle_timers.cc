@@ -102,7 +102,7 @@ Task SharedHandleTimers::RunDue() {
       co_await loop().Recover(outcome);
     }
     RestartHandle();
-    if (loop().NeedsEndScope(Outcome::kReturned)) co_await loop().EndScope(Outcome::kReturned);
+    co_await loop().EndScope(Outcome::kReturned);
   } while (!loop().profile().fixes_due_timer_handles && AnyDue());
   co_return Outcome::kReturned;
 }

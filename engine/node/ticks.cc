@@ -75,7 +75,7 @@ Task Ticks::ReportRejections(bool& reported) {
 Task Ticks::RunOwnTick(Tick tick) {
   if (tick.kind == Tick::Kind::kTimerList)
     co_return co_await loop_.timers().Resume(tick.callback.id);
-  if (tick.kind == Tick::Kind::kImmediates) co_return co_await loop_.immediates().RunBatch();
+  if (tick.kind == Tick::Kind::kImmediates) co_return co_await loop_.immediates().Resume();
   has_microtasks_tick_ = false;
   co_await RunMicrotasks();
   bool reported = false;
