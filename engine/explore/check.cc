@@ -19,7 +19,7 @@ constexpr size_t kMostNextLines = 20;
 constexpr size_t kLongestQuote = 200;
 
 // Whoever saved the observed output may have added or removed these, so they never decide.
-std::string_view Bare(std::string_view line) {
+std::string_view WithoutBomOrCr(std::string_view line) {
   line = base::WithoutByteOrderMark(line);
   return line.substr(0, line.find_last_not_of('\r') + 1);
 }
@@ -34,7 +34,8 @@ class ObservedOrder final : public SearchGoal {
   explicit ObservedOrder(const Observation& observed) : observed_(observed) {}
 
   bool AcceptsLine(size_t index, std::string_view line) override {
-    if (index < observed_.lines.size() && Bare(line) == Bare(observed_.lines[index])) {
+    if (index < observed_.lines.size() &&
+        WithoutBomOrCr(line) == WithoutBomOrCr(observed_.lines[index])) {
       Reach(index + 1);
       return true;
     }

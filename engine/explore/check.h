@@ -1,3 +1,6 @@
+// Judges whether a subject can print an output that somebody observed, by a search that follows
+// only the runs that match it. The service calls this for the Check RPC; it works on the calling
+// thread.
 #ifndef TICKWISE_ENGINE_EXPLORE_CHECK_H_
 #define TICKWISE_ENGINE_EXPLORE_CHECK_H_
 

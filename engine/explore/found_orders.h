@@ -1,3 +1,6 @@
+// Holds each order that a search has found until no waiting path could reach it with less stall,
+// and remembers which have been listed. Its memory is bounded. Only the search uses it, on its
+// thread.
 #ifndef TICKWISE_ENGINE_EXPLORE_FOUND_ORDERS_H_
 #define TICKWISE_ENGINE_EXPLORE_FOUND_ORDERS_H_
 
@@ -13,8 +16,6 @@
 
 namespace tickwise::engine {
 
-// Holds each order that a search has found until no path can need less stall for it, and remembers
-// which have been listed. Its memory is bounded.
 class FoundOrders {
  public:
   // Whether an order with this output is held or was taken.

@@ -1,3 +1,6 @@
+// The paths that a search has yet to run, least stall first and then oldest first, in bounded
+// memory. The search adds the forks of each path that it runs, and takes the next, on its own
+// thread.
 #ifndef TICKWISE_ENGINE_EXPLORE_FRONTIER_H_
 #define TICKWISE_ENGINE_EXPLORE_FRONTIER_H_
 
@@ -16,7 +19,6 @@ namespace tickwise::engine {
 
 inline constexpr int64_t kEndlessStall = std::numeric_limits<int64_t>::max();
 
-// The paths that are yet to run, least stall first and then oldest first, in bounded memory.
 class Frontier {
  public:
   struct Start {

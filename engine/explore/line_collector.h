@@ -1,3 +1,5 @@
+// The Observer of each run in a search. It cuts standard output into lines, and reports the first
+// line that the search is not looking for. The loop calls it on the search's thread.
 #ifndef TICKWISE_ENGINE_EXPLORE_LINE_COLLECTOR_H_
 #define TICKWISE_ENGINE_EXPLORE_LINE_COLLECTOR_H_
 
@@ -12,7 +14,6 @@
 
 namespace tickwise::engine {
 
-// Cuts a run's standard output into lines, for as long as the goal accepts them.
 class LineCollector final : public Observer {
  public:
   LineCollector(SearchGoal& goal, std::function<void()> on_refusal)

@@ -46,7 +46,7 @@ void Path::Require(const StallSolver::Constraint& constraint) {
 }
 
 bool Path::WantsVisit() const {
-  // No other path can come where the first one is before it has forked.
+  // Until the first path has forked, no other path can reach its states.
   return !has_ended_ && !IsRetracing() && !(is_first_ && forks_.empty()) &&
          solver_.variable_count() <= kMostVariablesToTry;
 }

@@ -1,3 +1,6 @@
+// A Path is the decisions of one run of a search. SymbolicWorld asks it each open question, on the
+// search's thread. It gives the answers that its deviations prescribe, and the default elsewhere.
+// After the last deviation it notes every other feasible answer as a fork, for a later run.
 #ifndef TICKWISE_ENGINE_EXPLORE_PATH_H_
 #define TICKWISE_ENGINE_EXPLORE_PATH_H_
 
@@ -14,7 +17,7 @@
 
 namespace tickwise::engine {
 
-// A question that a path answers otherwise than by default.
+// A question, numbered in the order of asking, to which a path does not give the default answer.
 struct Deviation {
   uint32_t question = 0;
   int answer = 0;
@@ -23,20 +26,18 @@ struct Deviation {
 // An answer that a path did not give, left for a later path.
 struct Fork {
   Deviation deviation;
-  // No run that gives it needs less.
+  // A lower bound on the stall of any run that gives this answer.
   int64_t stall = 0;
   // See StateTable::Match::kCovered.
   bool is_covered = false;
 };
 
-// Why a search cannot speak for all runs from some point on.
+// Something that the model does not cover, and the least stall at which a run meets it.
 struct Gap {
   std::string cause;
   int64_t stall = 0;
 };
 
-// The decisions of one run of a search. It follows its deviations, gives the default answer
-// elsewhere, and after the last deviation notes each other answer that could be given.
 class Path {
  public:
   // `deviations` are in order, and must outlive the path, as must `states`.
@@ -44,13 +45,13 @@ class Path {
        StateTable& states)
       : deviations_(deviations), is_covered_(is_covered), max_stall_(max_stall), states_(states) {}
 
-  // Whether `constraint` holds. The default is what the present solution says, which is free.
+  // Whether `constraint` holds. The default answer is the present solution's, which adds no stall.
   bool Ask(const StallSolver::Constraint& constraint);
   // One of `count` answers; the default is 0.
   int Choose(int count);
   void Require(const StallSolver::Constraint& constraint);
 
-  // Whether Visit would be worth preparing for.
+  // Whether the caller should gather the loop's state for Visit, which is costly.
   bool WantsVisit() const;
   void Visit(uint64_t key, std::span<const LiveTime> times);
   void NoteGap(std::string_view cause);

@@ -22,10 +22,10 @@ namespace {
 
 // Once one run has proved endless the search is incomplete in any case, so it spends little on the
 // deep forks of that run, and on others like it.
-constexpr size_t kForksOfACutPath = 1000;
-constexpr uint64_t kCallbacksAfterACut = 5000;
+constexpr size_t kMaxForksOfEndlessRun = 1000;
+constexpr uint64_t kMaxCallbacksAfterEndlessRun = 5000;
 // A script that sees its clock has endless paths, one for each value.
-constexpr uint64_t kPathsOfAClockReader = 5000;
+constexpr uint64_t kMaxPathsIfScriptSeesClock = 5000;
 constexpr size_t kMostNotes = 8;
 
 void AddOnce(std::vector<std::string>& notes, const std::string& note) {
@@ -45,7 +45,7 @@ class Searcher {
         max_paths_(options.max_paths) {}
 
   absl::StatusOr<Exploration> Run() {
-    RETURN_IF_ERROR(RunPlainly());
+    RETURN_IF_ERROR(RunDefaultSchedule());
     RunPath({});
     while (ListSettledOrders() && HasWork() && HasBudget()) {
       RunPath(frontier_.TakeCheapest(NeedsCoveredPaths()));
@@ -55,8 +55,9 @@ class Searcher {
   }
 
  private:
-  // Keeps the order of `run`, so that it is listed even if the search stops short of it.
-  absl::Status RunPlainly() {
+  // Keeps the order that `tickwise run` prints, to list it even if the search ends before finding
+  // it.
+  absl::Status RunDefaultSchedule() {
     Witness witness;
     VirtualWorld world;
     world.RecordInto(witness);
@@ -64,13 +65,15 @@ class Searcher {
     const RunResult run = subject_.Run(world, lines, limits_);
     if (run.reason == EndReason::kInvalidSource) return absl::InvalidArgumentError(run.message);
     if (run.reason == EndReason::kUnsupported) return absl::UnimplementedError(run.message);
-    // No path will get as far.
+    // The search's paths will have no time to reach these warnings.
     if (run.reason == EndReason::kInterrupted) result_.warnings = run.warnings;
-    if (IsProcessEnd(run.reason) && !options_.max_stall) plain_order_ = lines.Finish(run.exit_code);
-    if (plain_order_) {
-      plain_order_->stall = std::chrono::ceil<Millis>(Micros(run.callbacks));
-      plain_order_->witness = Seal(std::move(witness));
-      plain_order_->reason = "if each callback takes 1 microsecond, as in `run`";
+    if (IsProcessEnd(run.reason) && !options_.max_stall) {
+      default_order_ = lines.Finish(run.exit_code);
+    }
+    if (default_order_) {
+      default_order_->stall = std::chrono::ceil<Millis>(Micros(run.callbacks));
+      default_order_->witness = WitnessText(std::move(witness));
+      default_order_->reason = "if each callback takes 1 microsecond, as in `run`";
     }
     return absl::OkStatus();
   }
@@ -87,47 +90,47 @@ class Searcher {
 
     std::span<const Fork> forks = path.forks();
     if (!path.has_ended() && IsProcessEnd(run.reason)) {
-      Offer(lines.Finish(run.exit_code), path, world);
+      KeepIfWanted(lines.Finish(run.exit_code), path, world);
     } else if (!path.has_ended()) {
-      path.NoteGap(run.reason == EndReason::kInterrupted ? kOutOfTime : CutCause(run));
+      path.NoteGap(run.reason == EndReason::kInterrupted ? kOutOfTime : WhyCutShort(run));
     }
     if (run.reason == EndReason::kCallbackBudget) {
-      limits_.max_callbacks = std::min(limits_.max_callbacks, kCallbacksAfterACut);
-      for (; forks.size() > kForksOfACutPath; forks = forks.first(forks.size() - 1)) {
+      limits_.max_callbacks = std::min(limits_.max_callbacks, kMaxCallbacksAfterEndlessRun);
+      for (; forks.size() > kMaxForksOfEndlessRun; forks = forks.first(forks.size() - 1)) {
         least_gap_stall_ = std::min(least_gap_stall_, forks.back().stall);
       }
     }
     for (const Gap& gap : path.gaps()) NoteGap(gap.cause, gap.stall);
     for (const std::string& text : world.assumptions()) AddOnce(result_.assumptions, text);
     for (const std::string& text : run.warnings) AddOnce(result_.warnings, text);
-    if (world.script_saw_clock()) max_paths_ = std::min(max_paths_, kPathsOfAClockReader);
+    if (world.script_saw_clock()) max_paths_ = std::min(max_paths_, kMaxPathsIfScriptSeesClock);
     met_max_stall_ = met_max_stall_ || path.met_max_stall();
     frontier_.Add(std::move(start.deviations), forks);
     ++result_.paths;
     options_.on_progress({result_.paths, found_.taken_count(), Millis(path.solver().stall())});
   }
 
-  std::string CutCause(const RunResult& run) const {
+  std::string WhyCutShort(const RunResult& run) const {
     if (run.reason != EndReason::kCallbackBudget) return absl::StrCat("in one run, ", run.message);
     return absl::StrCat("a run does not end within ", options_.limits.max_callbacks, " callbacks");
   }
 
-  void Offer(std::optional<Order> order, const Path& path, const SymbolicWorld& world) {
+  void KeepIfWanted(std::optional<Order> order, const Path& path, const SymbolicWorld& world) {
     if (!order) return;
     order->stall = Millis(path.solver().stall());
     if (!found_.Wants(*order)) return;
-    order->witness = Seal(world.MakeWitness());
+    order->witness = WitnessText(world.MakeWitness());
     order->reason = world.Explain();
     found_.Hold(*std::move(order));
   }
 
-  std::string Seal(Witness witness) const {
+  std::string WitnessText(Witness witness) const {
     witness.profile = subject_.profile_name();
     witness.fingerprint = fingerprint_;
     return FormatWitness(witness);
   }
 
-  // Lists the orders that no waiting path can undercut. Returns whether the search may go on.
+  // Lists the orders that no waiting path can reach with less stall. Returns whether to go on.
   bool ListSettledOrders() {
     while (!found_.empty() && found_.LeastStall() <= frontier_.LeastStall() && CanList()) {
       List(found_.LeastStall() <= LeastDroppedStall());
@@ -142,7 +145,7 @@ class Searcher {
     goal_reached_ = !goal_.OnOrder(order);
   }
 
-  // A covered path matters only for the stall of an order, which includes whether it is in bounds.
+  // A covered path finds no new order, but may lower an order's stall, even to within max_stall.
   bool NeedsCoveredPaths() const { return !found_.empty() || met_max_stall_; }
   bool HasWork() const {
     return NeedsCoveredPaths() ? !frontier_.empty() : frontier_.HasUncovered();
@@ -174,10 +177,10 @@ class Searcher {
       NoteGap("the search ran out of memory for waiting paths", LeastDroppedStall());
     }
     const int64_t least_unsearched = std::min(frontier_.LeastStall(), LeastDroppedStall());
-    if (!result_.causes.empty() && plain_order_ && !found_.Knows(*plain_order_)) {
+    if (!result_.causes.empty() && default_order_ && !found_.Knows(*default_order_)) {
       // Its stall is only an estimate, and must not break the order of the list.
-      plain_order_->stall = std::max(plain_order_->stall, last_listed_stall_);
-      found_.Hold(*std::move(plain_order_));
+      default_order_->stall = std::max(default_order_->stall, last_listed_stall_);
+      found_.Hold(*std::move(default_order_));
     }
     while (!found_.empty() && CanList()) List(/*stall_is_least=*/false);
     if (!found_.empty()) {
@@ -203,7 +206,7 @@ class Searcher {
   StateTable states_;
   Frontier frontier_;
   FoundOrders found_;
-  std::optional<Order> plain_order_;
+  std::optional<Order> default_order_;
   int64_t least_gap_stall_ = kEndlessStall;
   Millis last_listed_stall_{0};
   bool met_max_stall_ = false;

@@ -1,3 +1,6 @@
+// The search behind Explore and Check: it runs a subject again and again, once for each way in
+// which the world could answer, least stall first. It works on the calling thread.
+// docs/exploring.md describes the method.
 #ifndef TICKWISE_ENGINE_EXPLORE_SEARCH_H_
 #define TICKWISE_ENGINE_EXPLORE_SEARCH_H_
 

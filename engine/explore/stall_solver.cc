@@ -11,7 +11,7 @@ namespace tickwise::engine {
 int StallSolver::AddFree(int64_t value) {
   values_.push_back(value + (values_.empty() ? 0 : values_[0]));
   first_edge_.push_back(kNone);
-  distances_.push_back(kFar);
+  distances_.push_back(kInfinite);
   edge_into_.push_back(kNone);
   return variable_count() - 1;
 }
@@ -31,7 +31,7 @@ bool StallSolver::Require(const Constraint& constraint) {
     RaiseReached(reached == kNone ? shortfall : distances_[reached]);
     if (reached == kNone) break;
     const int64_t amount = CapacityTo(reached);
-    if (amount == kFar) return false;
+    if (amount == kInfinite) return false;
     SendFlowTo(reached, amount);
     flow += amount;
     stall_ -= amount * Slack(constraint);
@@ -61,7 +61,7 @@ int64_t StallSolver::LeastStallLess(std::span<const Term> terms) {
   for (const Term& term : terms) excess[term.variable] += term.weight;
   for (const Term& term : terms) {
     while (excess[term.variable] > 0) {
-      const int target = Reach(term.variable, kFar, /*follows_flow=*/true,
+      const int target = Reach(term.variable, kInfinite, /*follows_flow=*/true,
                                [&excess](int variable) { return excess[variable] < 0; });
       if (target == kNone) return kUnbounded;
       RaiseReached(distances_[target]);
@@ -79,7 +79,7 @@ int64_t StallSolver::LeastStallLess(std::span<const Term> terms) {
 }
 
 std::vector<int64_t> StallSolver::LeastGapsFrom(int from) {
-  Reach(from, kFar, /*follows_flow=*/false, [](int /*variable*/) { return false; });
+  Reach(from, kInfinite, /*follows_flow=*/false, [](int /*variable*/) { return false; });
   std::vector<int64_t> gaps(values_.size(), kUnbounded);
   for (const int to : touched_) gaps[to] = values_[to] - values_[from] - distances_[to];
   return gaps;
@@ -104,7 +104,7 @@ void StallSolver::UnlinkLast() {
 
 int StallSolver::Reach(int source, int64_t limit, bool follows_flow,
                        const std::function<bool(int)>& is_target) {
-  for (const int variable : touched_) distances_[variable] = kFar;
+  for (const int variable : touched_) distances_[variable] = kInfinite;
   touched_ = {source};
   distances_[source] = 0;
   edge_into_[source] = kNone;
@@ -122,7 +122,7 @@ int StallSolver::Reach(int source, int64_t limit, bool follows_flow,
       const int head = Head(edge);
       const int64_t further = distance + (backwards ? 0 : Slack(constraints_[edge / 2]));
       if (further >= std::min(limit, distances_[head])) continue;
-      if (distances_[head] == kFar) touched_.push_back(head);
+      if (distances_[head] == kInfinite) touched_.push_back(head);
       distances_[head] = further;
       edge_into_[head] = edge;
       nearest.emplace(further, head);
@@ -138,7 +138,7 @@ void StallSolver::RaiseReached(int64_t distance) {
 }
 
 int64_t StallSolver::CapacityTo(int target) const {
-  int64_t capacity = kFar;
+  int64_t capacity = kInfinite;
   for (int edge = edge_into_[target]; edge != kNone; edge = edge_into_[Tail(edge)]) {
     if (edge % 2 == 1) capacity = std::min(capacity, flows_[edge / 2]);
   }

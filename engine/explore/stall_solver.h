@@ -1,3 +1,6 @@
+// Keeps the constraints between the times of one path, each of the form b >= a + n milliseconds,
+// together with the solution that needs the least stall. Path owns one, and asks it which answers
+// are feasible and what they cost, on the search's thread.
 #ifndef TICKWISE_ENGINE_EXPLORE_STALL_SOLVER_H_
 #define TICKWISE_ENGINE_EXPLORE_STALL_SOLVER_H_
 
@@ -10,8 +13,6 @@
 
 namespace tickwise::engine {
 
-// Difference constraints over whole milliseconds, with a solution of least stall always at hand.
-//
 // Stall is the total slack of the priced constraints. That is a linear program whose dual is a
 // least-cost flow, so the solver keeps values and flows that prove each other optimal (flow runs
 // only on tight constraints), and repairs both by shortest paths when a new constraint is broken.
@@ -59,7 +60,7 @@ class StallSolver {
 
  private:
   static constexpr int kNone = -1;
-  static constexpr int64_t kFar = std::numeric_limits<int64_t>::max();
+  static constexpr int64_t kInfinite = std::numeric_limits<int64_t>::max();
 
   // Constraint i is the edges 2i (forwards) and 2i + 1 (backwards, open while it carries flow).
   int Tail(int edge) const {

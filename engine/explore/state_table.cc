@@ -7,7 +7,7 @@
 namespace tickwise::engine {
 namespace {
 
-// Past these the table only stops learning, which costs paths and never an order.
+// Past these limits no more states are stored. The search then runs more paths, but misses nothing.
 constexpr size_t kMaxBytes = 48 << 20;
 constexpr size_t kMaxStatesPerKey = 256;
 
@@ -52,7 +52,7 @@ StateTable::Match StateTable::Visit(uint64_t key, std::span<const LiveTime> time
           (state.is_covered || !other.is_covered)) {
         return Match::kDominated;
       }
-      // Only a state whose whole future will be searched can be a cover.
+      // A state that is itself covered may never be searched further, so it covers no other.
       state.is_covered = state.is_covered || !other.is_covered;
     }
   }

@@ -1,3 +1,6 @@
+// The loop states that a search has been in. Paths that differ only in where time passed meet
+// again, and without this table a chain of n sleeps would take 2^n paths. Each Path looks up its
+// state once an iteration, on the search's thread.
 #ifndef TICKWISE_ENGINE_EXPLORE_STATE_TABLE_H_
 #define TICKWISE_ENGINE_EXPLORE_STATE_TABLE_H_
 
@@ -19,8 +22,6 @@ struct LiveTime {
   bool is_instant = false;
 };
 
-// The states that a search has been in. Paths that differ only in where time passed meet again,
-// and without this a chain of n sleeps would take 2^n paths.
 class StateTable {
  public:
   enum class Match : uint8_t {

@@ -52,7 +52,7 @@ std::optional<Time> SymbolicWorld::Poll(const PollRequest& request,
 // happen with no further stall.
 std::optional<size_t> SymbolicWorld::ChooseNext(const PollRequest& request,
                                                 const std::vector<Job>& batch) {
-  // The pool reports all its jobs at once, so none can follow a socket that follows one.
+  // The pool reports all its jobs together, so once a socket has followed them, no more can come.
   const bool pool_is_done =
       !batch.empty() && !batch.back().is_pooled() && std::ranges::any_of(batch, &Job::is_pooled);
   std::vector<std::pair<int64_t, size_t>> by_finish;

@@ -67,7 +67,7 @@ Micros SymbolicWorld::ReadScriptClock(ScriptClock /*clock*/, Site site) {
   if (reads <= kTriedReadsInARow) {
     NoteGap(absl::StrCat("the script reads the clock", Where(site)));
     AddInstant(now_, Incident::Kind::kInstant, {.site = site});
-    value = std::max<Micros>(value, Pin(AddDate(Millis(0))));
+    value = std::max<Micros>(value, FixValue(AddDate(Millis(0))));
   }
   script_reads_in_a_row_ = reads;
   script_clock_digest_ = Digest(script_clock_digest_, value.count());
@@ -89,7 +89,7 @@ Time SymbolicWorld::AddDate(Millis likely_lead) {
 }
 
 // Settles `time` on one value, and leaves the others to later paths.
-Millis SymbolicWorld::Pin(Time time) {
+Millis SymbolicWorld::FixValue(Time time) {
   for (;;) {
     const Millis value(ValueOf(time));
     if (abandoned() || (AtMost(time, Time() + value) && AtMost(Time() + value, time))) return value;

@@ -71,7 +71,7 @@ void SymbolicWorld::Checkpoint(const LoopSnapshot& snapshot) {
     add(job.start);
     if (job.finish) add(*job.finish);
   }
-  // No decision reads it, but the stall of a job that it missed depends on it.
+  // No decision reads the last poll's time, but the stall of a job that missed that poll does.
   if (!jobs_.empty()) add(last_poll_);
   for (const SpinMark& mark : marks_) {
     if (!mark.waited) add(mark.start);
@@ -79,7 +79,7 @@ void SymbolicWorld::Checkpoint(const LoopSnapshot& snapshot) {
   if (last_date_) add(*last_date_);
   if (script_saw_clock()) add(Time());
   path_.Visit(Digest(key, times.size()), times);
-  EndIfPathHas();
+  AbandonIfPathEnded();
 }
 
 StallSolver::Constraint SymbolicWorld::NoLater(Time a, Time b) {
@@ -104,16 +104,16 @@ bool SymbolicWorld::Decide(Time a, Time b) {
     if (holds_with_no_stall == (question.from < question.to)) return holds_with_no_stall;
   }
   const bool holds = path_.Ask(question);
-  EndIfPathHas();
+  AbandonIfPathEnded();
   return holds;
 }
 
 void SymbolicWorld::Require(Time earlier, Time later) {
   path_.Require(NoLater(earlier, later));
-  EndIfPathHas();
+  AbandonIfPathEnded();
 }
 
-void SymbolicWorld::EndIfPathHas() {
+void SymbolicWorld::AbandonIfPathEnded() {
   if (path_.has_ended()) Abandon();
 }
 

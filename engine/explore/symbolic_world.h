@@ -1,3 +1,6 @@
+// The world of one path of a search. Each clock reading and each end of a job is a variable, and
+// the Path decides a comparison that could go either way. The loop calls it on the search's thread.
+// docs/exploring.md defines the stall that it charges.
 #ifndef TICKWISE_ENGINE_EXPLORE_SYMBOLIC_WORLD_H_
 #define TICKWISE_ENGINE_EXPLORE_SYMBOLIC_WORLD_H_
 
@@ -9,15 +12,13 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/explore/explanation.h"
 #include "engine/explore/path.h"
-#include "engine/explore/story.h"
 #include "engine/world/witness.h"
 #include "engine/world/world.h"
 
 namespace tickwise::engine {
 
-// The world of one path of a search: each clock reading and each end of a job is a variable.
-// docs/exploring.md defines the stall that it charges.
 class SymbolicWorld final : public World {
  public:
   // Both must outlive the world.
@@ -25,7 +26,7 @@ class SymbolicWorld final : public World {
 
   // For the solution of least stall. Leaves the profile and fingerprint empty.
   Witness MakeWitness() const;
-  std::string Explain() const { return TellStory(incidents_, path_.solver(), subject_); }
+  std::string Explain() const { return ExplainIncidents(incidents_, path_.solver(), subject_); }
   const std::set<std::string>& assumptions() const { return assumptions_; }
   bool script_saw_clock() const { return !script_clock_.empty(); }
 
@@ -78,7 +79,7 @@ class SymbolicWorld final : public World {
   std::string Where(Site site) const;
   bool Decide(Time a, Time b) override;
   void Require(Time earlier, Time later);
-  void EndIfPathHas();
+  void AbandonIfPathEnded();
   // A variable that is `base` plus stall.
   Time AddPriced(Time base, Incident::Kind kind, Moment moment);
   // The next instant of the loop's thread. Requires `base` >= now_.
@@ -90,7 +91,7 @@ class SymbolicWorld final : public World {
   std::optional<Time> WakeUpTime(const PollRequest& request, const std::vector<Job>& batch);
 
   Time AddDate(Millis likely_lead);
-  Millis Pin(Time time);
+  Millis FixValue(Time time);
 
   Path& path_;
   const Subject& subject_;

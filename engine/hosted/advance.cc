@@ -20,7 +20,7 @@ bool IsBusy(const HostedLoop& hosted, Micros present) { return hosted.now() > pr
 
 Advance::Advance(HostedLoop& hosted, const Goal& goal)
     : goal_(goal), finished_before_(hosted.finished_callbacks()) {
-  hosted.SealCalls();
+  hosted.StopGatheringCalls();
   hosted.loop().HoldOpen(!goal.finish);
   // Without a time to reach, time moves one wait at a time, so as not to run on for timers that
   // are unref'd.
@@ -62,7 +62,7 @@ std::optional<Halt> Advance::OnWaiting(HostedLoop& hosted) const {
 
 std::optional<Halt> StepInRealTime(HostedLoop& hosted, Micros present) {
   if (IsBusy(hosted, present)) return Halt::kGoalReached;
-  hosted.SealCalls();
+  hosted.StopGatheringCalls();
   hosted.world().AdvanceTo(present);
   hosted.world().SetHorizon(present);
   const LoopStep step = hosted.Next();

@@ -1,3 +1,5 @@
+// Steps a hosted loop one callback at a time: towards a goal on virtual time, or along with a real
+// clock. The service calls this while it holds the loop's lock.
 #ifndef TICKWISE_ENGINE_HOSTED_ADVANCE_H_
 #define TICKWISE_ENGINE_HOSTED_ADVANCE_H_
 
@@ -9,7 +11,7 @@
 
 namespace tickwise::engine {
 
-// How far to run a hosted loop. With none of the first three, until it is idle.
+// How far to run a hosted loop. With no time, callbacks or finish, it runs until it is idle.
 struct Goal {
   std::optional<Micros> time;
   std::optional<uint64_t> callbacks;
@@ -17,6 +19,7 @@ struct Goal {
   uint64_t max_callbacks = 100'000;
 };
 
+// Why stepping cannot go on.
 enum class Halt : uint8_t {
   kIdle,
   kGoalReached,
@@ -44,7 +47,7 @@ class Advance {
   uint64_t finished_before_;
 };
 
-// The same for a loop that follows a real clock, which now shows `present`. kGoalReached means that
+// One step of a loop that follows a real clock, which now shows `present`. kGoalReached means that
 // it has caught up: nothing is left to do until WakeUpTime, or until a call arrives.
 std::optional<Halt> StepInRealTime(HostedLoop& hosted, Micros present);
 std::optional<Micros> WakeUpTime(HostedLoop& hosted, Micros present);

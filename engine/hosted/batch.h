@@ -1,3 +1,5 @@
+// A Batch is what one call asks of a hosted loop: a program whose main script is the call's own
+// operations. Plain data, which the service reads from a request and hands to HostedLoop.
 #ifndef TICKWISE_ENGINE_HOSTED_BATCH_H_
 #define TICKWISE_ENGINE_HOSTED_BATCH_H_
 
@@ -10,7 +12,6 @@
 
 namespace tickwise::engine {
 
-// What one call asks of a hosted loop: a program whose main script is the call's own operations.
 struct Batch {
   enum class Origin : uint8_t {
     // Its operations are in this batch, and other batches cannot name it.

@@ -11,53 +11,54 @@ constexpr size_t kBytesPerScheduled = 104;
 
 }  // namespace
 
-CallbackStore::UnitPtr CallbackStore::Load(Batch batch) {
-  const size_t bytes = sizeof(Unit) + EstimateBytes(batch);
-  unit_bytes_ += bytes;
-  const UnitPtr unit(new Unit{.batch = std::move(batch)}, [this, bytes](const Unit* gone) {
-    unit_bytes_ -= bytes;
-    delete gone;
-  });
-  const std::vector<ProgramCallback>& callbacks = unit->batch.program.callbacks;
-  unit->runs.resize(callbacks.size());
-  Retain(*unit);
-  if (std::exchange(loaded_first_, true)) return unit;
+CallbackStore::BatchPtr CallbackStore::Load(Batch batch) {
+  const size_t bytes = sizeof(LoadedBatch) + EstimateBytes(batch);
+  batch_bytes_ += bytes;
+  const BatchPtr loaded(new LoadedBatch{.batch = std::move(batch)},
+                        [this, bytes](const LoadedBatch* gone) {
+                          batch_bytes_ -= bytes;
+                          delete gone;
+                        });
+  const std::vector<ProgramCallback>& callbacks = loaded->batch.program.callbacks;
+  loaded->runs.resize(callbacks.size());
+  Retain(*loaded);
+  if (std::exchange(loaded_first_, true)) return loaded;
   for (CallbackId index = 0; index < callbacks.size(); ++index) {
-    if (unit->batch.origins[index] != Batch::Origin::kNamed) continue;
+    if (loaded->batch.origins[index] != Batch::Origin::kNamed) continue;
     shared_labels_.emplace(callbacks[index].label, index);
   }
   if (!shared_labels_.empty()) {
-    shared_ = unit;
-    Retain(*unit);
+    shared_ = loaded;
+    Retain(*loaded);
   }
-  return unit;
+  return loaded;
 }
 
-void CallbackStore::Retain(Unit& unit) {
-  if (unit.retained++ > 0) return;
-  for (const std::string& name : unit.batch.handles) unit.handles.push_back(handles_.Pin(name));
+void CallbackStore::Retain(LoadedBatch& loaded) {
+  if (loaded.retained++ > 0) return;
+  for (const std::string& name : loaded.batch.handles) loaded.handles.push_back(handles_.Pin(name));
 }
 
-void CallbackStore::Release(Unit& unit) {
-  if (--unit.retained > 0) return;
-  for (const uint32_t handle : unit.handles) handles_.Unpin(handle);
-  unit.handles.clear();
+void CallbackStore::Release(LoadedBatch& loaded) {
+  if (--loaded.retained > 0) return;
+  for (const uint32_t handle : loaded.handles) handles_.Unpin(handle);
+  loaded.handles.clear();
 }
 
-CallbackId CallbackStore::Schedule(const UnitPtr& unit, const Op& op) {
+CallbackId CallbackStore::Schedule(const BatchPtr& loaded, const Op& op) {
   Scheduled scheduled{
-      .unit = unit,
+      .loaded = loaded,
       .index = op.callback,
       .is_timer = op.kind == Op::Kind::kSetTimeout || op.kind == Op::Kind::kSetInterval,
       .awaits_completion = op.kind == Op::Kind::kStartIo && !op.io.latency};
-  if (unit->batch.origins[op.callback] == Batch::Origin::kShared) {
-    scheduled.unit = shared_;
-    scheduled.index = shared_labels_.at(unit->batch.program.callbacks[op.callback].label);
+  if (loaded->batch.origins[op.callback] == Batch::Origin::kShared) {
+    scheduled.loaded = shared_;
+    scheduled.index = shared_labels_.at(loaded->batch.program.callbacks[op.callback].label);
   }
-  // Ids go round, so that late news of a finished callback is not taken for a new one's.
+  // Ids are not reused until they wrap, so a late OnDone cannot hit a newer callback.
   while (++last_id_ == 0 || scheduled_.contains(last_id_)) continue;
   if (op.handle != Op::kNoHandle) {
-    scheduled.handle = unit->handles[op.handle];
+    scheduled.handle = loaded->handles[op.handle];
     Unbind(scheduled.handle);
     handles_[scheduled.handle].callback = last_id_;
   }
@@ -79,14 +80,14 @@ const CallbackStore::Scheduled* CallbackStore::Find(CallbackId id) const {
 void CallbackStore::OnQueued(CallbackId id) {
   Scheduled* scheduled = Find(id);
   if (scheduled == nullptr || std::exchange(scheduled->is_queued, true)) return;
-  Retain(*scheduled->unit);
+  Retain(*scheduled->loaded);
   if (scheduled->handle != Op::kNoHandle) handles_.Pin(scheduled->handle);
 }
 
 void CallbackStore::OnDone(CallbackId id) {
   Scheduled* scheduled = Find(id);
   if (scheduled == nullptr || !std::exchange(scheduled->is_queued, false)) return;
-  Release(*scheduled->unit);
+  Release(*scheduled->loaded);
   if (scheduled->handle != Op::kNoHandle) {
     handles_.Unpin(scheduled->handle);
     if (scheduled->is_timer) return;
@@ -108,7 +109,7 @@ void CallbackStore::Unbind(uint32_t handle) {
 }
 
 std::optional<uint32_t> CallbackStore::ForgetOldHandle() {
-  const std::optional<uint32_t> handle = handles_.Surplus();
+  const std::optional<uint32_t> handle = handles_.NextToForget();
   if (handle) {
     Unbind(*handle);
     handles_.Forget(*handle);
@@ -118,7 +119,7 @@ std::optional<uint32_t> CallbackStore::ForgetOldHandle() {
 
 size_t CallbackStore::bytes() const {
   // A table that has been large keeps its room, and so do the loop's queues.
-  return unit_bytes_ + handles_.bytes() + scheduled_.capacity() * kBytesPerScheduled;
+  return batch_bytes_ + handles_.bytes() + scheduled_.capacity() * kBytesPerScheduled;
 }
 
 }  // namespace tickwise::engine

@@ -1,3 +1,6 @@
+// Keeps a hosted loop's code for as long as it can run, and no longer. Each time that a callback is
+// scheduled it gets an id of its own, which keeps its batch until the loop is done with it; a named
+// timer stays while its name is remembered. Only HostedLoop calls it. Not thread-safe.
 #ifndef TICKWISE_ENGINE_HOSTED_CALLBACK_STORE_H_
 #define TICKWISE_ENGINE_HOSTED_CALLBACK_STORE_H_
 
@@ -14,26 +17,22 @@
 
 namespace tickwise::engine {
 
-// Keeps a hosted loop's code for as long as it can run, and no longer.
-//
-// Each time that a callback is scheduled it gets an id of its own, which holds its batch until the
-// loop is done with it. Only a named timer stays on after that, while its name is remembered.
 class CallbackStore {
  public:
   // A batch on a loop.
-  struct Unit {
+  struct LoadedBatch {
     Batch batch;
     // How often each callback has run.
     std::vector<uint64_t> runs;
-    // The loop's number for each of the batch's handles; valid while the unit is retained.
+    // The loop's number for each of the batch's handles; valid while the batch is retained.
     std::vector<uint32_t> handles;
     uint64_t retained = 0;
   };
-  using UnitPtr = std::shared_ptr<Unit>;
+  using BatchPtr = std::shared_ptr<LoadedBatch>;
 
   struct Scheduled {
-    UnitPtr unit;
-    // Into the unit's callbacks; never a kShared one.
+    BatchPtr loaded;
+    // Into the batch's callbacks; never a kShared one.
     CallbackId index = 0;
     uint32_t handle = Op::kNoHandle;
     bool is_timer = false;
@@ -46,14 +45,14 @@ class CallbackStore {
   CallbackStore& operator=(const CallbackStore&) = delete;
 
   // The result is retained once. The first batch's named callbacks are shared, and stay for good.
-  UnitPtr Load(Batch batch);
+  BatchPtr Load(Batch batch);
   bool IsShared(std::string_view label) const { return shared_labels_.contains(label); }
-  // While a unit is retained, the names that it mentions are remembered.
-  void Retain(Unit& unit);
-  void Release(Unit& unit);
+  // While a batch is retained, the names that it mentions are remembered.
+  void Retain(LoadedBatch& loaded);
+  void Release(LoadedBatch& loaded);
 
-  // Gives an id, never 0, to the callback that `op` of the retained `unit` schedules.
-  CallbackId Schedule(const UnitPtr& unit, const Op& op);
+  // Gives an id, never 0, to the callback that `op` of the retained `loaded` schedules.
+  CallbackId Schedule(const BatchPtr& loaded, const Op& op);
   // Null once it is gone. Any other call invalidates the pointer.
   Scheduled* Find(CallbackId id);
   const Scheduled* Find(CallbackId id) const;
@@ -72,10 +71,10 @@ class CallbackStore {
  private:
   void Unbind(uint32_t handle);
 
-  // First, since units subtract from it as they go.
-  size_t unit_bytes_ = 0;
+  // First, since each batch subtracts from it when it is destroyed.
+  size_t batch_bytes_ = 0;
   HandleTable handles_;
-  UnitPtr shared_;
+  BatchPtr shared_;
   absl::flat_hash_map<std::string_view, CallbackId> shared_labels_;
   absl::flat_hash_map<CallbackId, Scheduled> scheduled_;
   CallbackId last_id_ = 0;

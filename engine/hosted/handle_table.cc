@@ -35,7 +35,7 @@ void HandleTable::Unpin(uint32_t handle) {
   if (--entry.pins == 0) entry.place = unpinned_.insert(unpinned_.end(), handle);
 }
 
-std::optional<uint32_t> HandleTable::Surplus() const {
+std::optional<uint32_t> HandleTable::NextToForget() const {
   if (unpinned_.size() <= kUnpinnedNamesKept) return std::nullopt;
   return unpinned_.front();
 }

@@ -1,3 +1,6 @@
+// Maps the names that clients give to timers, immediates and I/O to small numbers, which it reuses.
+// A name is kept while it is pinned, and then for a while, because refresh() can revive a timer
+// that has fired. CallbackStore and HostedLoop call it. Not thread-safe.
 #ifndef TICKWISE_ENGINE_HOSTED_HANDLE_TABLE_H_
 #define TICKWISE_ENGINE_HOSTED_HANDLE_TABLE_H_
 
@@ -14,8 +17,6 @@
 
 namespace tickwise::engine {
 
-// Gives a hosted loop's handle names small numbers, which it reuses. A name is kept while it is
-// pinned, and then for a while, because refresh() can revive a timer that has fired.
 class HandleTable {
  public:
   static constexpr size_t kUnpinnedNamesKept = 1024;
@@ -39,7 +40,7 @@ class HandleTable {
   void Unpin(uint32_t handle);
 
   // The name that has been unpinned longest, if too many are.
-  std::optional<uint32_t> Surplus() const;
+  std::optional<uint32_t> NextToForget() const;
   // Requires an unpinned name.
   void Forget(uint32_t handle);
 

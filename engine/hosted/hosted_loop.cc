@@ -16,7 +16,7 @@ constexpr CallbackId kCalls = 0;
 constexpr uint32_t kOperationsBetweenChecks = 256;
 constexpr size_t kMaxEarlyCompletions = 100'000;
 
-// Listeners can run again, and the loop says when it is done with a timer.
+// A listener can run again, and so can a timer until the loop calls OnTimerIdle.
 bool RunsOnce(CallbackKind kind) {
   using enum CallbackKind;
   return kind != kTimeout && kind != kInterval && kind != kBeforeExit && kind != kExit &&
@@ -80,7 +80,7 @@ absl::Status HostedLoop::CompleteIo(std::string_view name) {
   const std::optional<uint32_t> handle = store_.handles().Find(name);
   if (handle && store_.handles()[*handle].waiting_calls > 0) {
     if (std::exchange(store_.handles()[*handle].waiting_io, false)) {
-      Gather({.unit = store_.Load(BatchAbout(name)), .completes_io = true});
+      Gather({.loaded = store_.Load(BatchAbout(name)), .completes_io = true});
       return absl::OkStatus();
     }
   } else if (handle && CompleteNow(*handle)) {
@@ -110,15 +110,15 @@ void HostedLoop::Gather(Call call) {
     calls_.Push({});
     loop_.PostExternal(kCalls);
   }
-  CountWaiting(*call.unit, +1);
+  CountWaiting(*call.loaded, +1);
   calls_[calls_.size() - 1].push_back(std::move(call));
 }
 
-void HostedLoop::CountWaiting(const Unit& unit, int change) {
-  waiting_callbacks_ += change * static_cast<int64_t>(CountScheduled(unit.batch));
-  for (const Op& op : unit.batch.program.callbacks[0].ops) {
+void HostedLoop::CountWaiting(const LoadedBatch& loaded, int change) {
+  waiting_callbacks_ += change * static_cast<int64_t>(CountScheduled(loaded.batch));
+  for (const Op& op : loaded.batch.program.callbacks[0].ops) {
     if (!BindsHandle(op)) continue;
-    HandleTable::Binding& binding = store_.handles()[unit.handles[op.handle]];
+    HandleTable::Binding& binding = store_.handles()[loaded.handles[op.handle]];
     binding.waiting_calls += change;
     if (change > 0) binding.waiting_io = op.kind == Op::Kind::kStartIo && !op.io.latency;
   }
@@ -132,17 +132,18 @@ EventLoop::Step HostedLoop::Next() {
   if (due_ && loop_.event().callback.id != kCalls) {
     const CallbackStore::Scheduled* scheduled = store_.Find(loop_.event().callback.id);
     CHECK(scheduled != nullptr);
-    due_unit_ = scheduled->unit;
+    due_batch_ = scheduled->loaded;
     due_index_ = scheduled->index;
-    store_.Retain(*due_unit_);
+    store_.Retain(*due_batch_);
   }
   ForgetOldHandles();
   return step;
 }
 
 const std::string* HostedLoop::due_client_callback() const {
-  if (!due_unit_ || due_unit_->batch.origins[due_index_] != Batch::Origin::kClient) return nullptr;
-  return &due_unit_->batch.program.callbacks[due_index_].label;
+  if (!due_batch_ || due_batch_->batch.origins[due_index_] != Batch::Origin::kClient)
+    return nullptr;
+  return &due_batch_->batch.program.callbacks[due_index_].label;
 }
 
 uint64_t HostedLoop::pending_callbacks() const {
@@ -156,10 +157,10 @@ void HostedLoop::RunDue() { Finish(Run(loop_.event())); }
 
 absl::Status HostedLoop::FinishClientCallback(Batch done) {
   RETURN_IF_ERROR(CheckHandles(done, /*only_refresh=*/true));
-  const UnitPtr unit = store_.Load(std::move(done));
-  const Outcome outcome = RunBody(unit, 0);
-  store_.Release(*unit);
-  for (const UnitPtr& completion : std::exchange(early_completions_, {})) {
+  const BatchPtr loaded = store_.Load(std::move(done));
+  const Outcome outcome = RunBody(loaded, 0);
+  store_.Release(*loaded);
+  for (const BatchPtr& completion : std::exchange(early_completions_, {})) {
     CompleteNow(completion->handles[0]);
     store_.Release(*completion);
   }
@@ -168,7 +169,7 @@ absl::Status HostedLoop::FinishClientCallback(Batch done) {
 }
 
 void HostedLoop::Finish(Outcome outcome) {
-  if (due_unit_) store_.Release(*std::exchange(due_unit_, nullptr));
+  if (due_batch_) store_.Release(*std::exchange(due_batch_, nullptr));
   if (RunsOnce(loop_.event().kind)) store_.OnDone(loop_.event().callback.id);
   loop_.Finish(outcome);
   due_ = false;
@@ -180,7 +181,7 @@ void HostedLoop::ForgetOldHandles() {
 }
 
 Outcome HostedLoop::Run(const Event& event) {
-  return event.callback.id == kCalls ? RunCalls() : RunBody(due_unit_, due_index_);
+  return event.callback.id == kCalls ? RunCalls() : RunBody(due_batch_, due_index_);
 }
 
 Outcome HostedLoop::RunCalls() {
@@ -189,36 +190,36 @@ Outcome HostedLoop::RunCalls() {
   Outcome outcome = Outcome::kReturned;
   for (const Call& call : calls) {
     if (call.completes_io) {
-      CompleteNow(call.unit->handles[0]);
+      CompleteNow(call.loaded->handles[0]);
     } else if (outcome == Outcome::kReturned) {
-      outcome = RunBody(call.unit, 0);
+      outcome = RunBody(call.loaded, 0);
     }
-    CountWaiting(*call.unit, -1);
-    store_.Release(*call.unit);
+    CountWaiting(*call.loaded, -1);
+    store_.Release(*call.loaded);
   }
   return outcome;
 }
 
-Outcome HostedLoop::RunBody(const UnitPtr& unit, CallbackId index) {
-  const uint64_t run = ++unit->runs[index];
-  for (const Op& op : unit->batch.program.callbacks[index].ops) {
+Outcome HostedLoop::RunBody(const BatchPtr& loaded, CallbackId index) {
+  const uint64_t run = ++loaded->runs[index];
+  for (const Op& op : loaded->batch.program.callbacks[index].ops) {
     const bool skipped = run < op.first_run || run > op.last_run;
     for (uint32_t left = op.repeat; left > 0; --left) {
       if (++operations_ % kOperationsBetweenChecks == 0) loop_.CheckLimits();
       if (loop_.stopped()) return Outcome::kReturned;
       if (skipped) break;
-      if (const Outcome outcome = RunOp(unit, op); outcome != Outcome::kReturned) return outcome;
+      if (const Outcome outcome = RunOp(loaded, op); outcome != Outcome::kReturned) return outcome;
     }
   }
   return Outcome::kReturned;
 }
 
 // Runs `op` once, with the loop's numbers for its callback and its handle.
-Outcome HostedLoop::RunOp(const UnitPtr& unit, const Op& op) {
+Outcome HostedLoop::RunOp(const BatchPtr& loaded, const Op& op) {
   Op linked = op;
   linked.repeat = 1;
-  if (op.handle != Op::kNoHandle) linked.handle = unit->handles[op.handle];
-  if (TakesCallback(op)) linked.callback = store_.Schedule(unit, op);
+  if (op.handle != Op::kNoHandle) linked.handle = loaded->handles[op.handle];
+  if (TakesCallback(op)) linked.callback = store_.Schedule(loaded, op);
   if (op.kind == Op::Kind::kThrow) last_error_ = op.text;
   if (op.kind == Op::Kind::kListen) {
     if (const std::optional<Callback> old = ops_.Listener(op.event)) store_.OnDone(old->id);
@@ -237,7 +238,7 @@ std::string HostedLoop::Label(CallbackKind kind, CallbackId id) const {
   if (id == kCalls) return kind == CallbackKind::kMain ? "main" : "external";
   const CallbackStore::Scheduled* scheduled = store_.Find(id);
   CHECK(scheduled != nullptr);
-  return scheduled->unit->batch.program.callbacks[scheduled->index].label;
+  return scheduled->loaded->batch.program.callbacks[scheduled->index].label;
 }
 
 void HostedLoop::OnOutput(Stream stream, std::string_view text) {

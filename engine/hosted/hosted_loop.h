@@ -1,3 +1,7 @@
+// A Node loop that takes calls from outside while it lives, and runs one callback at a time. Calls
+// are not carried out as they arrive: they gather into the main script, or into a callback for the
+// next poll phase. A call that fails changes nothing. Not thread-safe: the service holds the loop's
+// lock around every use.
 #ifndef TICKWISE_ENGINE_HOSTED_HOSTED_LOOP_H_
 #define TICKWISE_ENGINE_HOSTED_HOSTED_LOOP_H_
 
@@ -19,10 +23,6 @@
 
 namespace tickwise::engine {
 
-// A Node loop that takes work from outside while it lives, and is run one callback at a time.
-//
-// Calls are not carried out when they arrive. They gather into the main script, or into a callback
-// for the next poll phase. A call that fails changes nothing. Not thread-safe.
 class HostedLoop final : private Guest, private Observer {
  public:
   // `first` begins the main script. `profile` and `observer` must outlive the loop.
@@ -34,8 +34,8 @@ class HostedLoop final : private Guest, private Observer {
   // These two act at once, unless the call that binds the name has yet to be carried out.
   absl::Status Cancel(std::string_view name);
   absl::Status CompleteIo(std::string_view name);
-  // Later calls go into another callback.
-  void SealCalls() { gathering_ = false; }
+  // Later calls gather into a new callback, which runs in a poll phase.
+  void StopGatheringCalls() { gathering_ = false; }
   bool HasSharedCallback(std::string_view label) const { return store_.IsShared(label); }
 
   // Stepping.
@@ -60,18 +60,18 @@ class HostedLoop final : private Guest, private Observer {
   // The message of the last throw.
   const std::string& last_error() const { return last_error_; }
   uint64_t pending_callbacks() const;
-  // The same with those that waiting calls will add.
+  // The pending callbacks, plus those that the gathered calls will schedule.
   uint64_t backlog() const { return pending_callbacks() + waiting_callbacks_; }
   // An estimate.
   size_t bytes() const { return sizeof(*this) + store_.bytes(); }
 
  private:
-  using Unit = CallbackStore::Unit;
-  using UnitPtr = CallbackStore::UnitPtr;
+  using LoadedBatch = CallbackStore::LoadedBatch;
+  using BatchPtr = CallbackStore::BatchPtr;
 
   // A batch to run, or a batch with one handle, which names the I/O to complete.
   struct Call {
-    UnitPtr unit;
+    BatchPtr loaded;
     bool completes_io = false;
   };
 
@@ -89,10 +89,10 @@ class HostedLoop final : private Guest, private Observer {
 
   absl::Status CheckHandles(const Batch& batch, bool only_refresh) const;
   void Gather(Call call);
-  void CountWaiting(const Unit& unit, int change);
+  void CountWaiting(const LoadedBatch& loaded, int change);
   Outcome RunCalls();
-  Outcome RunBody(const UnitPtr& unit, CallbackId index);
-  Outcome RunOp(const UnitPtr& unit, const Op& op);
+  Outcome RunBody(const BatchPtr& loaded, CallbackId index);
+  Outcome RunOp(const BatchPtr& loaded, const Op& op);
   bool CompleteNow(uint32_t handle);
   void Finish(Outcome outcome);
   void ForgetOldHandles();
@@ -105,10 +105,10 @@ class HostedLoop final : private Guest, private Observer {
   OpRunner ops_{loop_};
   // One entry for the main script and for each callback from outside that has yet to run.
   Fifo<std::vector<Call>> calls_;
-  // I/O that the due client callback may have started, and that is already complete.
-  std::vector<UnitPtr> early_completions_;
+  // CompleteIo calls that came before the result of the client callback that starts their I/O.
+  std::vector<BatchPtr> early_completions_;
   // The due callback's code, which must stay even if its timer is cleared meanwhile.
-  UnitPtr due_unit_;
+  BatchPtr due_batch_;
   CallbackId due_index_ = 0;
   std::string last_error_;
   uint64_t waiting_callbacks_ = 0;

@@ -1,3 +1,6 @@
+// The native functions that both Node's and the page's JavaScript library need: output, clocks,
+// files, compiling, and the ways to say what is not modelled. They are bound when a realm boots,
+// and run on the script's thread. lib/binding.d.ts describes them.
 #ifndef TICKWISE_ENGINE_JS_COMMON_BINDINGS_H_
 #define TICKWISE_ENGINE_JS_COMMON_BINDINGS_H_
 
@@ -5,8 +8,6 @@
 
 namespace tickwise::engine {
 
-// The native functions that every platform has: output, clocks, files, compiling, and the ways to
-// say what is not modelled. lib/binding.d.ts describes them.
 void BindCommon(JSContext* context, JSValue binding);
 
 }  // namespace tickwise::engine

@@ -178,7 +178,7 @@ Site ScriptGuest::RunningSite() const {
     const Site site = sources_.SiteOfFrame(frame);
     if (site != kNoSite) return site;
   }
-  // Our library is carrying on with what the script began there.
+  // Only our library is on the stack, so use the line that scheduled the running callback.
   return loop_.event().callback.site;
 }
 

@@ -1,3 +1,6 @@
+// What the Node and page guests share in one run of a script: its callbacks, microtasks and source
+// lines, and stopping it at a limit. The loop's driver and the native functions call it, on the
+// script's thread. Nothing is freed at the end, since the realm is restored.
 #ifndef TICKWISE_ENGINE_JS_SCRIPT_GUEST_H_
 #define TICKWISE_ENGINE_JS_SCRIPT_GUEST_H_
 
@@ -20,8 +23,6 @@
 
 namespace tickwise::engine {
 
-// One run of a script on any loop: callbacks, microtasks, sites and the guards. A platform's
-// subclass adds what can be scheduled. Nothing is freed at the end, since the realm is restored.
 class ScriptGuest : public Guest {
  public:
   // All three must outlive the guest.

@@ -1,3 +1,5 @@
+// What a loop reports about a run: one Event for each callback that it runs, and the Observer that
+// receives events and output. The loop calls its observer on the thread that drives it.
 #ifndef TICKWISE_ENGINE_LOOP_EVENT_H_
 #define TICKWISE_ENGINE_LOOP_EVENT_H_
 
@@ -54,7 +56,7 @@ struct Callback {
   Site site = kNoSite;
   // The sequence number of the event that scheduled it; 0 if none did.
   uint32_t parent = 0;
-  // Numbers the things that were ever queued, from 1; 0 if the loop never held it.
+  // A serial number, from 1, given when it is queued; 0 if it never was in the loop's queues.
   uint32_t ticket = 0;
 };
 
@@ -72,7 +74,7 @@ struct Event {
 
 enum class Stream : uint8_t { kStdout, kStderr };
 
-// Hears a run as it goes. Output belongs to the last event.
+// Output belongs to the last event that was reported.
 class Observer {
  public:
   virtual ~Observer() = default;

@@ -1,3 +1,7 @@
+// EventLoop is what Node's and the browser's loops share: stepping, events, microtasks, output and
+// limits. A loop is a coroutine that never runs a callback itself. Its driver (RunToEnd, or a
+// hosted loop) asks for the next step, runs the callback and reports the outcome, so a loop can
+// pause without holding a thread. One thread at a time may use it.
 #ifndef TICKWISE_ENGINE_LOOP_EVENT_LOOP_H_
 #define TICKWISE_ENGINE_LOOP_EVENT_LOOP_H_
 
@@ -16,10 +20,6 @@
 
 namespace tickwise::engine {
 
-// What Node's and the browser's loops share: stepping, events, microtasks, output and limits.
-//
-// A loop is a coroutine that never calls guest code. Its driver asks for the next step, runs the
-// callback, and reports the outcome, so a loop can rest anywhere without holding a thread.
 class EventLoop {
  public:
   enum class Step : uint8_t {

@@ -1,3 +1,6 @@
+// The first-in first-out queue of the loops and the service. Unlike std::deque, it allocates
+// nothing until it is used: a server holds thousands of idle loops with several queues each. Not
+// thread-safe.
 #ifndef TICKWISE_ENGINE_LOOP_FIFO_H_
 #define TICKWISE_ENGINE_LOOP_FIFO_H_
 
@@ -7,8 +10,6 @@
 
 namespace tickwise::engine {
 
-// A queue that, unlike std::deque, allocates nothing until it is used: a server holds thousands of
-// idle loops with several queues each.
 template <typename T>
 class Fifo {
  public:

@@ -1,3 +1,6 @@
+// A Guest owns the code that a loop schedules: a program, a script, or a hosted loop's calls. The
+// loop's driver has it run each callback, and it schedules more by calling the loop from inside
+// Run. All calls come on the thread that drives the loop.
 #ifndef TICKWISE_ENGINE_LOOP_GUEST_H_
 #define TICKWISE_ENGINE_LOOP_GUEST_H_
 
@@ -14,14 +17,12 @@ enum class Outcome : uint8_t {
   kReturned,
   // An exception unwound into the runtime, which abandons the drain or batch that it was in.
   kThrew,
-  // An error goes to uncaughtException without unwinding, as an unheard rejection does.
+  // An error goes to uncaughtException without unwinding, as an unhandled rejection does.
   kRaised,
   // process.exit(). The loop then runs the exit listener, unless the guest no longer reports one.
   kExited,
 };
 
-// Owns the code that a loop schedules: a program, a script or a remote client. The guest schedules
-// more work by calling the loop from inside Run.
 class Guest {
  public:
   virtual ~Guest() = default;
@@ -44,7 +45,7 @@ class Guest {
   virtual void ReportFatalError() {}
 
   // The rest is for a guest with its own promise machinery, which does not use
-  // EventLoop::QueueMicrotask. Whether either method below has something to give:
+  // EventLoop::QueueMicrotask. HasJobs says whether either method after it has a callback to give.
   virtual bool HasJobs() const { return false; }
   virtual std::optional<Callback> NextMicrotask() { return std::nullopt; }
   // The rejectionHandled and unhandledRejection events of one round, then nothing. Rejections that

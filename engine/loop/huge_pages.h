@@ -1,3 +1,5 @@
+// A vector that asks the kernel for huge pages once it is large. The timer pool and a script's
+// table of callbacks use it. Any thread may allocate.
 #ifndef TICKWISE_ENGINE_LOOP_HUGE_PAGES_H_
 #define TICKWISE_ENGINE_LOOP_HUGE_PAGES_H_
 

@@ -1,3 +1,5 @@
+// Runs a subject once: on the default schedule, on a seeded one, or as a witness prescribes. The
+// service calls this for the Run RPC, and the whole run happens on the calling thread.
 #ifndef TICKWISE_ENGINE_LOOP_RUN_H_
 #define TICKWISE_ENGINE_LOOP_RUN_H_
 

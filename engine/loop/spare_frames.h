@@ -1,3 +1,5 @@
+// A cache of coroutine frames, one of each size, which saves a malloc for each of the few Tasks
+// that every iteration of a loop starts. Only Task calls it, and each thread has its own.
 #ifndef TICKWISE_ENGINE_LOOP_SPARE_FRAMES_H_
 #define TICKWISE_ENGINE_LOOP_SPARE_FRAMES_H_
 
@@ -8,7 +10,6 @@
 
 namespace tickwise::engine {
 
-// Keeps one coroutine frame of each size, since every iteration of a loop starts the same few.
 class SpareFrames {
  public:
   static SpareFrames& OfThisThread() {

@@ -1,3 +1,5 @@
+// A Subject is a program or a script, bound to a profile, that can run any number of times in any
+// world. RunOnce runs it once, and a search once for each path. One thread at a time may use it.
 #ifndef TICKWISE_ENGINE_LOOP_SUBJECT_H_
 #define TICKWISE_ENGINE_LOOP_SUBJECT_H_
 
@@ -20,7 +22,6 @@ struct SourceLocation {
   std::string phrase;
 };
 
-// A program or a script, bound to a profile. It can run any number of times, in any world.
 class Subject {
  public:
   virtual ~Subject() = default;

@@ -1,3 +1,6 @@
+// Task is the coroutine type in which the loops are written. A task starts when it is awaited, and
+// gives kReturned or else the outcome that unwound it, much as an exception passes through the
+// function of Node's that it stands for. It runs on whichever thread calls EventLoop::Next.
 #ifndef TICKWISE_ENGINE_LOOP_TASK_H_
 #define TICKWISE_ENGINE_LOOP_TASK_H_
 
@@ -10,8 +13,6 @@
 
 namespace tickwise::engine {
 
-// A part of a loop that may pause. It starts when awaited, and gives the outcome that unwound it,
-// much as an exception would pass through the JavaScript function that it stands for.
 class [[nodiscard]] Task {
  public:
   struct promise_type;

@@ -136,7 +136,7 @@ void HandlePerListTimers::StartHandle(const HandlePtr& handle, Time deadline) {
   if (handle->refed) ++refed_active_count_;
 }
 
-// With no clock read, so the delay counts from the last one.
+// Node does not read the clock here, so the delay counts from the last reading.
 void HandlePerListTimers::RestartOwnHandle(const HandlePtr& handle) {
   StartHandle(handle, loop().cached_clock() + Floor(handle->owner->delay_ms));
 }
@@ -156,7 +156,7 @@ void HandlePerListTimers::SetHandleRef(Handle& handle, bool refed) {
 void HandlePerListTimers::CloseHandle(Handle& handle) {
   if (std::exchange(handle.closed, true)) return;
   StopHandle(handle);
-  loop().io().CloseQuietly();
+  loop().io().CloseWithoutCallback();
 }
 
 bool HandlePerListTimers::AnyDue() {
@@ -183,7 +183,7 @@ Task HandlePerListTimers::Fire(HandlePtr handle) {
     loop().world().Busy(Millis(1));
   }
   for (;;) {
-    Task task = handle->owner != nullptr ? RunOwner(handle) : RunList(handle);
+    Task task = handle->owner != nullptr ? RunUnrefdHandle(handle) : RunList(handle);
     const Outcome outcome = co_await task;
     co_await loop().EndScope(outcome);
     // Node 10 calls again after a throw, for the rest of the list.
@@ -212,7 +212,7 @@ Task HandlePerListTimers::RunList(HandlePtr list) {
   while (!list->members.IsEmptyHead()) {
     auto& timer = static_cast<Timer&>(*list->members.next);
     if (!loop().world().AtMost(timer.due, now)) {
-      Pause(list, timer);
+      RestartForNextTimer(list, timer);
       co_return Outcome::kReturned;
     }
     timer.Unlink();
@@ -242,7 +242,7 @@ Task HandlePerListTimers::RunList(HandlePtr list) {
 }
 
 // Node's unrefdHandle.
-Task HandlePerListTimers::RunOwner(HandlePtr handle) {
+Task HandlePerListTimers::RunUnrefdHandle(HandlePtr handle) {
   Timer& timer = *handle->owner;
   const bool is_node8 = loop().profile().resumes_in_a_tick;
   if (!is_node8) loop().ReadClock(Moment::Kind::kTimersPhase);
@@ -278,7 +278,7 @@ void HandlePerListTimers::Rearm(Timer& timer, Time start) {
   }
 }
 
-void HandlePerListTimers::Pause(const HandlePtr& list, const Timer& next) {
+void HandlePerListTimers::RestartForNextTimer(const HandlePtr& list, const Timer& next) {
   World& world = loop().world();
   const Time now = loop().ReadClock(Moment::Kind::kTimersPhase);
   const Time due = DueRoundedDown(next);

@@ -1,3 +1,5 @@
+// The timers of Node 8 and 10: each list of timers has a libuv handle, and unref() gives a timer a
+// handle of its own. NodeLoop picks this by its profile, and calls it on the loop's thread.
 #ifndef TICKWISE_ENGINE_NODE_HANDLE_PER_LIST_TIMERS_H_
 #define TICKWISE_ENGINE_NODE_HANDLE_PER_LIST_TIMERS_H_
 
@@ -13,7 +15,6 @@
 
 namespace tickwise::engine {
 
-// Timers of Node 8 and 10: each list has a libuv handle, and unref() gives a timer one of its own.
 class HandlePerListTimers final : public Timers {
  public:
   explicit HandlePerListTimers(NodeLoop& loop);
@@ -70,10 +71,10 @@ class HandlePerListTimers final : public Timers {
 
   Task Fire(HandlePtr handle);
   Task RunList(HandlePtr list);
-  Task RunOwner(HandlePtr handle);
+  Task RunUnrefdHandle(HandlePtr handle);
   Task RunTimer(Timer& timer, bool has_start);
   void Rearm(Timer& timer, Time start);
-  void Pause(const HandlePtr& list, const Timer& next);
+  void RestartForNextTimer(const HandlePtr& list, const Timer& next);
   void ResumeInTick(const HandlePtr& list);
 
   // By whether the list is ref'd, and by its delay.

@@ -85,7 +85,7 @@ void Immediates::KeepRestOfBatch() {
   loop_.ticks().AddImmediatesResumption();
 }
 
-// Node's linked list breaks in a few cases where a batch loses the member that it points at.
+// Clearing the immediate at which Node's batch stands can break its linked list.
 void Immediates::NoteClearInBatch(uint64_t id) {
   if (id >= batch_end_id_) return;
   if (id == held_up_id_ && id == first_id_) resumes_at_cleared_ = true;

@@ -1,3 +1,5 @@
+// The queue of setImmediate. Guests add to it and NodeLoop runs it in the check phase, both on the
+// thread that drives the loop.
 #ifndef TICKWISE_ENGINE_NODE_IMMEDIATES_H_
 #define TICKWISE_ENGINE_NODE_IMMEDIATES_H_
 
@@ -15,7 +17,6 @@ class NodeLoop;
 // Never reused, and harmless once the immediate has run.
 enum class ImmediateId : uint64_t {};
 
-// The queue of setImmediate and its part of the check phase.
 class Immediates {
  public:
   explicit Immediates(NodeLoop& loop) : loop_(loop) {}
@@ -67,7 +68,7 @@ class Immediates {
   // Node's hasOutstanding: a throw cut the batch short, so the check phase goes round again.
   bool has_outstanding_ = false;
 
-  // These only tell when Node's own queue would be corrupt, which we do not model.
+  // These detect the cases in which clearImmediate corrupts Node's own list, which are gaps.
   static constexpr uint64_t kNoId = UINT64_MAX;
   uint64_t held_up_id_ = kNoId;
   bool resumes_at_cleared_ = false;

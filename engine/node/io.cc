@@ -66,7 +66,7 @@ Task Io::RunReady(std::span<const OperationId> ready) {
 }
 
 Task Io::RunClosing() {
-  has_quiet_close_ = false;
+  has_close_without_callback_ = false;
   std::vector<Callback> batch = std::exchange(closing_, {});
   // libuv keeps them on a stack.
   for (; !batch.empty(); batch.pop_back()) {
@@ -79,7 +79,7 @@ Task Io::RunClosing() {
 void Io::Snapshot(LoopSnapshot& snapshot) const {
   std::vector<uint64_t>& values = snapshot.values;
   values.insert(values.end(),
-                {in_flight_.size(), pending_.size(), closing_.size(), has_quiet_close_});
+                {in_flight_.size(), pending_.size(), closing_.size(), has_close_without_callback_});
   for (const auto& [id, request] : in_flight_) {
     values.push_back(static_cast<uint64_t>(request.later_jobs) << 32 | request.callback.ticket);
   }

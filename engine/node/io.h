@@ -1,3 +1,5 @@
+// A Node loop's I/O requests and closing handles. Guests start them, and NodeLoop runs their
+// callbacks in the pending, poll and close phases, all on the thread that drives the loop.
 #ifndef TICKWISE_ENGINE_NODE_IO_H_
 #define TICKWISE_ENGINE_NODE_IO_H_
 
@@ -22,7 +24,6 @@ struct IoId {
   std::optional<OperationId> operation;
 };
 
-// Requests in flight, and the pending, poll and close phases that report them.
 class Io {
  public:
   explicit Io(NodeLoop& loop) : loop_(loop) {}
@@ -38,10 +39,10 @@ class Io {
   // For the loop.
 
   // A handle with no close callback, which still keeps the loop awake for a turn.
-  void CloseQuietly() { has_quiet_close_ = true; }
+  void CloseWithoutCallback() { has_close_without_callback_ = true; }
   bool HasRequests() const { return !in_flight_.empty(); }
   bool HasPending() const { return !pending_.empty(); }
-  bool HasClosing() const { return has_quiet_close_ || !closing_.empty(); }
+  bool HasClosing() const { return has_close_without_callback_ || !closing_.empty(); }
   uint64_t count() const { return in_flight_.size() + pending_.size() + closing_.size(); }
   Task RunPending();
   Task RunReady(std::span<const OperationId> ready);
@@ -61,7 +62,7 @@ class Io {
   absl::btree_map<OperationId, InFlight> in_flight_;
   Fifo<Callback> pending_;
   std::vector<Callback> closing_;
-  bool has_quiet_close_ = false;
+  bool has_close_without_callback_ = false;
   uint64_t pool_jobs_started_ = 0;
 };
 

@@ -1,3 +1,5 @@
+// Describes one simulated I/O request: the way that it takes through libuv, and how long it lasts.
+// Plain data, which guests pass to Io::Start.
 #ifndef TICKWISE_ENGINE_NODE_IO_REQUEST_H_
 #define TICKWISE_ENGINE_NODE_IO_REQUEST_H_
 

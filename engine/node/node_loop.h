@@ -1,3 +1,6 @@
+// NodeLoop is a Node process: the main script, libuv's loop, beforeExit and exit, in the order that
+// docs/event-loop.md describes. A subject makes one for each run, and a HostedLoop keeps one.
+// Guests schedule callbacks through its queues. One thread at a time may use it.
 #ifndef TICKWISE_ENGINE_NODE_NODE_LOOP_H_
 #define TICKWISE_ENGINE_NODE_NODE_LOOP_H_
 
@@ -16,8 +19,6 @@
 
 namespace tickwise::engine {
 
-// A Node process: the main script, libuv's loop, beforeExit and exit. docs/event-loop.md has the
-// steps in the same order.
 class NodeLoop final : public EventLoop {
  public:
   // All four must outlive the loop.

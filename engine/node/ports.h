@@ -1,3 +1,6 @@
+// The receiving ends of MessageChannels. A script's guest posts to them, and NodeLoop delivers the
+// messages in the poll phase, after the thread pool's results, all on the thread that drives the
+// loop.
 #ifndef TICKWISE_ENGINE_NODE_PORTS_H_
 #define TICKWISE_ENGINE_NODE_PORTS_H_
 
@@ -16,7 +19,6 @@ class NodeLoop;
 // Never reused; calls on a closed port do nothing.
 enum class PortId : uint32_t {};
 
-// The receiving ends of MessageChannels, which poll serves after the thread pool.
 class Ports {
  public:
   explicit Ports(NodeLoop& loop) : loop_(loop) {}

@@ -132,7 +132,7 @@ Task SharedHandleTimers::RunList(ListPtr list, Time now) {
       Rank(list, timer.due);
       co_return Outcome::kReturned;
     }
-    // The timer is chosen before the drain, so a refresh in it is lost.
+    // Node picks the timer before the drain, so it runs even if a tick refreshes it.
     Pin(timer);
     Outcome outcome = Outcome::kReturned;
     if (!first && loop().NeedsDrain()) outcome = co_await loop().ticks().Drain();

@@ -1,3 +1,5 @@
+// The timers of Node 11 and later: a list for each delay, the lists ranked by expiry, and one libuv
+// handle for all. NodeLoop picks this by its profile, and calls it on the loop's thread.
 #ifndef TICKWISE_ENGINE_NODE_SHARED_HANDLE_TIMERS_H_
 #define TICKWISE_ENGINE_NODE_SHARED_HANDLE_TIMERS_H_
 
@@ -11,8 +13,6 @@
 
 namespace tickwise::engine {
 
-// Timers from Node 11 on: a list per duration, the lists ranked by expiry, one libuv handle for
-// all.
 class SharedHandleTimers final : public Timers {
  public:
   explicit SharedHandleTimers(NodeLoop& loop);
@@ -58,7 +58,7 @@ class SharedHandleTimers final : public Timers {
   Ranking ranking_;
   uint64_t next_serial_ = 0;
   uint64_t refed_count_ = 0;
-  // What the handle was last set for. Clearing a timer changes neither.
+  // Node's nextExpiry, and when its libuv handle fires. Clearing a timer changes neither.
   std::optional<Time> next_expiry_;
   std::optional<Time> handle_deadline_;
 };

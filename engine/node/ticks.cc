@@ -36,7 +36,7 @@ Task Ticks::Drain() {
       if (tick.kind == Tick::Kind::kGuest) {
         outcome = co_await loop_.Call(CallbackKind::kNextTick, tick.callback);
       } else {
-        outcome = co_await RunOwnTick(tick);
+        outcome = co_await RunInternalTick(tick);
       }
       if (outcome != Outcome::kReturned) co_return outcome;
     }
@@ -72,7 +72,7 @@ Task Ticks::ReportRejections(bool& reported) {
   co_return Outcome::kReturned;
 }
 
-Task Ticks::RunOwnTick(Tick tick) {
+Task Ticks::RunInternalTick(Tick tick) {
   if (tick.kind == Tick::Kind::kTimerList)
     co_return co_await loop_.timers().Resume(tick.callback.id);
   if (tick.kind == Tick::Kind::kImmediates) co_return co_await loop_.immediates().Resume();

@@ -1,3 +1,5 @@
+// The nextTick queue, and the drain that runs it along with microtasks and rejection events. Guests
+// add ticks and the loop drains after callbacks, both on the thread that drives the loop.
 #ifndef TICKWISE_ENGINE_NODE_TICKS_H_
 #define TICKWISE_ENGINE_NODE_TICKS_H_
 
@@ -12,7 +14,6 @@ namespace tickwise::engine {
 
 class NodeLoop;
 
-// The nextTick queue, and the drain that runs it along with microtasks and rejection events.
 class Ticks {
  public:
   explicit Ticks(NodeLoop& loop) : loop_(loop) {}
@@ -44,7 +45,7 @@ class Ticks {
     Callback callback;
   };
 
-  Task RunOwnTick(Tick tick);
+  Task RunInternalTick(Tick tick);
   Task ReportRejections(bool& reported);
 
   NodeLoop& loop_;

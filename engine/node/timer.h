@@ -1,3 +1,5 @@
+// The state of one Node timer, and the links that hold it in a list. Timers creates and changes it,
+// and guests keep a pointer to it. Only the thread that drives the loop may touch it.
 #ifndef TICKWISE_ENGINE_NODE_TIMER_H_
 #define TICKWISE_ENGINE_NODE_TIMER_H_
 
@@ -53,7 +55,7 @@ struct Timer : TimerLink {
   bool called = false;
   bool closed_own_handle = false;
   bool due_is_rounded = false;
-  // Holders: the guest until it releases the timer, and any pass that has chosen it.
+  // A reference count: one until the guest releases the timer, and one while the loop runs it.
   uint8_t pins = 1;
 
   CallbackKind kind() const { return repeats ? CallbackKind::kInterval : CallbackKind::kTimeout; }

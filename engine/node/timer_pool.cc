@@ -28,15 +28,15 @@ Timer& TimerPool::Take(double delay_ms) {
 }
 
 Timer& TimerPool::TakeUnused(double delay_ms) {
-  if (set_aside_.empty()) return Carve(1).front();
+  if (set_aside_.empty()) return TakeFromBlock(1).front();
   std::span<Timer>& neighbours = set_aside_[static_cast<uint32_t>(delay_ms) % kDelayGroups];
-  if (neighbours.empty()) neighbours = Carve(kNeighbours);
+  if (neighbours.empty()) neighbours = TakeFromBlock(kNeighbours);
   Timer& timer = neighbours.front();
   neighbours = neighbours.subspan(1);
   return timer;
 }
 
-std::span<Timer> TimerPool::Carve(size_t count) {
+std::span<Timer> TimerPool::TakeFromBlock(size_t count) {
   if (blocks_.empty() || blocks_.back().size() + count > blocks_.back().capacity()) {
     const size_t size = blocks_.empty() ? kSmallestBlock : 2 * blocks_.back().capacity();
     blocks_.emplace_back().reserve(std::min(size, kLargestBlock));

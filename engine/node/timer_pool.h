@@ -1,3 +1,5 @@
+// Allocates a loop's Timer objects in blocks, where they keep their addresses, and reuses the freed
+// ones. Only Timers calls it, on the thread that drives the loop.
 #ifndef TICKWISE_ENGINE_NODE_TIMER_POOL_H_
 #define TICKWISE_ENGINE_NODE_TIMER_POOL_H_
 
@@ -10,7 +12,6 @@
 
 namespace tickwise::engine {
 
-// The memory of a loop's timers, which keep their addresses.
 class TimerPool {
  public:
   // A fresh timer with this delay.
@@ -23,10 +24,10 @@ class TimerPool {
 
  private:
   Timer& TakeUnused(double delay_ms);
-  std::span<Timer> Carve(size_t count);
+  std::span<Timer> TakeFromBlock(size_t count);
 
   std::vector<BulkVector<Timer>> blocks_;
-  // Timers of one delay fire one after another, so a large pool sets neighbours aside for each.
+  // Timers of one delay fire in a row, so a large pool reserves adjacent memory for each delay.
   std::vector<std::span<Timer>> set_aside_;
   Timer* free_ = nullptr;
 };

@@ -1,3 +1,6 @@
+// Node's setTimeout and setInterval. This class keeps the Timer objects, and its two subclasses
+// hold the list algorithms before and from Node 11. Guests start timers and NodeLoop runs them in
+// the timers phase, both on the thread that drives the loop.
 #ifndef TICKWISE_ENGINE_NODE_TIMERS_H_
 #define TICKWISE_ENGINE_NODE_TIMERS_H_
 
@@ -21,8 +24,6 @@ using TimerId = Timer*;
 // What Node makes of a delay: 1 for anything outside 1..2^31-1, NaN included.
 double CoerceDelay(double delay_ms);
 
-// Node's timers. This class keeps the Timeout objects; its two subclasses are the list algorithms
-// before and from Node 11.
 class Timers {
  public:
   explicit Timers(NodeLoop& loop) : loop_(loop) {}
@@ -52,15 +53,15 @@ class Timers {
   virtual std::optional<Time> NextDeadline() const = 0;
   virtual bool KeepsLoopAlive() const = 0;
   virtual void Snapshot(LoopSnapshot& snapshot) const = 0;
-  // Carries on with a list that NodeLoop::ResumeTimersInTick put off.
+  // Carries on with a list that a throw left to a tick (Node 8).
   virtual Task Resume(uint32_t /*list*/) { co_return Outcome::kReturned; }
   uint64_t live_count() const { return live_count_; }
 
  protected:
   virtual void Insert(Timer& timer, Site site) = 0;
 
-  // Change `destroyed`, with all that follows from it. A timer that nobody holds is gone after
-  // Destroy, unless it is pinned.
+  // These two set `destroyed` and keep the count of live timers. Destroy also tells the guest, and
+  // frees the timer unless it is pinned.
   void Revive(Timer& timer) {
     if (std::exchange(timer.destroyed, false)) ++live_count_;
   }

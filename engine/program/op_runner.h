@@ -1,3 +1,5 @@
+// Carries out a program's operations on a Node loop, and remembers the handles and listeners that
+// they bind. ProgramGuest and HostedLoop call it, on the thread that drives the loop.
 #ifndef TICKWISE_ENGINE_PROGRAM_OP_RUNNER_H_
 #define TICKWISE_ENGINE_PROGRAM_OP_RUNNER_H_
 
@@ -13,8 +15,6 @@
 
 namespace tickwise::engine {
 
-// Carries out operations on a Node loop and remembers the handles and listeners that they bind.
-// A guest whose callbacks live elsewhere, as a hosted loop's do, builds on this.
 class OpRunner {
  public:
   using Handle = std::variant<std::monostate, TimerId, ImmediateId, IoId>;

@@ -1,3 +1,5 @@
+// A program is callbacks written as lists of operations, so that scheduling can be tried without
+// JavaScript. Plain data: the service reads it from a request, and a guest runs it.
 #ifndef TICKWISE_ENGINE_PROGRAM_PROGRAM_H_
 #define TICKWISE_ENGINE_PROGRAM_PROGRAM_H_
 

@@ -1,3 +1,5 @@
+// The Guest that runs the callbacks of a program on a Node loop. A program's subject makes one for
+// each run, and the loop's driver calls it on the same thread.
 #ifndef TICKWISE_ENGINE_PROGRAM_PROGRAM_GUEST_H_
 #define TICKWISE_ENGINE_PROGRAM_PROGRAM_GUEST_H_
 
@@ -13,7 +15,6 @@
 
 namespace tickwise::engine {
 
-// Runs the callbacks of a program.
 class ProgramGuest final : public Guest {
  public:
   // `first_sites` has the site of each callback's first operation. Both must outlive the guest.

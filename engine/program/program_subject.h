@@ -1,3 +1,5 @@
+// Makes a Subject of a program, so that it can be run, explored and checked. The service calls this
+// for each request that holds a program, from any thread.
 #ifndef TICKWISE_ENGINE_PROGRAM_PROGRAM_SUBJECT_H_
 #define TICKWISE_ENGINE_PROGRAM_PROGRAM_SUBJECT_H_
 

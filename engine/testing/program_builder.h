@@ -1,3 +1,5 @@
+// Lets the engine's tests and benchmarks write a program as nested calls, and record a run of it.
+// Everything happens on the calling thread.
 #ifndef TICKWISE_ENGINE_TESTING_PROGRAM_BUILDER_H_
 #define TICKWISE_ENGINE_TESTING_PROGRAM_BUILDER_H_
 
@@ -10,7 +12,6 @@
 #include "engine/loop/run.h"
 #include "engine/program/program.h"
 
-// Programs written as nested calls, for tests and benchmarks.
 namespace tickwise::engine::build {
 
 struct Step {

@@ -1,3 +1,5 @@
+// The base of the worlds in which every time is a known number, so that comparing two decides
+// nothing: VirtualWorld and ReplayWorld. A loop calls it on the thread that drives the loop.
 #ifndef TICKWISE_ENGINE_WORLD_CONCRETE_WORLD_H_
 #define TICKWISE_ENGINE_WORLD_CONCRETE_WORLD_H_
 
@@ -5,7 +7,6 @@
 
 namespace tickwise::engine {
 
-// A world in which every time is a known number.
 class ConcreteWorld : public World {
  protected:
   static constexpr Time At(Millis since_start) { return MakeTime(0, since_start); }

@@ -1,3 +1,6 @@
+// Works out when simulated I/O finishes, with pool jobs waiting for one of libuv's four threads. An
+// operation with no latency takes no thread, and lasts until a client completes it. VirtualWorld
+// calls it, on the thread that drives the loop.
 #ifndef TICKWISE_ENGINE_WORLD_OPERATION_QUEUE_H_
 #define TICKWISE_ENGINE_WORLD_OPERATION_QUEUE_H_
 
@@ -11,8 +14,6 @@
 
 namespace tickwise::engine {
 
-// Works out when operations of known latency finish, with pool jobs waiting for a free thread. A
-// job with no latency is done elsewhere, by a client, and takes no thread.
 class OperationQueue {
  public:
   OperationId Start(const Operation& operation, Micros now);

@@ -1,3 +1,7 @@
+// Random numbers for seeded runs and Math.random (Vigna's SplitMix64), and the hash by which a
+// search recognizes states. Users store seeds, so the numbers must never change: Abseil's
+// generators and the standard's distributions do not promise that, and std::mt19937 is too large
+// for an idle loop. Each world has its own generator, so no thread shares one.
 #ifndef TICKWISE_ENGINE_WORLD_RANDOM_H_
 #define TICKWISE_ENGINE_WORLD_RANDOM_H_
 
@@ -5,8 +9,6 @@
 
 namespace tickwise::engine {
 
-// Vigna's SplitMix64. Users store seeds, so the numbers must never change: Abseil's generators and
-// the standard's distributions do not promise that, and std::mt19937 is too large for an idle loop.
 class SplitMix64 {
  public:
   explicit SplitMix64(uint64_t seed) : state_(seed) {}

@@ -2,7 +2,7 @@
 
 namespace tickwise::engine {
 
-bool ReplayWorld::UsedUp() const {
+bool ReplayWorld::UsedWholeWitness() const {
   return !abandoned() && readings_used_ == witness_.readings.size() &&
          script_reads_used_ == witness_.script_clock.size() &&
          choices_used_ == witness_.choices.size();

@@ -1,3 +1,5 @@
+// The world that repeats a run: it gives the answers that a witness holds, and abandons the run
+// where they do not fit. RunOnce makes one, and the loop calls it on the same thread.
 #ifndef TICKWISE_ENGINE_WORLD_REPLAY_WORLD_H_
 #define TICKWISE_ENGINE_WORLD_REPLAY_WORLD_H_
 
@@ -11,20 +13,19 @@
 
 namespace tickwise::engine {
 
-// Gives the answers of a witness, and abandons the run where they do not fit.
 class ReplayWorld final : public ConcreteWorld {
  public:
   // `witness` must outlive the world.
   explicit ReplayWorld(const Witness& witness) : witness_(witness) {}
 
   // Whether the run has asked for exactly what the witness holds.
-  bool UsedUp() const;
+  bool UsedWholeWitness() const;
 
   Time ReadClock(Moment moment) override;
   OperationId Start(const Operation& operation) override;
   std::optional<Time> Poll(const PollRequest& request, std::vector<OperationId>& ready) override;
   int Choose(int count) override;
-  // The next reading shows the time that these take.
+  // These do nothing, since the witness's next reading already includes the time that they take.
   void Busy(Micros /*duration*/) override {}
   MarkId Mark(ScriptClock /*clock*/, Site /*site*/) override { return 0; }
   void SpinUntil(MarkId /*mark*/, Micros /*duration*/) override {}

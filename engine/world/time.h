@@ -1,3 +1,5 @@
+// The value types in which loops and worlds speak of when and where: durations, the opaque Time,
+// and Site. Any thread may use them.
 #ifndef TICKWISE_ENGINE_WORLD_TIME_H_
 #define TICKWISE_ENGINE_WORLD_TIME_H_
 

@@ -1,3 +1,5 @@
+// The world of `run` and of hosted loops: a callback takes 1 us, I/O takes its latency, and a wait
+// moves the clock at once to its exact end. The loop and its owner call it, one thread at a time.
 #ifndef TICKWISE_ENGINE_WORLD_VIRTUAL_WORLD_H_
 #define TICKWISE_ENGINE_WORLD_VIRTUAL_WORLD_H_
 
@@ -12,7 +14,6 @@
 
 namespace tickwise::engine {
 
-// The world of `run`: a callback takes 1 us, I/O takes its latency, and waits are exact.
 class VirtualWorld final : public ConcreteWorld {
  public:
   VirtualWorld() = default;
@@ -22,8 +23,8 @@ class VirtualWorld final : public ConcreteWorld {
   // Appends each answer to `witness`, which must outlive the world.
   void RecordInto(Witness& witness) { record_ = &witness; }
 
-  // A hosted loop's owner holds time back: no wait goes past the horizon. For the wall clock, set
-  // it to the present and call AdvanceTo before each resumption.
+  // A poll that would wait past the horizon pauses the loop instead. To follow a wall clock, set
+  // it to the present and call AdvanceTo before each step.
   void SetHorizon(std::optional<Micros> horizon) { horizon_ = horizon; }
   // Also pauses a poll that would not block, once this time has come.
   void PausePollsFrom(std::optional<Micros> time) { pause_from_ = time; }

@@ -1,3 +1,7 @@
+// A Witness is everything that a world answered in one run, and is stored as one word of text. A
+// search makes one for each order, and ReplayWorld follows it. It holds values, not the search's
+// decisions, so it outlives changes to the search and can steer a real runtime. Any thread may call
+// the functions.
 #ifndef TICKWISE_ENGINE_WORLD_WITNESS_H_
 #define TICKWISE_ENGINE_WORLD_WITNESS_H_
 
@@ -12,8 +16,6 @@
 
 namespace tickwise::engine {
 
-// Everything that a world answered in one run. It holds values, not a search's decisions, so it
-// outlives changes to the search and can drive a real runtime.
 struct Witness {
   // One reading of the loop clock: by a timer call, by the loop, or at the end of a poll.
   struct Reading {

@@ -1,3 +1,6 @@
+// A World settles whatever a real machine leaves to chance: what the clock shows, and which I/O is
+// ready. So running, replaying and exploring share one loop, and equal answers give an equal run.
+// The loop and its guest call it, only from the thread that drives the loop.
 #ifndef TICKWISE_ENGINE_WORLD_WORLD_H_
 #define TICKWISE_ENGINE_WORLD_WORLD_H_
 
@@ -41,7 +44,7 @@ struct Moment {
   Site site = kNoSite;
 };
 
-// The clocks that a script can read. Date's milliseconds turn between the loop clock's.
+// The clocks that a script can read. Date's millisecond does not step when the loop clock's does.
 enum class ScriptClock : uint8_t { kDate, kPerformance };
 
 // Everything that decides a loop's future besides the guest, as plain values and times.
@@ -50,8 +53,6 @@ struct LoopSnapshot {
   std::vector<Time> times;
 };
 
-// Settles whatever a real machine leaves to chance, so that running, replaying and exploring share
-// one loop. Equal answers give an equal run. Called only from the thread that drives the loop.
 class World {
  public:
   virtual ~World() = default;
@@ -83,8 +84,8 @@ class World {
   virtual MarkId Mark(ScriptClock clock, Site site) = 0;
   virtual void SpinUntil(MarkId mark, Micros duration) = 0;
 
-  // Values that the script does see; either makes a search incomplete. The clock counts from the
-  // start of the run, and moves when it is read over and over, so that any busy-wait ends soon.
+  // A reading whose value the script sees. Like Random, it makes a search incomplete. The clock
+  // counts from the start of the run, and moves with each reading, so that a busy-wait ends soon.
   virtual Micros ReadScriptClock(ScriptClock clock, Site site) = 0;
   // Every world gives the same sequence, so a witness need not hold it.
   virtual double Random(Site /*site*/) { return random_.Fraction(); }
@@ -92,7 +93,7 @@ class World {
   // The model does not cover all that a real runtime could do from here. A search that passes this
   // point is incomplete, and `check` cannot answer `impossible`. `cause` is a clause for people.
   virtual void NoteGap(std::string_view /*cause*/) {}
-  // The same for something so rare that `explore` only states it; `check` still answers `unknown`.
+  // A gap so rare that `explore` only states it and stays complete; `check` answers `unknown`.
   virtual void NoteAssumption(std::string_view /*assumption*/) {}
 
   // Whether this world is one path of a search, which needs sites for its explanations.

@@ -44,7 +44,7 @@ LoopSession::LoopSession(std::string id, const engine::NodeProfile& profile,
                             .max_output_bytes = kUnlimited,
                             .interrupted = [this] { return MustInterrupt(); }})),
       requests_(kRequestsRemembered) {
-  if (on_wall_clock_) hosted_->SealCalls();
+  if (on_wall_clock_) hosted_->StopGatheringCalls();
 }
 
 LoopSession::~LoopSession() { host_.memory.Charge(charged_bytes_, 0); }

@@ -1,3 +1,5 @@
+// Connects QuickJS's loader of ES modules to our JavaScript library, which resolves and reads them.
+// It is bound when a realm boots, and runs on the script's thread.
 #ifndef TICKWISE_ENGINE_JS_NODE_ES_MODULES_H_
 #define TICKWISE_ENGINE_JS_NODE_ES_MODULES_H_
 

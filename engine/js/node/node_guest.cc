@@ -97,7 +97,7 @@ RunResult NodeGuest::RunToEnd() {
   node_.Start(*this, kNoCallback);
   if (JS_ToBool(context(), CallHook("entryIsModule")) > 0) node_.TreatMainAsModule();
   RunResult result = node_.RunToEnd();
-  // What a parent process sees.
+  // A parent process sees only the low byte of an exit code.
   result.exit_code &= 0xFF;
   return result;
 }

@@ -1,3 +1,5 @@
+// The Guest that runs a script as a Node process; lib/node/boot.js is its JavaScript half. A
+// script's subject makes one for each run, and uses it on that thread alone.
 #ifndef TICKWISE_ENGINE_JS_NODE_NODE_GUEST_H_
 #define TICKWISE_ENGINE_JS_NODE_NODE_GUEST_H_
 
@@ -11,7 +13,6 @@
 
 namespace tickwise::engine {
 
-// A script as a Node process. lib/node/boot.js is its other half.
 class NodeGuest final : public ScriptGuest {
  public:
   static const Realm::Platform kPlatform;

@@ -210,7 +210,7 @@ JSValue ReadTimerState(NodeGuest& guest, const NativeCall& call) {
 JSValue WriteTimerState(NodeGuest& guest, const NativeCall& call) {
   auto* state = StateOf<TimeoutState>(call[0]);
   if (state == nullptr) return JS_UNDEFINED;
-  // A pass that has already chosen the timer may now run it after all.
+  // If the timers phase has already picked this timer, the new callback makes it run after all.
   HoldAgain(guest, *state, call[0]);
   SetFunction(call.context, *state, call[1]);
   const double delay = call.Number(2);

@@ -1,3 +1,6 @@
+// Node's Timeout and Immediate objects and the functions that make and clear them, native for
+// speed; what is seldom used is in lib/node/timers.js. Scripts and NodeGuest call them on the
+// script's thread.
 #ifndef TICKWISE_ENGINE_JS_NODE_NODE_TIMERS_H_
 #define TICKWISE_ENGINE_JS_NODE_NODE_TIMERS_H_
 
@@ -7,8 +10,6 @@
 
 namespace tickwise::engine {
 
-// Node's Timeout and Immediate objects and the functions that make and clear them. What is seldom
-// used is in lib/node/timers.js.
 void BindNodeTimers(JSContext* context, JSValue binding);
 
 JSValue RunTimeout(NodeGuest& guest, CallbackId id);

@@ -1,3 +1,5 @@
+// Makes a Subject of a Node script, so that it can be run, explored and checked. The service calls
+// this in a worker process, for each request that holds a script.
 #ifndef TICKWISE_ENGINE_JS_NODE_SCRIPT_SUBJECT_H_
 #define TICKWISE_ENGINE_JS_NODE_SCRIPT_SUBJECT_H_
 

@@ -1,5 +1,5 @@
-// Runs and searches a script for the tests of this folder.
-
+// Lets the tests of engine/js run or search a script that is given as a string, on the test's
+// thread.
 #ifndef TICKWISE_ENGINE_JS_NODE_SCRIPT_TESTING_H_
 #define TICKWISE_ENGINE_JS_NODE_SCRIPT_TESTING_H_
 

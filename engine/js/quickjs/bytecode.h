@@ -1,3 +1,5 @@
+// Compiles JavaScript to QuickJS bytecode, and reads that into a realm. The build compiles our
+// library with it, and Sources a script's files. It works on the calling thread.
 #ifndef TICKWISE_ENGINE_JS_QUICKJS_BYTECODE_H_
 #define TICKWISE_ENGINE_JS_QUICKJS_BYTECODE_H_
 

@@ -55,7 +55,7 @@ JSRuntime* Heap::NewRuntime() { return JS_NewRuntime2(&kHeapFunctions, this); }
 
 void* Heap::Allocate(size_t size) {
   if (size > kLargestSmall && !recording_) return AllocateLarge(size);
-  // With its size in front, a block fills whole grains.
+  // A block and the size that is stored before it take a multiple of kGrain together.
   const size_t usable = (size + sizeof(size_t) + kGrain - 1) / kGrain * kGrain - sizeof(size_t);
   if (size <= kLargestSmall) {
     void*& first_free = cursor_.free_blocks[usable / kGrain];

@@ -1,3 +1,6 @@
+// All the memory of one QuickJS runtime. Copying a saved heap back to the same address restores the
+// runtime, which is a hundred times cheaper than making one and leaves nothing of the run before. A
+// Realm owns it, and only the thread that has borrowed the realm uses it.
 #ifndef TICKWISE_ENGINE_JS_QUICKJS_HEAP_H_
 #define TICKWISE_ENGINE_JS_QUICKJS_HEAP_H_
 
@@ -10,8 +13,6 @@
 
 namespace tickwise::engine {
 
-// All the memory of one QuickJS runtime. Copying it back to the same address restores the runtime,
-// which is a hundred times cheaper than making one, and leaves nothing of the run before.
 class Heap {
  public:
   static constexpr size_t kLimit = size_t{512} << 20;

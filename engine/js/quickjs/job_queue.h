@@ -1,3 +1,6 @@
+// A read-only view of QuickJS's queue of microtasks, which ScriptGuest reads on the script's thread
+// to trace promise jobs. QuickJS has no promise hooks, so this relies on the layout of the queue's
+// entries, and checks that layout when it is made.
 #ifndef TICKWISE_ENGINE_JS_QUICKJS_JOB_QUEUE_H_
 #define TICKWISE_ENGINE_JS_QUICKJS_JOB_QUEUE_H_
 
@@ -7,8 +10,6 @@
 
 namespace tickwise::engine {
 
-// A read-only view of QuickJS's queue of microtasks, for traces alone. QuickJS has no promise
-// hooks, so this relies on the layout of its entries, and checks that when it is made.
 class JobQueue {
  public:
   struct Job {

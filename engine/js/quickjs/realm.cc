@@ -17,7 +17,7 @@
 namespace tickwise::engine {
 namespace {
 
-// Most runs end before they are worth one search for cycles.
+// Most runs end before they allocate this much, and so never pay for a garbage collection.
 constexpr size_t kFirstCollectionAt = size_t{32} << 20;
 constexpr size_t kMostIdleRealms = 32;
 

@@ -1,3 +1,6 @@
+// A Realm is a QuickJS runtime with Node's or a page's globals in place. It is booted once, and
+// each run borrows it in exactly that state. Any thread may borrow one, and then uses it alone,
+// inside RunOnScriptStack.
 #ifndef TICKWISE_ENGINE_JS_QUICKJS_REALM_H_
 #define TICKWISE_ENGINE_JS_QUICKJS_REALM_H_
 
@@ -18,8 +21,6 @@ namespace tickwise::engine {
 // A module's bytecode or a text, by its path below lib/ without the ending. Empty if there is none.
 std::string_view FindLibraryFile(std::string_view name);
 
-// A QuickJS runtime with a platform's globals in place. It is booted once, and each user gets it in
-// exactly that state. Use it inside RunOnScriptStack.
 class Realm {
  public:
   struct Platform {

@@ -16,7 +16,7 @@
 namespace tickwise::engine {
 namespace {
 
-// Native functions go on below QuickJS's limit.
+// Native functions do not check QuickJS's limit, so they get room beyond it.
 constexpr size_t kMappedSize = kScriptStackSize + (size_t{2} << 20);
 constexpr size_t kGuardSize = size_t{64} << 10;
 // V8 has just under 1 MiB, and its values are half the size of QuickJS's.
@@ -30,7 +30,7 @@ struct Unmap {
 using Stack = std::unique_ptr<char, Unmap>;
 
 thread_local Stack idle_stack;
-// makecontext passes no pointers.
+// What Enter is to call, since makecontext cannot pass a pointer.
 thread_local const absl::FunctionRef<void()>* starting = nullptr;
 
 Stack MapStack() {

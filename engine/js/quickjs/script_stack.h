@@ -1,3 +1,5 @@
+// Gives a script a stack that is deep enough for as many calls as V8 allows. A subject wraps each
+// run in this. The run stays on the calling thread, and only changes stacks.
 #ifndef TICKWISE_ENGINE_JS_QUICKJS_SCRIPT_STACK_H_
 #define TICKWISE_ENGINE_JS_QUICKJS_SCRIPT_STACK_H_
 

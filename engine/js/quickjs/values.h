@@ -1,3 +1,5 @@
+// Small wrappers over QuickJS's C API that release values and convert arguments. The guests and the
+// native functions use them, on the thread that has borrowed the realm.
 #ifndef TICKWISE_ENGINE_JS_QUICKJS_VALUES_H_
 #define TICKWISE_ENGINE_JS_QUICKJS_VALUES_H_
 

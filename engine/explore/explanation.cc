@@ -1,4 +1,4 @@
-#include "engine/explore/story.h"
+#include "engine/explore/explanation.h"
 
 #include <algorithm>
 #include <array>
@@ -20,9 +20,9 @@ std::string NthPhase(std::string_view phase, size_t number) {
   return absl::StrCat("the ", kOrdinals.at(std::max<size_t>(number, 1) - 1), " ", phase);
 }
 
-class Narrator {
+class IncidentDescriber {
  public:
-  Narrator(const StallSolver& solver, const Subject& subject)
+  IncidentDescriber(const StallSolver& solver, const Subject& subject)
       : solver_(solver), subject_(subject) {}
 
   // Empty if the incident did not happen. Takes the incidents in order.
@@ -107,24 +107,24 @@ class Narrator {
 
 }  // namespace
 
-std::string TellStory(const std::vector<Incident>& incidents, const StallSolver& solver,
-                      const Subject& subject) {
-  Narrator narrator(solver, subject);
+std::string ExplainIncidents(const std::vector<Incident>& incidents, const StallSolver& solver,
+                             const Subject& subject) {
+  IncidentDescriber describer(solver, subject);
   std::vector<std::string> clauses;
-  size_t untold = 0;
+  size_t omitted = 0;
   for (const Incident& incident : incidents) {
-    std::string clause = narrator.Describe(incident);
+    std::string clause = describer.Describe(incident);
     if (clause.empty()) continue;
     const bool is_choice = incident.kind == Incident::Kind::kUnusualChoice;
     if (is_choice && std::ranges::count(clauses, clause) > 0) continue;
     if (clauses.size() < kMostClauses) {
       clauses.push_back(std::move(clause));
     } else {
-      ++untold;
+      ++omitted;
     }
   }
   if (clauses.empty()) return "with no stall";
-  if (untold > 0) clauses.push_back(absl::StrCat(untold, " more such things happen"));
+  if (omitted > 0) clauses.push_back(absl::StrCat(omitted, " more such things happen"));
   return absl::StrCat("if ", absl::StrJoin(clauses, ", and "));
 }
 

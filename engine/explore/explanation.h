@@ -1,5 +1,8 @@
-#ifndef TICKWISE_ENGINE_EXPLORE_STORY_H_
-#define TICKWISE_ENGINE_EXPLORE_STORY_H_
+// Puts into words what must happen for an order to appear, such as "if 4 ms pass between line 1 and
+// line 2". SymbolicWorld notes the incidents during a run and calls this after it, on the search's
+// thread.
+#ifndef TICKWISE_ENGINE_EXPLORE_EXPLANATION_H_
+#define TICKWISE_ENGINE_EXPLORE_EXPLANATION_H_
 
 #include <cstdint>
 #include <string>
@@ -33,9 +36,9 @@ struct Incident {
 };
 
 // Says what must happen for the path with these incidents, as Order::reason.
-std::string TellStory(const std::vector<Incident>& incidents, const StallSolver& solver,
-                      const Subject& subject);
+std::string ExplainIncidents(const std::vector<Incident>& incidents, const StallSolver& solver,
+                             const Subject& subject);
 
 }  // namespace tickwise::engine
 
-#endif  // TICKWISE_ENGINE_EXPLORE_STORY_H_
+#endif  // TICKWISE_ENGINE_EXPLORE_EXPLANATION_H_
