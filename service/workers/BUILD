@@ -15,6 +15,7 @@ cc_folder(
         "//service/orders",
         "@env//:absl",
         "@env//:protobuf",
+        "@env//:seccomp",
     ],
     alwayslink = True,
 )
