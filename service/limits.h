@@ -1,3 +1,6 @@
+// What a server allows. Each field is a flag of `tickwise serve`, with dashes for underscores, and
+// a refusal names that flag. The limits are fixed at the start, so any thread may read them, and
+// are plain numbers, so they can be copied to a worker process.
 #ifndef TICKWISE_SERVICE_LIMITS_H_
 #define TICKWISE_SERVICE_LIMITS_H_
 
@@ -5,8 +8,6 @@
 
 namespace tickwise::service {
 
-// What a server allows. Each field is a flag of `tickwise serve`, with dashes for underscores, and
-// a refusal names that flag. Plain numbers, so that the struct can be copied to a worker process.
 struct Limits {
   // One request.
   uint64_t max_request_bytes = 32 << 20;

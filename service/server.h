@@ -1,3 +1,6 @@
+// Starts and stops a Tickwise server: LoopService and OrderService, with health checks and
+// reflection. `tickwise serve` runs one, and the other commands and the tests start one in their
+// own process. It runs its own threads, and its methods are thread-safe.
 #ifndef TICKWISE_SERVICE_SERVER_H_
 #define TICKWISE_SERVICE_SERVER_H_
 
@@ -38,7 +41,6 @@ struct ServerOptions {
   bool fork_first_worker = false;
 };
 
-// LoopService and OrderService, with health checks and reflection. Thread-safe.
 class Server {
  public:
   // Fails with a message for people, such as when a port is in use.

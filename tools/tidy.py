@@ -83,6 +83,7 @@ def run_tidy(sources: list[str], flags: list[Flag]) -> tuple[bool, str]:
                 f"--sysroot={ENVIRONMENT / TARGET}/sysroot",
                 f"--gcc-install-dir={max((ENVIRONMENT / 'lib/gcc' / TARGET).glob('[0-9]*'))}",
                 "-Wall",
+                "-Wthread-safety",
             ],
             capture_output=True,
             text=True,

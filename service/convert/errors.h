@@ -1,3 +1,5 @@
+// Builds the service's refusals, so that each names the request's field or the server's flag in the
+// same way. All parts of the service call these, from any thread.
 #ifndef TICKWISE_SERVICE_CONVERT_ERRORS_H_
 #define TICKWISE_SERVICE_CONVERT_ERRORS_H_
 

@@ -91,7 +91,7 @@ void EventRecorder::OnEvent(const engine::Event& event, std::string_view label) 
   event_.set_time_ms(ToMilliseconds(event.time));
   event_.set_iteration(event.iteration);
   event_.set_phase(Shifted<v1::Phase>(event.phase));
-  // The engine keeps only the low half of the parent's number.
+  // The engine keeps only the low 32 bits of the parent's sequence number.
   const uint32_t age = static_cast<uint32_t>(event.sequence) - event.callback.parent;
   event_.set_scheduled_by(event.callback.parent == 0 ? 0 : event.sequence - age);
   Describe(event.kind, event.callback, label, event_);

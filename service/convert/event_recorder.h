@@ -1,3 +1,5 @@
+// Turns what a loop reports into the API's Event and RunResult messages. A Run call and each hosted
+// loop have a recorder of their own, which the loop calls on the thread that drives it.
 #ifndef TICKWISE_SERVICE_CONVERT_EVENT_RECORDER_H_
 #define TICKWISE_SERVICE_CONVERT_EVENT_RECORDER_H_
 
@@ -18,7 +20,6 @@ double ToMilliseconds(engine::Micros time);
 // An interrupted run becomes END_REASON_TIME_LIMIT.
 v1::RunResult ToMessage(const engine::RunResult& result);
 
-// Turns what a loop reports into Event messages.
 class EventRecorder final : public engine::Observer {
  public:
   // `subject` gives files and lines, and may be null. `on_event` may take from its argument.

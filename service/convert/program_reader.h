@@ -1,3 +1,5 @@
+// Validates the operations in a request, and turns them into the engine's Program or Batch. The
+// handlers of both services call these, from any thread.
 #ifndef TICKWISE_SERVICE_CONVERT_PROGRAM_READER_H_
 #define TICKWISE_SERVICE_CONVERT_PROGRAM_READER_H_
 

@@ -1,3 +1,5 @@
+// Validates a request's profile and its program or script, and makes the engine's Subject of them.
+// The handlers of Run, Explore and Check call these, from any thread.
 #ifndef TICKWISE_SERVICE_CONVERT_SUBJECT_READER_H_
 #define TICKWISE_SERVICE_CONVERT_SUBJECT_READER_H_
 

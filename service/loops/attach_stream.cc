@@ -1,4 +1,3 @@
-#include <mutex>
 #include <optional>
 #include <utility>
 
@@ -12,7 +11,7 @@ namespace tickwise::service {
 absl::Status AttachStream::Receive(const v1::AttachRequest& request) {
   const bool is_first = !is_open();
   if (is_first) RETURN_IF_ERROR(Open(request.loop_id()));
-  const std::lock_guard lock(session().mutex());
+  const TimedMutex::Lock lock(mutex());
   if (is_first) return TakeOver(request);
   RETURN_IF_ERROR(CheckAttached());
   if (request.has_result()) return TakeResult(request.result());
@@ -22,61 +21,72 @@ absl::Status AttachStream::Receive(const v1::AttachRequest& request) {
 }
 
 absl::Status AttachStream::TakeOver(const v1::AttachRequest& request) {
-  RETURN_IF_ERROR(session().CheckExists());
+  RETURN_IF_ERROR(loop().CheckExists());
   const std::shared_ptr<AdvanceState> unfinished = session().advance();
   const bool resumes = unfinished != nullptr && unfinished->in_attach;
   if (request.has_advance()) {
-    const LoopListener* driver = resumes ? std::exchange(unfinished->driver, nullptr) : nullptr;
+    const LoopListener* owner = resumes ? std::exchange(unfinished->owner, nullptr) : nullptr;
     if (absl::Status status = BeginAdvance(request.advance()); !status.ok()) {
-      if (resumes) unfinished->driver = driver;
+      if (resumes) unfinished->owner = owner;
       return status;
     }
   } else {
     // A client that lost its stream cannot know whether its last result arrived.
-    const std::optional<v1::Invocation> due = session().DueInvocation();
+    const std::optional<v1::Invocation> due = DueInvocation();
     if (request.has_result() && due && due->event().sequence() == request.result().sequence()) {
       RETURN_IF_ERROR(TakeResult(request.result()));
     }
     if (resumes) {
       advance_ = unfinished;
-      advance_->driver = &listener();
+      advance_->owner = &listener();
     }
   }
-  session().attachment().stream = &listener();
-  session().WakeListeners(&listener());
-  ReadAfter(session().log().last_sequence());
-  greeting_.emplace();
-  *greeting_->mutable_loop() = session().Describe();
-  greeting_->set_resumed(resumes && !request.has_advance());
+  session().listeners().attached = &listener();
+  session().listeners().Wake(&listener());
+  ReadAfter(loop().log().last_sequence());
+  attached_message_.emplace();
+  *attached_message_->mutable_loop() = session().Describe();
+  attached_message_->set_resumed(resumes && !request.has_advance());
   return absl::OkStatus();
 }
 
 absl::Status AttachStream::CheckAttached() {
-  RETURN_IF_ERROR(session().CheckExists());
-  if (session().attachment().stream == &listener()) return absl::OkStatus();
+  RETURN_IF_ERROR(loop().CheckExists());
+  if (session().listeners().attached == &listener()) return absl::OkStatus();
   return absl::AbortedError("another Attach has taken over the loop");
 }
 
 absl::Status AttachStream::BeginAdvance(const v1::Goal& goal) {
   // A wall-clock loop can end at any moment, and the stream is about to say so.
-  if (session().on_wall_clock() && session().result() != nullptr) return absl::OkStatus();
-  RETURN_IF_ERROR(session().CheckAlive());
-  ASSIGN_OR_RETURN(auto begun, session().BeginAdvance(goal, /*in_attach=*/true, listener()));
-  advance_ = std::move(begun);
+  if (session().on_wall_clock() && loop().result() != nullptr) return absl::OkStatus();
+  ASSIGN_OR_RETURN(advance_, session().BeginAdvance(goal, /*in_attach=*/true, listener()));
   return absl::OkStatus();
 }
 
+std::optional<v1::Invocation> AttachStream::DueInvocation() {
+  const std::string* name = loop().is_alive() ? loop().hosted().due_client_callback() : nullptr;
+  if (name == nullptr) return std::nullopt;
+  v1::Invocation invocation;
+  invocation.set_client_callback(*name);
+  *invocation.mutable_event() = loop().current_event();
+  invocation.set_repeat(invocation.event().sequence() == session().listeners().last_invoked);
+  if (invocation.event().kind() == v1::CALLBACK_KIND_UNCAUGHT_EXCEPTION) {
+    invocation.set_error(loop().hosted().last_error());
+  }
+  return invocation;
+}
+
 absl::Status AttachStream::TakeResult(const v1::CallbackResult& result) {
-  const uint64_t invoked = session().attachment().last_invoked;
-  if (!session().CheckAlive().ok() || session().hosted().finished_callbacks() >= invoked) {
+  const uint64_t invoked = session().listeners().last_invoked;
+  if (!loop().is_alive() || loop().hosted().finished_callbacks() >= invoked) {
     return absl::FailedPreconditionError("no invocation awaits a result");
   }
   if (result.sequence() != invoked) {
     return InvalidField("result.sequence", absl::StrCat("the due callback's is ", invoked));
   }
-  ASSIGN_OR_RETURN(engine::Batch done, session().Read({.field = "result.operations",
-                                                       .operations = result.operations(),
-                                                       .callbacks = result.callbacks()}));
+  ASSIGN_OR_RETURN(engine::Batch done, loop().Read({.field = "result.operations",
+                                                    .operations = result.operations(),
+                                                    .callbacks = result.callbacks()}));
   if (result.has_error()) {
     done.program.callbacks[0].ops.push_back(
         {.kind = engine::Op::Kind::kThrow, .text = result.error()});
@@ -87,10 +97,10 @@ absl::Status AttachStream::TakeResult(const v1::CallbackResult& result) {
 
 absl::StatusOr<Flow> AttachStream::Next(v1::AttachResponse& response) {
   if (!is_open()) return input_ended_ ? Flow::kEnd : Flow::kWait;
-  const std::lock_guard lock(session().mutex());
+  const TimedMutex::Lock lock(mutex());
   RETURN_IF_ERROR(CheckAttached());
-  if (greeting_) {
-    *response.mutable_attached() = *std::exchange(greeting_, std::nullopt);
+  if (attached_message_) {
+    *response.mutable_attached() = *std::exchange(attached_message_, std::nullopt);
     return Flow::kMessage;
   }
   if (awaits_result_) return input_ended_ ? Flow::kEnd : Flow::kWait;
@@ -107,14 +117,14 @@ absl::StatusOr<Flow> AttachStream::Next(v1::AttachResponse& response) {
 
 void AttachStream::WriteStep(v1::AttachResponse& response) {
   const bool on_wall_clock = session().on_wall_clock();
-  if (on_wall_clock && session().result() != nullptr) {
+  if (on_wall_clock && loop().result() != nullptr) {
     *response.mutable_stop() = DescribeEnd();
   } else if (advance_ != nullptr && advance_->stop) {
     *response.mutable_stop() = *std::exchange(advance_, nullptr)->stop;
   } else if (advance_ != nullptr || on_wall_clock) {
-    std::optional<v1::Invocation> invocation = session().DueInvocation();
+    std::optional<v1::Invocation> invocation = DueInvocation();
     if (!invocation) return;
-    session().attachment().last_invoked = invocation->event().sequence();
+    session().listeners().last_invoked = invocation->event().sequence();
     awaits_result_ = true;
     *response.mutable_invocation() = *std::move(invocation);
   }

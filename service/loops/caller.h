@@ -1,3 +1,5 @@
+// Who makes a call, as its metadata says. CallGate fills it in and the loop registry reads it.
+// Plain data, of which each call has its own.
 #ifndef TICKWISE_SERVICE_LOOPS_CALLER_H_
 #define TICKWISE_SERVICE_LOOPS_CALLER_H_
 
@@ -5,7 +7,6 @@
 
 namespace tickwise::service {
 
-// What a call's metadata says.
 struct Caller {
   // Who owns the loops that it makes. Empty on a server without authentication.
   std::string identity;

@@ -1,3 +1,5 @@
+// A hosted loop's latest events, from which each of its streams reads at its own pace. RecordedLoop
+// appends to it. Every call needs the loop's lock.
 #ifndef TICKWISE_SERVICE_LOOPS_EVENT_LOG_H_
 #define TICKWISE_SERVICE_LOOPS_EVENT_LOG_H_
 
@@ -13,7 +15,6 @@ namespace tickwise::service {
 
 using Events = google::protobuf::RepeatedPtrField<v1::Event>;
 
-// A hosted loop's latest events, from which each of its streams reads at its own pace.
 class EventLog {
  public:
   // Requires the next sequence number.

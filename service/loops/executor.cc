@@ -7,8 +7,8 @@
 namespace tickwise::service {
 namespace {
 
-// Several slices' worth. If no task begins for this long, the threads are all in long ones.
-constexpr std::chrono::milliseconds kPatience{20};
+// The time of several slices. If no task begins for this long, every thread is in a long callback.
+constexpr std::chrono::milliseconds kStuckAfter{20};
 constexpr int kMaxAddedThreads = 1024;
 // gRPC has at least four for its callbacks.
 constexpr int kMaxBorrowedThreads = 2;
@@ -20,19 +20,19 @@ bool HasEnded(const std::future<void>& thread) {
 }  // namespace
 
 Executor::Executor(int threads) : usual_threads_(threads) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   for (int i = 0; i < threads; ++i) AddThread();
   if (threads > 0) supervisor_ = std::thread(&Executor::Supervise, this);
 }
 
-Executor::Ticket Executor::PostAt(SteadyClock::time_point time, std::function<void()> task) {
-  std::unique_lock lock(mutex_);
-  const Ticket ticket{time, ++posted_};
-  const auto place = tasks_.emplace(ticket, std::move(task)).first;
+Executor::TaskId Executor::PostAt(SteadyClock::time_point time, std::function<void()> task) {
+  absl::ReleasableMutexLock lock(mutex_);
+  const TaskId id{time, ++posted_};
+  const auto place = tasks_.emplace(id, std::move(task)).first;
   const bool is_first = place == tasks_.begin();
-  lock.unlock();
-  if (is_first) changed_.notify_one();
-  return ticket;
+  lock.Release();
+  if (is_first) changed_.Signal();
+  return id;
 }
 
 void Executor::RunOrPost(std::function<void()> task) {
@@ -40,26 +40,28 @@ void Executor::RunOrPost(std::function<void()> task) {
   --borrowed_threads_;
 }
 
-void Executor::Cancel(const Ticket& ticket) {
-  const std::lock_guard lock(mutex_);
-  tasks_.erase(ticket);
+void Executor::Cancel(const TaskId& id) {
+  const absl::MutexLock lock(mutex_);
+  tasks_.erase(id);
 }
 
 void Executor::Stop() {
+  // Destroyed last, which joins the threads once the lock is free.
+  std::vector<std::future<void>> threads;
   {
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     stopped_ = true;
+    threads.swap(threads_);
   }
-  changed_.notify_all();
-  all_busy_.notify_one();
+  changed_.SignalAll();
+  all_busy_.Signal();
   if (supervisor_.joinable()) supervisor_.join();
-  threads_.clear();
 }
 
 void Executor::AddThread() {
   std::erase_if(threads_, HasEnded);
   try {
-    // A future would swallow an exception.
+    // noexcept, so that an exception ends the process and is not kept in the future.
     threads_.push_back(std::async(std::launch::async, [this]() noexcept { Work(); }));
     ++live_threads_;
   } catch (const std::system_error& error) {
@@ -68,43 +70,43 @@ void Executor::AddThread() {
 }
 
 void Executor::Supervise() {
-  std::unique_lock lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   while (true) {
-    all_busy_.wait(lock, [this] { return stopped_ || busy_threads_ == live_threads_; });
+    while (!stopped_ && busy_threads_ != live_threads_) all_busy_.Wait(&mutex_);
     if (stopped_) return;
     const uint64_t begun_before = begun_;
-    lock.unlock();
-    std::this_thread::sleep_for(kPatience);
-    lock.lock();
-    const bool is_stuck = begun_ == begun_before && busy_threads_ == live_threads_;
+    mutex_.unlock();
+    std::this_thread::sleep_for(kStuckAfter);
+    mutex_.lock();
+    const bool is_stuck = !stopped_ && begun_ == begun_before && busy_threads_ == live_threads_;
     if (is_stuck && live_threads_ < usual_threads_ + kMaxAddedThreads) AddThread();
   }
 }
 
 void Executor::Work() {
-  std::unique_lock lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   while (!stopped_) {
     if (tasks_.empty()) {
-      changed_.wait(lock);
+      changed_.Wait(&mutex_);
     } else if (const auto due = tasks_.begin()->first.first; due > SteadyClock::now()) {
-      changed_.wait_until(lock, due);
+      changed_.WaitWithTimeout(&mutex_, absl::FromChrono(due - SteadyClock::now()));
     } else {
       std::function<void()> task = std::move(tasks_.extract(tasks_.begin()).mapped());
-      // Another thread must take over the watch for the next task.
-      if (!tasks_.empty()) changed_.notify_one();
+      // Another thread must now wait for the next task to fall due.
+      if (!tasks_.empty()) changed_.Signal();
       ++begun_;
-      if (++busy_threads_ == live_threads_) all_busy_.notify_one();
-      lock.unlock();
+      if (++busy_threads_ == live_threads_) all_busy_.Signal();
+      mutex_.unlock();
       std::exchange(task, nullptr)();
-      lock.lock();
+      mutex_.lock();
       --busy_threads_;
       const bool another_is_idle = live_threads_ - busy_threads_ > 1;
       if (live_threads_ > usual_threads_ && another_is_idle) break;
     }
   }
   --live_threads_;
-  // This one may have been about to watch for a task that its last one posted.
-  changed_.notify_one();
+  // This thread's last task may have posted another, for which some thread must wait.
+  changed_.Signal();
 }
 
 }  // namespace tickwise::service

@@ -1,3 +1,5 @@
+// Converts between the API and the engine for an advance: the goal that a client gives, and the
+// reason for which the advance stopped. LoopSession and the streams call these, from any thread.
 #ifndef TICKWISE_SERVICE_LOOPS_GOAL_READER_H_
 #define TICKWISE_SERVICE_LOOPS_GOAL_READER_H_
 

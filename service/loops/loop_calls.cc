@@ -1,7 +1,6 @@
 #include "service/loops/loop_calls.h"
 
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,17 +11,17 @@
 namespace tickwise::service {
 namespace {
 
-absl::Status SubmitTo(LoopSession& session, const BatchSource& source) {
-  ASSIGN_OR_RETURN(engine::Batch batch, session.Read(source));
-  return session.hosted().Submit(std::move(batch));
+absl::Status SubmitTo(RecordedLoop& loop, const BatchSource& source) {
+  ASSIGN_OR_RETURN(engine::Batch batch, loop.Read(source));
+  return loop.hosted().Submit(std::move(batch));
 }
 
 absl::Status DescribeInto(const absl::StatusOr<std::shared_ptr<LoopSession>>& session,
                           v1::Loop& loop) {
   RETURN_IF_ERROR(session.status());
-  const std::lock_guard lock((*session)->mutex());
+  const TimedMutex::Lock lock((*session)->mutex());
   loop = (*session)->Describe();
-  return (*session)->CheckExists();
+  return (*session)->loop().CheckExists();
 }
 
 }  // namespace
@@ -34,15 +33,15 @@ absl::Status LoopCalls::ChangeOnce(const Request& request, std::string* handle, 
   ASSIGN_OR_RETURN(const auto found, loops_.Find(caller_, request.loop_id()));
   LoopSession& session = *found;
 
-  const std::lock_guard lock(session.mutex());
+  const TimedMutex::Lock lock(session.mutex());
   ASSIGN_OR_RETURN(const auto earlier, session.requests().Find(key));
   if (earlier != nullptr) {
     if (handle != nullptr) *handle = earlier->handle;
     return absl::OkStatus();
   }
-  RETURN_IF_ERROR(session.CheckAlive());
-  RETURN_IF_ERROR(change(session));
-  session.requests().Remember(key, {.handle = handle != nullptr ? *handle : ""});
+  RETURN_IF_ERROR(session.loop().CheckAlive());
+  RETURN_IF_ERROR(change(session.loop()));
+  session.Remember(key, {.handle = handle != nullptr ? *handle : ""});
   session.OnChanged();
   return absl::OkStatus();
 }
@@ -52,20 +51,20 @@ absl::Status LoopCalls::ScheduleOne(const Request& request, std::string_view fie
                                     v1::Operation operation, std::string* handle) {
   Operations operations;
   operations.Add(std::move(operation));
-  return ChangeOnce(request, handle, [&](LoopSession& session) {
-    ASSIGN_OR_RETURN(engine::Batch batch, session.Read({.field = field,
-                                                        .single = true,
-                                                        .operations = operations,
-                                                        .callbacks = request.callbacks()}));
+  return ChangeOnce(request, handle, [&](RecordedLoop& loop) {
+    ASSIGN_OR_RETURN(engine::Batch batch, loop.Read({.field = field,
+                                                     .single = true,
+                                                     .operations = operations,
+                                                     .callbacks = request.callbacks()}));
     if (handle != nullptr) {
       engine::Op& op = batch.program.callbacks[0].ops[0];
       if (op.handle == engine::Op::kNoHandle) {
         op.handle = batch.handles.size();
-        batch.handles.push_back(session.NewHandleName());
+        batch.handles.push_back(loop.NewHandleName());
       }
       *handle = batch.handles[op.handle];
     }
-    return session.hosted().Submit(std::move(batch));
+    return loop.hosted().Submit(std::move(batch));
   });
 }
 
@@ -91,10 +90,10 @@ absl::Status LoopCalls::Handle(const v1::DeleteLoopRequest& request,
 
 absl::Status LoopCalls::Handle(const v1::ScheduleRequest& request,
                                v1::ScheduleResponse& /*response*/) {
-  return ChangeOnce(request, nullptr, [&request](LoopSession& session) {
-    return SubmitTo(session, {.field = "operations",
-                              .operations = request.operations(),
-                              .callbacks = request.callbacks()});
+  return ChangeOnce(request, nullptr, [&request](RecordedLoop& loop) {
+    return SubmitTo(loop, {.field = "operations",
+                           .operations = request.operations(),
+                           .callbacks = request.callbacks()});
   });
 }
 
@@ -162,25 +161,25 @@ absl::Status LoopCalls::Handle(const v1::UpdateHandleRequest& request,
     default:
       return InvalidField("update", "must be ref, unref or refresh");
   }
-  return ChangeOnce(request, nullptr, [&operations](LoopSession& session) {
+  return ChangeOnce(request, nullptr, [&operations](RecordedLoop& loop) {
     return SubmitTo(
-        session,
+        loop,
         {.field = "handle", .single = true, .operations = operations, .callbacks = Callbacks()});
   });
 }
 
 absl::Status LoopCalls::Handle(const v1::CancelRequest& request, v1::CancelResponse& /*response*/) {
   RETURN_IF_ERROR(CheckHandleName(request.handle()));
-  return ChangeOnce(request, nullptr, [&request](LoopSession& session) {
-    return session.hosted().Cancel(request.handle());
+  return ChangeOnce(request, nullptr, [&request](RecordedLoop& loop) {
+    return loop.hosted().Cancel(request.handle());
   });
 }
 
 absl::Status LoopCalls::Handle(const v1::CompleteIoRequest& request,
                                v1::CompleteIoResponse& /*response*/) {
   RETURN_IF_ERROR(CheckHandleName(request.handle()));
-  return ChangeOnce(request, nullptr, [&request](LoopSession& session) {
-    return session.hosted().CompleteIo(request.handle());
+  return ChangeOnce(request, nullptr, [&request](RecordedLoop& loop) {
+    return loop.hosted().CompleteIo(request.handle());
   });
 }
 

@@ -1,3 +1,5 @@
+// The logic of LoopService's unary calls, without gRPC: one overload of Handle for each type of
+// request. The gRPC service makes one for each call, on that call's thread.
 #ifndef TICKWISE_SERVICE_LOOPS_LOOP_CALLS_H_
 #define TICKWISE_SERVICE_LOOPS_LOOP_CALLS_H_
 
@@ -11,7 +13,6 @@
 
 namespace tickwise::service {
 
-// LoopService's unary calls, told apart by the types of their messages. Thread-safe.
 class LoopCalls {
  public:
   LoopCalls(LoopRegistry& loops, const Caller& caller) : loops_(loops), caller_(caller) {}

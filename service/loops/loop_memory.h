@@ -1,9 +1,13 @@
+// Adds up the memory of all hosted loops, by their own estimates. As it fills, loops first keep
+// fewer events, then new work is refused, and at last a loop that still grows is ended. Each loop
+// reports through its shares. Thread-safe.
 #ifndef TICKWISE_SERVICE_LOOPS_LOOP_MEMORY_H_
 #define TICKWISE_SERVICE_LOOPS_LOOP_MEMORY_H_
 
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "service/convert/errors.h"
@@ -11,19 +15,23 @@
 
 namespace tickwise::service {
 
-// The memory of all hosted loops together, by their own estimates. As it fills, loops first keep
-// fewer events, then new work is refused, and at last a loop that still grows is ended.
-// Thread-safe.
 class LoopMemory {
  public:
+  // A part of the total, which counts until it is destroyed.
+  class Share {
+   public:
+    explicit Share(LoopMemory& memory) : memory_(memory) {}
+    Share(const Share&) = delete;
+    ~Share() { Set(0); }
+    void Set(size_t bytes) { memory_.used_ += bytes - std::exchange(bytes_, bytes); }
+
+   private:
+    LoopMemory& memory_;
+    size_t bytes_ = 0;
+  };
+
   explicit LoopMemory(const Limits& limits)
       : limit_(limits.max_loop_memory_bytes), max_loops_(limits.max_loops) {}
-
-  // Replaces one loop's share, `charged`, with `bytes`.
-  void Charge(size_t& charged, size_t bytes) {
-    used_ += bytes - charged;
-    charged = bytes;
-  }
 
   uint64_t used() const { return used_; }
   // What one loop may spend on past events.

@@ -42,12 +42,6 @@ absl::StatusOr<std::string> NewLoopId(const std::string& key) {
                       RandomHex(kSecretBytes));
 }
 
-void DiscardSession(LoopSession& session) {
-  session.Doom();
-  const std::lock_guard lock(session.mutex());
-  session.Discard();
-}
-
 }  // namespace
 
 LoopRegistry::LoopRegistry(const Limits& limits, Executor& executor)
@@ -57,7 +51,7 @@ LoopRegistry::LoopRegistry(const Limits& limits, Executor& executor)
 
 absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::FindCreated(
     const Caller& caller, const RequestKey& key) const {
-  const auto created = created_.find(Owned(caller.identity, key.id));
+  const auto created = created_.find(OwnerAndId(caller.identity, key.id));
   if (created == created_.end()) return nullptr;
   const Entry& entry = *created->second;
   if (entry.created_by.digest != key.digest) return ReusedRequestId(key.id);
@@ -75,7 +69,7 @@ absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::Create(
                 *profile));
   ASSIGN_OR_RETURN(const std::string id, NewLoopId(caller.routing_key));
 
-  std::unique_lock lock(mutex_);
+  absl::ReleasableMutexLock lock(mutex_);
   auto earlier = FindCreated(caller, key);
   if (!earlier.ok() || *earlier != nullptr) return earlier;
   if (loops_.size() >= host_.limits.max_loops) {
@@ -84,12 +78,13 @@ absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::Create(
   RETURN_IF_ERROR(AdmitBatch(first, 0, host_));
   auto session = std::make_shared<LoopSession>(id, *profile, request, std::move(first), host_);
   auto entry = std::make_unique<const Entry>(caller.identity, session, key);
-  if (!key.id.empty()) created_.emplace(Owned(entry->identity, entry->created_by.id), entry.get());
-  const Owned owned(entry->identity, session->id());
+  if (!key.id.empty())
+    created_.emplace(OwnerAndId(entry->identity, entry->created_by.id), entry.get());
+  const OwnerAndId owned(entry->identity, session->id());
   loops_.emplace(owned, std::move(entry));
-  lock.unlock();
+  lock.Release();
 
-  const std::lock_guard session_lock(session->mutex());
+  const TimedMutex::Lock session_lock(session->mutex());
   session->OnChanged();
   return session;
 }
@@ -104,11 +99,11 @@ absl::Status LoopRegistry::UnknownLoop(std::string_view id) const {
 
 absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::Find(const Caller& caller,
                                                                 const std::string& id) const {
-  const Owned key(caller.identity, id);
-  const std::lock_guard lock(mutex_);
+  const OwnerAndId key(caller.identity, id);
+  const absl::MutexLock lock(mutex_);
   const auto found = loops_.find(key);
   if (found == loops_.end()) return UnknownLoop(id);
-  found->second->session->Touch();
+  found->second->session->MarkUsed();
   return found->second->session;
 }
 
@@ -119,7 +114,7 @@ v1::ListLoopsResponse LoopRegistry::List(const Caller& caller,
   v1::ListLoopsResponse response;
   std::vector<std::shared_ptr<LoopSession>> page;
   {
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     for (auto loop = loops_.upper_bound({caller.identity, request.page_token()});
          loop != loops_.end() && loop->first.first == caller.identity; ++loop) {
       if (page.size() == size) {
@@ -131,18 +126,13 @@ v1::ListLoopsResponse LoopRegistry::List(const Caller& caller,
   }
   const SteadyClock::time_point deadline = SteadyClock::now() + kMaxListWait;
   for (const std::shared_ptr<LoopSession>& session : page) {
-    const std::unique_lock lock(session->mutex(), deadline);
-    if (!lock.owns_lock()) {
-      *response.add_loops() = session->DescribeBusy();
-    } else if (session->CheckExists().ok()) {
-      *response.add_loops() = session->Describe();
-    }
+    if (auto loop = session->DescribeBy(deadline)) *response.add_loops() = *std::move(loop);
   }
   return response;
 }
 
 std::shared_ptr<LoopSession> LoopRegistry::Remove(Loops::iterator loop) {
-  created_.erase(Owned(loop->second->identity, loop->second->created_by.id));
+  created_.erase(OwnerAndId(loop->second->identity, loop->second->created_by.id));
   return loops_.extract(loop).mapped()->session;
 }
 
@@ -151,7 +141,7 @@ absl::Status LoopRegistry::Delete(const Caller& caller, const v1::DeleteLoopRequ
   // As for other calls, the id need only be unique within the loop.
   if (!key.id.empty()) absl::StrAppend(&key.id, "\n", request.loop_id(), "\n", caller.identity);
 
-  std::unique_lock lock(mutex_);
+  absl::ReleasableMutexLock lock(mutex_);
   const auto found = loops_.find({caller.identity, request.loop_id()});
   if (found == loops_.end()) {
     const bool is_retry = deletions_.Find(key).value_or(nullptr) != nullptr;
@@ -159,18 +149,18 @@ absl::Status LoopRegistry::Delete(const Caller& caller, const v1::DeleteLoopRequ
   }
   deletions_.Remember(key, {});
   const std::shared_ptr<LoopSession> session = Remove(found);
-  lock.unlock();
-  DiscardSession(*session);
+  lock.Release();
+  session->Discard();
   return absl::OkStatus();
 }
 
-void LoopRegistry::DoomAll() {
-  const std::lock_guard lock(mutex_);
-  for (const auto& [key, entry] : loops_) entry->session->Doom();
+void LoopRegistry::InterruptAll() {
+  const absl::MutexLock lock(mutex_);
+  for (const auto& [key, entry] : loops_) entry->session->Interrupt();
 }
 
 size_t LoopRegistry::size() const {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return loops_.size();
 }
 
@@ -179,13 +169,13 @@ void LoopRegistry::ExpireIdleLoops() {
   const SteadyClock::time_point now = SteadyClock::now();
   std::vector<std::shared_ptr<LoopSession>> expired;
   {
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     for (auto loop = loops_.begin(); loop != loops_.end();) {
       const auto current = loop++;
       if (current->second->session->IsUnusedSince(now - idle)) expired.push_back(Remove(current));
     }
   }
-  for (const std::shared_ptr<LoopSession>& session : expired) DiscardSession(*session);
+  for (const std::shared_ptr<LoopSession>& session : expired) session->Discard();
   host_.executor.PostAt(now + std::clamp(idle / 4, engine::Millis(1), kMaxSweepInterval),
                         [this] { ExpireIdleLoops(); });
 }

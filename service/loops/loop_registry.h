@@ -1,10 +1,12 @@
+// A server's hosted loops, by owner: it creates, finds, lists and deletes them, and discards those
+// that go unused. To any other caller than its owner a loop does not exist. Every call of
+// LoopService comes here first. Thread-safe.
 #ifndef TICKWISE_SERVICE_LOOPS_LOOP_REGISTRY_H_
 #define TICKWISE_SERVICE_LOOPS_LOOP_REGISTRY_H_
 
 #include <cstddef>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,6 +14,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
 #include "service/loops/caller.h"
 #include "service/loops/loop_session.h"
 #include "service/loops/recent_requests.h"
@@ -19,7 +22,6 @@
 
 namespace tickwise::service {
 
-// A server's loops, by owner. To anybody else a loop does not exist. Thread-safe.
 class LoopRegistry {
  public:
   // `limits` must outlive the registry, and `executor` must be stopped before it is destroyed.
@@ -33,34 +35,35 @@ class LoopRegistry {
   v1::ListLoopsResponse List(const Caller& caller, const v1::ListLoopsRequest& request) const;
   absl::Status Delete(const Caller& caller, const v1::DeleteLoopRequest& request);
   // Cuts every long callback short, for a server that stops.
-  void DoomAll();
+  void InterruptAll();
 
   size_t size() const;
   uint64_t bytes() const { return host_.memory.used(); }
 
  private:
-  // An identity with a loop's id or a request's. A key's text belongs to its entry.
-  using Owned = std::pair<std::string_view, std::string_view>;
+  // A caller's identity, and a loop's id or a request's. The views point into the Entry.
+  using OwnerAndId = std::pair<std::string_view, std::string_view>;
   struct Entry {
     std::string identity;
     std::shared_ptr<LoopSession> session;
     RequestKey created_by;
   };
-  using Loops = std::map<Owned, std::unique_ptr<const Entry>>;
+  using Loops = std::map<OwnerAndId, std::unique_ptr<const Entry>>;
 
   absl::Status UnknownLoop(std::string_view id) const;
-  // These two require the mutex. Null if the request is new.
+  // Null if the request is new.
   absl::StatusOr<std::shared_ptr<LoopSession>> FindCreated(const Caller& caller,
-                                                           const RequestKey& key) const;
-  std::shared_ptr<LoopSession> Remove(Loops::iterator loop);
+                                                           const RequestKey& key) const
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  std::shared_ptr<LoopSession> Remove(Loops::iterator loop) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void ExpireIdleLoops();
 
   LoopHost host_;
   // Never held while a loop's mutex is taken, so that one busy loop delays no other.
-  mutable std::mutex mutex_;
-  Loops loops_;
-  absl::flat_hash_map<Owned, const Entry*> created_;
-  RecentRequests<std::monostate> deletions_;
+  mutable absl::Mutex mutex_;
+  Loops loops_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<OwnerAndId, const Entry*> created_ ABSL_GUARDED_BY(mutex_);
+  RecentRequests<std::monostate> deletions_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace tickwise::service

@@ -1,7 +1,6 @@
 #include "service/loops/loop_streams.h"
 
 #include <algorithm>
-#include <mutex>
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
@@ -11,45 +10,41 @@
 namespace tickwise::service {
 
 LoopStream::~LoopStream() {
-  if (session_ == nullptr) return;
-  const std::lock_guard lock(session_->mutex());
-  session_->RemoveListener(listener_);
+  if (session_ != nullptr) session_->RemoveListener(listener_);
 }
 
 absl::Status LoopStream::Open(const std::string& loop_id) {
-  ASSIGN_OR_RETURN(std::shared_ptr<LoopSession> found, loops_.Find(caller_, loop_id));
-  session_ = std::move(found);
-  const std::lock_guard lock(session_->mutex());
+  ASSIGN_OR_RETURN(session_, loops_.Find(caller_, loop_id));
   session_->AddListener(listener_);
   return absl::OkStatus();
 }
 
 bool LoopStream::HasReadAll(const AdvanceState* advance) const {
   const bool is_over = advance != nullptr && advance->last_sequence;
-  return cursor_ >= (is_over ? *advance->last_sequence : session_->log().last_sequence());
+  return cursor_ >= (is_over ? *advance->last_sequence : loop().log().last_sequence());
 }
 
 absl::StatusOr<bool> LoopStream::ReadEvents(const AdvanceState* advance, Events& events) {
-  const bool drives = advance != nullptr && advance->driver == &listener_;
-  bool runs_on = drives && !advance->last_sequence;
-  if (runs_on && HasReadAll(advance)) runs_on = session_->RunSlice(&listener_);
+  const bool owns_advance = advance != nullptr && advance->owner == &listener_;
+  bool runs_on = owns_advance && !advance->last_sequence;
+  if (runs_on && HasReadAll(advance)) runs_on = session().RunSlice(&listener_);
   const uint64_t last =
       advance != nullptr ? advance->last_sequence.value_or(kNoLastSequence) : kNoLastSequence;
-  RETURN_IF_ERROR(session_->log().Read(cursor_, last, events));
-  if (drives) session_->Account(std::min(cursor_, last));
+  RETURN_IF_ERROR(loop().log().Read(cursor_, last, events));
+  if (owns_advance) loop().TrimAndCharge(std::min(cursor_, last));
   return runs_on;
 }
 
 v1::Stop LoopStream::DescribeEnd() const {
   v1::Stop stop = DescribeHalt(engine::Halt::kEnded, {});
-  *stop.mutable_loop() = session_->Describe();
+  *stop.mutable_loop() = session().Describe();
   return stop;
 }
 
 absl::Status WatchStream::Receive(const v1::WatchEventsRequest& request) {
   RETURN_IF_ERROR(Open(request.loop_id()));
-  const std::lock_guard lock(session().mutex());
-  const uint64_t last = session().log().last_sequence();
+  const TimedMutex::Lock lock(mutex());
+  const uint64_t last = loop().log().last_sequence();
   if (request.after_sequence() > last) {
     return InvalidField("after_sequence", absl::StrCat("the loop's last event is ", last));
   }
@@ -58,11 +53,11 @@ absl::Status WatchStream::Receive(const v1::WatchEventsRequest& request) {
 }
 
 absl::StatusOr<Flow> WatchStream::Next(v1::WatchEventsResponse& response) {
-  const std::lock_guard lock(session().mutex());
-  RETURN_IF_ERROR(session().CheckExists());
+  const TimedMutex::Lock lock(mutex());
+  RETURN_IF_ERROR(loop().CheckExists());
   RETURN_IF_ERROR(ReadEvents(nullptr, *response.mutable_events()).status());
-  if (session().result() != nullptr && HasReadAll(nullptr)) {
-    *response.mutable_result() = *session().result();
+  if (loop().result() != nullptr && HasReadAll(nullptr)) {
+    *response.mutable_result() = *loop().result();
     return Flow::kLastMessage;
   }
   return response.events().empty() ? Flow::kWait : Flow::kMessage;
@@ -71,30 +66,28 @@ absl::StatusOr<Flow> WatchStream::Next(v1::WatchEventsResponse& response) {
 absl::Status AdvanceStream::Receive(const v1::AdvanceRequest& request) {
   ASSIGN_OR_RETURN(const RequestKey key, ReadRequestKey(request));
   RETURN_IF_ERROR(Open(request.loop_id()));
-  const std::lock_guard lock(session().mutex());
+  const TimedMutex::Lock lock(mutex());
   ASSIGN_OR_RETURN(const auto earlier, session().requests().Find(key));
   if (earlier != nullptr) {
     advance_ = earlier->advance;
     if (advance_ == session().advance()) {
       // The first stream may be dead without our knowing.
-      advance_->driver = &listener();
-      session().WakeListeners();
+      advance_->owner = &listener();
+      session().listeners().Wake();
     }
   } else {
-    RETURN_IF_ERROR(session().CheckAlive());
-    ASSIGN_OR_RETURN(auto begun,
+    ASSIGN_OR_RETURN(advance_,
                      session().BeginAdvance(request.goal(), /*in_attach=*/false, listener()));
-    advance_ = std::move(begun);
-    session().requests().Remember(key, {.advance = advance_});
+    session().Remember(key, {.advance = advance_});
   }
   ReadAfter(advance_->after_sequence);
   return absl::OkStatus();
 }
 
 absl::StatusOr<Flow> AdvanceStream::Next(v1::AdvanceResponse& response) {
-  const std::lock_guard lock(session().mutex());
-  RETURN_IF_ERROR(session().CheckExists());
-  if (advance_ == session().advance() && advance_->driver != &listener()) {
+  const TimedMutex::Lock lock(mutex());
+  RETURN_IF_ERROR(loop().CheckExists());
+  if (advance_ == session().advance() && advance_->owner != &listener()) {
     return absl::AbortedError("a retry of this call has taken over");
   }
   ASSIGN_OR_RETURN(const bool runs_on, ReadEvents(advance_.get(), *response.mutable_events()));
@@ -103,7 +96,7 @@ absl::StatusOr<Flow> AdvanceStream::Next(v1::AdvanceResponse& response) {
       *response.mutable_stop() = *advance_->stop;
       return Flow::kLastMessage;
     }
-    if (session().on_wall_clock() && session().result() != nullptr) {
+    if (session().on_wall_clock() && loop().result() != nullptr) {
       *response.mutable_stop() = DescribeEnd();
       return Flow::kLastMessage;
     }

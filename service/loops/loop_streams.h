@@ -1,3 +1,7 @@
+// The logic of LoopService's streaming calls, without gRPC. StreamReactor hands a stream each
+// request with Receive, and asks for a message with Next whenever the last one has gone out. So a
+// slow reader holds back only its own stream, and a stream that waits holds no thread. One thread
+// at a time may call a stream, which takes its loop's lock itself.
 #ifndef TICKWISE_SERVICE_LOOPS_LOOP_STREAMS_H_
 #define TICKWISE_SERVICE_LOOPS_LOOP_STREAMS_H_
 
@@ -21,15 +25,12 @@ namespace tickwise::service {
 enum class Flow : uint8_t {
   kMessage,
   kLastMessage,
-  // No message. Ask again soon, ask again when woken, or end the call.
+  // These three have no message: ask again soon, ask again when woken, and end the call.
   kAgain,
   kWait,
   kEnd,
 };
 
-// The logic of one of LoopService's streaming calls. Its transport hands it each request with
-// Receive, and asks for a message with Next whenever the last one has gone out. So a slow reader
-// holds back its own stream only, and a stream that waits holds no thread. Not thread-safe.
 class LoopStream {
  public:
   // `wake` may be called from any thread, and must not wait for the stream.
@@ -47,18 +48,19 @@ class LoopStream {
 
   absl::Status Open(const std::string& loop_id);
   bool is_open() const { return session_ != nullptr; }
-  LoopSession& session() { return *session_; }
+  LoopSession& session() const { return *session_; }
+  TimedMutex& mutex() const ABSL_LOCK_RETURNED(session().mutex()) { return session().mutex(); }
+  RecordedLoop& loop() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex()) { return session().loop(); }
   const LoopListener& listener() const { return listener_; }
-
-  // These require the session's mutex.
 
   void ReadAfter(uint64_t sequence) { cursor_ = sequence; }
   // Adds the next events. With `advance`, only its own, and runs the loop if none are left; gives
   // whether the loop could run on.
-  absl::StatusOr<bool> ReadEvents(const AdvanceState* advance, Events& events);
-  bool HasReadAll(const AdvanceState* advance) const;
+  absl::StatusOr<bool> ReadEvents(const AdvanceState* advance, Events& events)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
+  bool HasReadAll(const AdvanceState* advance) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
   // For a wall-clock loop that has ended.
-  v1::Stop DescribeEnd() const;
+  v1::Stop DescribeEnd() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
 
  private:
   LoopRegistry& loops_;
@@ -99,15 +101,17 @@ class AttachStream : public LoopStream {
   absl::StatusOr<Flow> Next(v1::AttachResponse& response);
 
  private:
-  absl::Status TakeOver(const v1::AttachRequest& request);
-  absl::Status CheckAttached();
-  absl::Status BeginAdvance(const v1::Goal& goal);
-  absl::Status TakeResult(const v1::CallbackResult& result);
+  absl::Status TakeOver(const v1::AttachRequest& request) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
+  absl::Status CheckAttached() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
+  absl::Status BeginAdvance(const v1::Goal& goal) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
+  // The due callback, if it is the client's.
+  std::optional<v1::Invocation> DueInvocation() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
+  absl::Status TakeResult(const v1::CallbackResult& result) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
   // Adds what follows the events, if anything does.
-  void WriteStep(v1::AttachResponse& response);
+  void WriteStep(v1::AttachResponse& response) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
 
   // The first message, until it is sent.
-  std::optional<v1::Attached> greeting_;
+  std::optional<v1::Attached> attached_message_;
   std::shared_ptr<AdvanceState> advance_;
   bool awaits_result_ = false;
   bool input_ended_ = false;

@@ -1,3 +1,5 @@
+// Remembers the answers to the last few requests that had an id, so that a retry is answered again
+// and not carried out twice. Each LoopSession and the registry keep one, under their own locks.
 #ifndef TICKWISE_SERVICE_LOOPS_RECENT_REQUESTS_H_
 #define TICKWISE_SERVICE_LOOPS_RECENT_REQUESTS_H_
 
@@ -36,7 +38,6 @@ inline absl::Status ReusedRequestId(std::string_view id) {
   return InvalidField("request_id", Quote(id) + " was already used for a different request");
 }
 
-// The answers to the last few requests that had an id.
 template <typename Answer>
 class RecentRequests {
  public:

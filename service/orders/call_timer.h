@@ -1,3 +1,6 @@
+// Tells a Run, Explore or Check call when to stop, and when to send what it has. Time spent waiting
+// for a slow reader counts towards the call's deadline, but not towards its time limit. The order
+// runners use one for each call, on that call's thread.
 #ifndef TICKWISE_SERVICE_ORDERS_CALL_TIMER_H_
 #define TICKWISE_SERVICE_ORDERS_CALL_TIMER_H_
 
@@ -11,8 +14,6 @@
 
 namespace tickwise::service {
 
-// Tells the work of one call when to stop. Time spent waiting for a slow reader counts towards the
-// call's deadline, but not towards its time limit.
 class CallTimer {
  public:
   // `time_limit_ms` is the request's, in `field`. `call` must outlive the timer.

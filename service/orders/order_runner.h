@@ -1,3 +1,6 @@
+// The work of Run, Explore and Check, without gRPC: in this process, or in a confined worker.
+// OrderService calls a runner on each call's own thread, many at once. The last message of a call
+// that succeeds has the result.
 #ifndef TICKWISE_SERVICE_ORDERS_ORDER_RUNNER_H_
 #define TICKWISE_SERVICE_ORDERS_ORDER_RUNNER_H_
 
@@ -18,7 +21,7 @@ struct OrderCall {
   absl::Time deadline = absl::InfiniteFuture();
   // Polled every few milliseconds. Once it is true the call fails with CANCELLED.
   std::function<bool()> cancelled = [] { return false; };
-  // If set, gets a function that sends what has gathered, for a worker that is stuck to call last.
+  // If set, receives a function that sends the unsent output. A stuck worker calls it as it exits.
   std::function<void()>* flush = nullptr;
 };
 
@@ -26,8 +29,6 @@ struct OrderCall {
 template <typename Response>
 using Sink = std::function<bool(const Response&)>;
 
-// Where OrderService's work is done: in this process, or in a confined one. The last message of a
-// call that succeeds has the result. Thread-safe.
 class OrderRunner {
  public:
   virtual ~OrderRunner() = default;

@@ -107,7 +107,7 @@ bool HasStrayBytes(const std::string& line) {
   return base::ToUtf8(line).find("\uFFFD") != std::string::npos;
 }
 
-// Either side may have replaced its stray bytes on the way, as the lines of an Order do.
+// Bytes that are not UTF-8 may have become U+FFFD on either side, which proves no difference.
 void DoubtIfOnlyEncodingDiffers(const engine::Observation& observed, engine::Judgement& judgement) {
   if (judgement.verdict != engine::Judgement::Verdict::kImpossible) return;
   if (judgement.matched_lines >= observed.lines.size()) return;
@@ -156,15 +156,14 @@ absl::StatusOr<v1::CheckResponse> LocalOrderRunner::Check(const v1::CheckRequest
                                                           const OrderCall& call) {
   ASSIGN_OR_RETURN(const engine::Observation observed, ReadObservation(request.observed()));
   v1::CheckResponse response;
-  RETURN_IF_ERROR(
-      WithSearch(request, call,
-                 [&](engine::Subject& subject, const engine::SearchOptions& options, CallTimer&) {
-                   ASSIGN_OR_RETURN(engine::Judgement judgement,
-                                    engine::Check(subject, observed, options));
-                   DoubtIfOnlyEncodingDiffers(observed, judgement);
-                   Write(judgement, response);
-                   return absl::OkStatus();
-                 }));
+  RETURN_IF_ERROR(WithSearch(
+      request, call,
+      [&](engine::Subject& subject, const engine::SearchOptions& options, CallTimer&) {
+        ASSIGN_OR_RETURN(engine::Judgement judgement, engine::Check(subject, observed, options));
+        DoubtIfOnlyEncodingDiffers(observed, judgement);
+        Write(judgement, response);
+        return absl::OkStatus();
+      }));
   return response;
 }
 

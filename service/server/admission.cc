@@ -25,28 +25,29 @@ absl::Status Admission::CheckRoom(Kind kind) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Admission::Place> Admission::Enter(Kind kind) {
-  const std::lock_guard lock(mutex_);
+absl::StatusOr<Admission::Slot> Admission::Enter(Kind kind) {
+  const absl::MutexLock lock(mutex_);
   RETURN_IF_ERROR(CheckRoom(kind));
   ++Count(kind);
-  return Place(this, [kind](Admission* admission) {
-    const std::lock_guard leaving(admission->mutex_);
+  return Slot(this, [kind](Admission* admission) {
+    const absl::MutexLock leaving(admission->mutex_);
     --admission->Count(kind);
-    admission->left_.notify_all();
   });
 }
 
 uint64_t Admission::count(Kind kind) const {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return counts_.at(static_cast<size_t>(kind));
 }
 
 void Admission::Drain(absl::Duration grace) {
-  std::unique_lock lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   draining_ = true;
-  left_.wait_for(lock, absl::ToChronoMilliseconds(grace), [this] {
-    return Count(Kind::kRun) + Count(Kind::kSearch) + Count(Kind::kAdvance) == 0;
-  });
+  mutex_.AwaitWithTimeout(absl::Condition(this, &Admission::IsDrained), grace);
+}
+
+bool Admission::IsDrained() {
+  return Count(Kind::kRun) + Count(Kind::kSearch) + Count(Kind::kAdvance) == 0;
 }
 
 absl::Status Admission::CheckOpen() const {

@@ -1,21 +1,21 @@
+// Counts the calls that can last, each kind against its own limit, so that none crowds out another
+// or the short calls. A call over the limit is refused, not queued. The gRPC handlers enter before
+// they work, and the server drains it to shut down. Thread-safe.
 #ifndef TICKWISE_SERVICE_SERVER_ADMISSION_H_
 #define TICKWISE_SERVICE_SERVER_ADMISSION_H_
 
 #include <array>
 #include <atomic>
-#include <condition_variable>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 
 #include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "service/limits.h"
 
 namespace tickwise::service {
 
-// Counts the calls that can last, each kind against its own limit, so that none crowds out another
-// or the short calls. A call over the limit is refused, not queued. Thread-safe.
 class Admission {
  public:
   enum class Kind : uint8_t {
@@ -25,12 +25,12 @@ class Admission {
     // WatchEvents and Attach, which do not end by themselves.
     kOpenEnded,
   };
-  // Gives up its place when the last copy goes.
-  using Place = std::shared_ptr<void>;
+  // One call, which is counted until the last copy is destroyed.
+  using Slot = std::shared_ptr<void>;
 
   explicit Admission(const Limits& limits) : limits_(limits) {}
 
-  absl::StatusOr<Place> Enter(Kind kind);
+  absl::StatusOr<Slot> Enter(Kind kind);
   uint64_t count(Kind kind) const;
 
   // From now on runs, searches and new loops are sent elsewhere. Waits up to `grace` for the calls
@@ -43,13 +43,15 @@ class Admission {
   absl::Status CheckMemory() const;
 
  private:
-  uint64_t& Count(Kind kind) { return counts_.at(static_cast<size_t>(kind)); }
-  absl::Status CheckRoom(Kind kind);
+  uint64_t& Count(Kind kind) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return counts_.at(static_cast<size_t>(kind));
+  }
+  absl::Status CheckRoom(Kind kind) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  bool IsDrained() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const Limits& limits_;
-  mutable std::mutex mutex_;
-  std::condition_variable left_;
-  std::array<uint64_t, 4> counts_ = {};
+  mutable absl::Mutex mutex_;
+  std::array<uint64_t, 4> counts_ ABSL_GUARDED_BY(mutex_) = {};
   std::atomic<bool> draining_ = false;
 };
 

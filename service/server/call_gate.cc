@@ -64,8 +64,8 @@ absl::Status CallGate::CheckSize(const google::protobuf::MessageLite& request) c
                    absl::StrCat("the request has ", bytes, " bytes"));
 }
 
-grpc::Status CallGate::Close(std::string_view method, SteadyClock::time_point began,
-                             const absl::Status& status) const {
+grpc::Status CallGate::FinishCall(std::string_view method, SteadyClock::time_point began,
+                                  const absl::Status& status) const {
   if (metrics != nullptr) {
     metrics->CountCall(method, status.code(),
                        std::chrono::duration<double>(SteadyClock::now() - began).count());

@@ -1,3 +1,5 @@
+// What every gRPC handler does before and after its work: it identifies the caller and checks the
+// request's size, and at the end counts the call and converts its status. Thread-safe.
 #ifndef TICKWISE_SERVICE_SERVER_CALL_GATE_H_
 #define TICKWISE_SERVICE_SERVER_CALL_GATE_H_
 
@@ -16,14 +18,13 @@
 
 namespace tickwise::service {
 
-// What every call passes on its way in and out. Thread-safe.
 struct CallGate {
   // Fails with UNAUTHENTICATED.
   absl::StatusOr<Caller> Identify(const grpc::ServerContextBase& context) const;
   absl::Status CheckSize(const google::protobuf::MessageLite& request) const;
   // Counts the call, and gives its status with an ErrorInfo.
-  grpc::Status Close(std::string_view method, SteadyClock::time_point began,
-                     const absl::Status& status) const;
+  grpc::Status FinishCall(std::string_view method, SteadyClock::time_point began,
+                          const absl::Status& status) const;
 
   const Limits& limits;
   // If present, each call needs one.

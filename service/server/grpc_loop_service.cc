@@ -24,12 +24,13 @@ class AttachReactor final
   }
 
   void OnReadDone(bool ok) override {
-    React([this, ok] {
+    RunLocked([this, ok] {
+      mutex_.AssertHeld();
       if (stream() == nullptr) return;
       ok ? Fail(Receive(request_)) : stream()->EndInput();
       if (ok) ReadNext();
       // One slice is run here, which saves each round trip a change of thread.
-      Pump(/*on_executor=*/true);
+      SendNext(/*may_run_loop=*/true);
     });
   }
 
@@ -46,11 +47,11 @@ class LoopService final
  public:
   explicit LoopService(const Backend& backend) : backend_(backend) {}
 
-#define TICKWISE_UNARY_CALL(Name)                                                    \
-  grpc::Status Name(grpc::ServerContext* context, const v1::Name##Request* request,  \
-                    v1::Name##Response* response) override {                         \
-    const SteadyClock::time_point began = SteadyClock::now();                        \
-    return backend_.gate.Close(#Name, began, Handle(*context, *request, *response)); \
+#define TICKWISE_UNARY_CALL(Name)                                                         \
+  grpc::Status Name(grpc::ServerContext* context, const v1::Name##Request* request,       \
+                    v1::Name##Response* response) override {                              \
+    const SteadyClock::time_point began = SteadyClock::now();                             \
+    return backend_.gate.FinishCall(#Name, began, Handle(*context, *request, *response)); \
   }
   TICKWISE_UNARY_CALL(CreateLoop)
   TICKWISE_UNARY_CALL(GetLoop)

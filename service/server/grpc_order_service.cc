@@ -1,9 +1,9 @@
 #include <chrono>
 #include <memory>
-#include <mutex>
 #include <string_view>
 #include <utility>
 
+#include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "base/status_macros.h"
 #include "service/convert/errors.h"
@@ -14,33 +14,33 @@
 namespace tickwise::service {
 namespace {
 
-// Cancels a call whose write takes too long, since that write holds a thread and a place.
+// Cancels a call whose write takes too long, since that write holds a thread and a slot.
 class WriteWatchdog {
  public:
   WriteWatchdog(grpc::ServerContext& context, const Backend& backend)
       : executor_(backend.executor), target_(std::make_shared<Target>(&context)) {
-    const engine::Millis patience(backend.gate.limits.max_write_stall_ms);
-    ticket_ = executor_.PostAt(SteadyClock::now() + patience, [target = target_] {
-      const std::lock_guard lock(target->mutex);
+    const engine::Millis longest_write(backend.gate.limits.max_write_stall_ms);
+    timeout_task_ = executor_.PostAt(SteadyClock::now() + longest_write, [target = target_] {
+      const absl::MutexLock lock(target->mutex);
       if (target->context != nullptr) target->context->TryCancel();
     });
   }
 
   ~WriteWatchdog() {
-    executor_.Cancel(ticket_);
-    const std::lock_guard lock(target_->mutex);
+    executor_.Cancel(timeout_task_);
+    const absl::MutexLock lock(target_->mutex);
     target_->context = nullptr;
   }
 
  private:
   struct Target {
-    grpc::ServerContext* context;
-    std::mutex mutex{};
+    grpc::ServerContext* context ABSL_GUARDED_BY(mutex);
+    absl::Mutex mutex{};
   };
 
   Executor& executor_;
   const std::shared_ptr<Target> target_;
-  Executor::Ticket ticket_;
+  Executor::TaskId timeout_task_;
 };
 
 // Each call has one of gRPC's threads, and Admission bounds their number.
@@ -77,7 +77,8 @@ class OrderService final : public v1::OrderService::Service {
                             v1::ListProfilesResponse* response) override {
     const SteadyClock::time_point began = SteadyClock::now();
     *response = tickwise::service::ListProfiles();
-    return backend_.gate.Close("ListProfiles", began, backend_.gate.Identify(*context).status());
+    return backend_.gate.FinishCall("ListProfiles", began,
+                                    backend_.gate.Identify(*context).status());
   }
 
  private:
@@ -101,7 +102,7 @@ class OrderService final : public v1::OrderService::Service {
                 }});
       return absl::IsCancelled(status) && !memory.ok() ? memory : status;
     };
-    return backend_.gate.Close(method, began, admit_and_work());
+    return backend_.gate.FinishCall(method, began, admit_and_work());
   }
 
   template <typename Response>

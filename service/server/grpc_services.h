@@ -1,3 +1,5 @@
+// The two gRPC services, which only connect gRPC to the classes that do the work. The server makes
+// them when it starts, and gRPC calls them on its own threads.
 #ifndef TICKWISE_SERVICE_SERVER_GRPC_SERVICES_H_
 #define TICKWISE_SERVICE_SERVER_GRPC_SERVICES_H_
 
@@ -21,7 +23,6 @@ struct Backend {
   OrderRunner& runner;
 };
 
-// These only connect gRPC to the classes that do the work.
 std::unique_ptr<grpc::Service> MakeLoopService(const Backend& backend);
 std::unique_ptr<grpc::Service> MakeOrderService(const Backend& backend);
 

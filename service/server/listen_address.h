@@ -1,3 +1,5 @@
+// An address to listen on: "HOST:PORT", "[IPV6]:PORT" or "unix:PATH". The server checks each before
+// it hands it to gRPC, on the thread that starts the server.
 #ifndef TICKWISE_SERVICE_SERVER_LISTEN_ADDRESS_H_
 #define TICKWISE_SERVICE_SERVER_LISTEN_ADDRESS_H_
 
@@ -8,7 +10,6 @@
 
 namespace tickwise::service {
 
-// "HOST:PORT", "[IPV6]:PORT" or "unix:PATH".
 class ListenAddress {
  public:
   static absl::StatusOr<ListenAddress> Parse(std::string_view text);

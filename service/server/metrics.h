@@ -1,3 +1,5 @@
+// Serves /metrics for Prometheus, on threads of its own. The server gives it the gauges, and
+// CallGate counts each call. No label holds anything that a client chose. Thread-safe.
 #ifndef TICKWISE_SERVICE_SERVER_METRICS_H_
 #define TICKWISE_SERVICE_SERVER_METRICS_H_
 
@@ -11,7 +13,6 @@
 
 namespace tickwise::service {
 
-// Serves /metrics for Prometheus. No label holds anything that a client chose. Thread-safe.
 class Metrics {
  public:
   // Read at each scrape.

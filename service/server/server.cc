@@ -36,9 +36,9 @@ constexpr int kIdleThreads = 16;
 // gRPC's own refusal does not name our flag, so it is left for requests far over the limit.
 constexpr uint64_t kRequestSlackBytes = 16 << 20;
 constexpr std::chrono::seconds kTrimInterval{5};
-// For the last messages of calls that have finished.
+// The time that a shutdown gives finished calls to send their last messages.
 constexpr absl::Duration kFlushTime = absl::Milliseconds(500);
-// For the others to be cancelled, so that no client hears of its loop being cut short instead.
+// Then the time for cancelling the other calls, so that no client sees its loop interrupted first.
 constexpr absl::Duration kCancelTime = absl::Milliseconds(100);
 
 int ToInt(uint64_t value) { return std::min<uint64_t>(value, std::numeric_limits<int>::max()); }
@@ -116,7 +116,8 @@ void Configure(const Limits& limits, grpc::ServerBuilder& builder) {
   builder.SetResourceQuota(quota);
 }
 
-// malloc keeps each arena at its own highest mark, so memory would creep up as threads trade work.
+// malloc keeps each thread's arena at its peak, so memory would creep up as work moves between
+// them.
 void KeepReturningFreeMemory(Executor& executor) {
   executor.PostAt(SteadyClock::now() + kTrimInterval, [&executor] {
     malloc_trim(0);
@@ -160,10 +161,10 @@ class GrpcServer final : public Server {
         const absl::Duration flush = std::min(grace, kFlushTime);
         // A cancelled call still waits for its loop's callback.
         executor_.PostAt(SteadyClock::now() + absl::ToChronoMilliseconds(flush + kCancelTime),
-                         [this] { loops_.DoomAll(); });
+                         [this] { loops_.InterruptAll(); });
         server_->Shutdown(absl::ToChronoTime(absl::Now() + flush));
       }
-      loops_.DoomAll();
+      loops_.InterruptAll();
       executor_.Stop();
     });
   }
@@ -218,7 +219,7 @@ class GrpcServer final : public Server {
   }
 
   const ServerOptions options_;
-  // Before any thread starts.
+  // Declared before the executor, since it may fork and no thread may have started by then.
   const std::unique_ptr<OrderRunner> runner_ =
       options_.fork_first_worker ? MakeRunnerWithForkedWorker(options_.limits) : MakeWorkerRunner();
   // More than there are cores, so that a long callback or two delay no other loop at all.

@@ -1,13 +1,16 @@
+// Carries a LoopStream over one of gRPC's reactors, `Base`. LoopService makes one for each
+// streaming call, and it owns itself until the call is done. gRPC's threads and the executor's both
+// enter it, and take turns by its lock, which is always taken before a loop's.
 #ifndef TICKWISE_SERVICE_SERVER_STREAM_REACTOR_H_
 #define TICKWISE_SERVICE_SERVER_STREAM_REACTOR_H_
 
 #include <atomic>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string_view>
 #include <utility>
 
+#include "absl/synchronization/mutex.h"
 #include "base/status_macros.h"
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/server_callback.h"
@@ -17,7 +20,6 @@
 
 namespace tickwise::service {
 
-// Carries a LoopStream over one of gRPC's reactors, `Base`. It owns itself until the call is done.
 template <typename Base, typename Stream, typename Response>
 class StreamReactor : public Base {
  public:
@@ -25,61 +27,70 @@ class StreamReactor : public Base {
       : backend_(backend), method_(method) {}
 
   void OnWriteDone(bool ok) override {
-    React([this, ok] {
+    RunLocked([this, ok] {
+      mutex_.AssertHeld();
       writing_ = false;
       if (!ok) Fail(absl::CancelledError("the client has gone"));
-      Pump(/*on_executor=*/stream_ && stream_->AwaitsClient());
+      SendNext(/*may_run_loop=*/stream_ && stream_->AwaitsClient());
     });
   }
 
   void OnCancel() override {
-    React([this] {
+    RunLocked([this] {
+      mutex_.AssertHeld();
       Fail(absl::CancelledError("the call was cancelled"));
-      Pump(/*on_executor=*/false);
+      SendNext(/*may_run_loop=*/false);
     });
   }
 
   void OnDone() override {
-    // The thread that finished the call may still be on its way out.
-    std::unique_lock lock(mutex_);
+    // The thread that finished the call may still hold the lock, so wait for it before letting go.
+    absl::ReleasableMutexLock lock(mutex_);
     const std::shared_ptr<StreamReactor> self = std::move(self_);
-    lock.unlock();
+    lock.Release();
   }
 
   // Admits the call, and then calls `begin`, which gives a status.
   template <typename Begin>
   void Start(std::shared_ptr<StreamReactor> self, const grpc::ServerContextBase& context,
              Admission::Kind kind, Begin begin) {
-    weak_self_ = self_ = std::move(self);
-    React([this, &context, kind, begin] {
+    weak_self_ = self;
+    {
+      const absl::MutexLock lock(mutex_);
+      self_ = std::move(self);
+    }
+    RunLocked([this, &context, kind, begin] {
+      mutex_.AssertHeld();
       // A cancellation came first, and the context may be gone.
       if (outcome_) return;
       const absl::Status opened = Open(context, kind);
       Fail(opened.ok() ? begin() : opened);
-      Pump(/*on_executor=*/false);
+      SendNext(/*may_run_loop=*/false);
     });
   }
 
-  // This and the two below may only be called from `begin` and within React.
+  // For `begin`.
   template <typename Request>
   absl::Status Receive(const Request& request) {
+    mutex_.AssertHeld();
     RETURN_IF_ERROR(backend_.gate.CheckSize(request));
     return stream_->Receive(request);
   }
 
   // Lets go of the loop at once, though the call can only end after a write that is under way.
-  void Fail(const absl::Status& status) {
+  void Fail(const absl::Status& status) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (status.ok() || outcome_) return;
     outcome_ = status;
     stream_.reset();
-    place_.reset();
+    slot_.reset();
   }
 
-  // Sends the next message if one can go. Only the executor's threads may take long.
-  void Pump(bool on_executor) {
+  // Sends the next message if one can go. That may run the loop, so unless `may_run_loop` it is
+  // left to the executor.
+  void SendNext(bool may_run_loop) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (writing_ || finished_) return;
     if (outcome_) return this->Finish(Close());
-    if (!on_executor) return Wake();
+    if (!may_run_loop) return Wake();
     response_.Clear();
     const absl::StatusOr<Flow> flow = stream_->Next(response_);
     if (!flow.ok() || *flow == Flow::kEnd) {
@@ -97,24 +108,31 @@ class StreamReactor : public Base {
   }
 
  protected:
-  // Any step may have to wait for a loop that is in a long callback. If gRPC's few threads all did,
-  // the server would answer nothing, not even a health check.
+  // Runs `step` with the lock held, on the executor if need be: a step may wait for a loop that is
+  // in a long callback, and if gRPC's few threads all did, not even a health check would be
+  // answered.
   template <typename Step>
-  void React(Step step) {
+  void RunLocked(Step step) {
     backend_.executor.RunOrPost([self = weak_self_.lock(), step] {
-      const std::lock_guard lock(self->mutex_);
+      const absl::MutexLock lock(self->mutex_);
       step();
     });
   }
 
-  // Null once the call is ending.
-  Stream* stream() { return stream_ ? &*stream_ : nullptr; }
+  // Null once the call is ending. Requires the lock.
+  Stream* stream() {
+    mutex_.AssertHeld();
+    return stream_ ? &*stream_ : nullptr;
+  }
+
+  absl::Mutex mutex_;
 
  private:
-  absl::Status Open(const grpc::ServerContextBase& context, Admission::Kind kind) {
+  absl::Status Open(const grpc::ServerContextBase& context, Admission::Kind kind)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     ASSIGN_OR_RETURN(Caller caller, backend_.gate.Identify(context));
-    ASSIGN_OR_RETURN(Admission::Place place, backend_.admission.Enter(kind));
-    place_ = std::move(place);
+    ASSIGN_OR_RETURN(Admission::Slot slot, backend_.admission.Enter(kind));
+    slot_ = std::move(slot);
     stream_.emplace(backend_.loops, std::move(caller), [this] { Wake(); });
     return absl::OkStatus();
   }
@@ -124,17 +142,17 @@ class StreamReactor : public Base {
     backend_.executor.Post([weak = weak_self_] {
       if (const std::shared_ptr<StreamReactor> self = weak.lock()) {
         self->wake_posted_ = false;
-        const std::lock_guard lock(self->mutex_);
-        self->Pump(/*on_executor=*/true);
+        const absl::MutexLock lock(self->mutex_);
+        self->SendNext(/*may_run_loop=*/true);
       }
     });
   }
 
-  grpc::Status Close() {
+  grpc::Status Close() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     finished_ = true;
     stream_.reset();
-    place_.reset();
-    return backend_.gate.Close(method_, began_, *outcome_);
+    slot_.reset();
+    return backend_.gate.FinishCall(method_, began_, *outcome_);
   }
 
   const Backend& backend_;
@@ -143,14 +161,13 @@ class StreamReactor : public Base {
   std::weak_ptr<StreamReactor> weak_self_;
   std::atomic<bool> wake_posted_ = false;
 
-  std::mutex mutex_;
-  std::shared_ptr<StreamReactor> self_;
-  Admission::Place place_;
-  std::optional<Stream> stream_;
-  Response response_;
-  std::optional<absl::Status> outcome_;
-  bool writing_ = false;
-  bool finished_ = false;
+  std::shared_ptr<StreamReactor> self_ ABSL_GUARDED_BY(mutex_);
+  Admission::Slot slot_ ABSL_GUARDED_BY(mutex_);
+  std::optional<Stream> stream_ ABSL_GUARDED_BY(mutex_);
+  Response response_ ABSL_GUARDED_BY(mutex_);
+  std::optional<absl::Status> outcome_ ABSL_GUARDED_BY(mutex_);
+  bool writing_ ABSL_GUARDED_BY(mutex_) = false;
+  bool finished_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace tickwise::service

@@ -1,3 +1,5 @@
+// The bearer tokens that a server accepts. The server parses them when it starts, and CallGate
+// looks up each call's from any thread. No error message ever holds a token.
 #ifndef TICKWISE_SERVICE_SERVER_TOKENS_H_
 #define TICKWISE_SERVICE_SERVER_TOKENS_H_
 
@@ -10,7 +12,6 @@
 
 namespace tickwise::service {
 
-// The bearer tokens that a server accepts. No message from here ever holds one.
 class Tokens {
  public:
   // Each line is `NAME TOKEN`, or a bare token, which is an identity of its own. Tokens with the

@@ -1,3 +1,5 @@
+// Takes away a worker process's access to the machine, and ties its life to the server's. A worker
+// calls these once, on its only thread, before it reads a script.
 #ifndef TICKWISE_SERVICE_WORKERS_CONFINEMENT_H_
 #define TICKWISE_SERVICE_WORKERS_CONFINEMENT_H_
 
@@ -9,7 +11,7 @@ namespace tickwise::service {
 
 // Has the kernel kill this process, whatever it is doing, when the other end of the pipe closes.
 // PR_SET_PDEATHSIG would not do: it fires when the *thread* that started us ends.
-absl::Status DieWith(int lifeline);
+absl::Status DieWhenClosed(int lifeline);
 
 // From now on this process can compute, take `memory_bytes` more memory, talk on `socket` and write
 // to standard error. Opening a file or a socket, starting a thread or a program, signalling another

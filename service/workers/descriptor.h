@@ -1,3 +1,5 @@
+// Owns a file descriptor, and closes it. Workers and their sockets hold theirs in this. Not
+// thread-safe.
 #ifndef TICKWISE_SERVICE_WORKERS_DESCRIPTOR_H_
 #define TICKWISE_SERVICE_WORKERS_DESCRIPTOR_H_
 
@@ -7,7 +9,6 @@
 
 namespace tickwise::service {
 
-// Owns a file descriptor.
 class Descriptor {
  public:
   explicit Descriptor(int number) : number_(number) {}

@@ -13,7 +13,7 @@ namespace {
 
 using Length = uint32_t;
 
-constexpr int kPatienceIntervalMs = 10;
+constexpr int kAskIntervalMs = 10;
 constexpr int kForever = -1;
 
 bool Always() { return true; }
@@ -23,8 +23,8 @@ bool CanRetry() { return errno == EAGAIN || errno == EINTR; }
 }  // namespace
 
 MessageSocket::Outcome MessageSocket::Send(const google::protobuf::MessageLite& message,
-                                           Patience patience) {
-  return Send(message, patience, kPatienceIntervalMs);
+                                           KeepWaiting keep_waiting) {
+  return Send(message, keep_waiting, kAskIntervalMs);
 }
 
 MessageSocket::Outcome MessageSocket::Send(const google::protobuf::MessageLite& message) {
@@ -32,15 +32,15 @@ MessageSocket::Outcome MessageSocket::Send(const google::protobuf::MessageLite& 
 }
 
 MessageSocket::Outcome MessageSocket::Receive(google::protobuf::MessageLite& message,
-                                              Patience patience) {
-  return Receive(message, patience, kPatienceIntervalMs);
+                                              KeepWaiting keep_waiting) {
+  return Receive(message, keep_waiting, kAskIntervalMs);
 }
 
 MessageSocket::Outcome MessageSocket::Receive(google::protobuf::MessageLite& message) {
   return Receive(message, Always, kForever);
 }
 
-bool MessageSocket::IsQuiet() const { return unread_.empty() && !Await(POLLIN, 0); }
+bool MessageSocket::IsOpenAndIdle() const { return unread_.empty() && !Await(POLLIN, 0); }
 
 bool MessageSocket::Queue(const google::protobuf::MessageLite& message) {
   const auto length = static_cast<Length>(message.ByteSizeLong());
@@ -49,11 +49,11 @@ bool MessageSocket::Queue(const google::protobuf::MessageLite& message) {
 }
 
 MessageSocket::Outcome MessageSocket::Send(const google::protobuf::MessageLite& message,
-                                           Patience patience, int wait_ms) {
+                                           KeepWaiting keep_waiting, int wait_ms) {
   if (!Queue(message)) return Outcome::kMalformed;
   const std::string frames = std::exchange(unsent_, {});
   for (std::string_view rest = frames; !rest.empty();) {
-    if (!patience()) return Outcome::kGaveUp;
+    if (!keep_waiting()) return Outcome::kGaveUp;
     const ssize_t sent = send(socket_.get(), rest.data(), rest.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
     if (sent >= 0) {
       rest.remove_prefix(sent);
@@ -67,8 +67,8 @@ MessageSocket::Outcome MessageSocket::Send(const google::protobuf::MessageLite& 
 }
 
 MessageSocket::Outcome MessageSocket::Receive(google::protobuf::MessageLite& message,
-                                              Patience patience, int wait_ms) {
-  while (patience()) {
+                                              KeepWaiting keep_waiting, int wait_ms) {
+  while (keep_waiting()) {
     if (Length length = 0; unread_.size() >= sizeof(length)) {
       std::memcpy(&length, unread_.data(), sizeof(length));
       if (length > max_received_bytes_) return Outcome::kMalformed;

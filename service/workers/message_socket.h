@@ -1,3 +1,6 @@
+// Protobuf messages between the server and a worker, over a stream socket, each after its length as
+// 4 bytes in the machine's order. The peer is not trusted: it may stop anywhere or send anything.
+// One thread at a time may use each end.
 #ifndef TICKWISE_SERVICE_WORKERS_MESSAGE_SOCKET_H_
 #define TICKWISE_SERVICE_WORKERS_MESSAGE_SOCKET_H_
 
@@ -12,21 +15,19 @@
 
 namespace tickwise::service {
 
-// Messages over a stream socket, each after its length as 4 bytes in the machine's order. The peer
-// is not trusted: it may stop anywhere or send anything.
 class MessageSocket {
  public:
   enum class Outcome : uint8_t { kDone, kGaveUp, kClosed, kMalformed };
   // Asked at the start and every few milliseconds whether to go on.
-  using Patience = absl::FunctionRef<bool()>;
+  using KeepWaiting = absl::FunctionRef<bool()>;
 
   MessageSocket(Descriptor socket, size_t max_received_bytes)
       : socket_(std::move(socket)), max_received_bytes_(max_received_bytes) {}
 
   // After any outcome but kDone, nothing more can be sent.
-  Outcome Send(const google::protobuf::MessageLite& message, Patience patience);
+  Outcome Send(const google::protobuf::MessageLite& message, KeepWaiting keep_waiting);
   // Can be called again after kGaveUp.
-  Outcome Receive(google::protobuf::MessageLite& message, Patience patience);
+  Outcome Receive(google::protobuf::MessageLite& message, KeepWaiting keep_waiting);
 
   // These two wait without waking, for as long as it takes.
   Outcome Send(const google::protobuf::MessageLite& message);
@@ -37,11 +38,11 @@ class MessageSocket {
   bool Queue(const google::protobuf::MessageLite& message);
 
   // Whether the peer is there and has sent nothing that is unread.
-  bool IsQuiet() const;
+  bool IsOpenAndIdle() const;
 
  private:
-  Outcome Send(const google::protobuf::MessageLite& message, Patience patience, int wait_ms);
-  Outcome Receive(google::protobuf::MessageLite& message, Patience patience, int wait_ms);
+  Outcome Send(const google::protobuf::MessageLite& message, KeepWaiting keep_waiting, int wait_ms);
+  Outcome Receive(google::protobuf::MessageLite& message, KeepWaiting keep_waiting, int wait_ms);
   bool Await(int16_t event, int wait_ms) const;
 
   Descriptor socket_;

@@ -1,3 +1,5 @@
+// What the server and a worker process agree on beside worker.proto: how the worker is started, its
+// descriptors and exit codes, and how a status travels. Both sides use it, from any thread.
 #ifndef TICKWISE_SERVICE_WORKERS_PROTOCOL_H_
 #define TICKWISE_SERVICE_WORKERS_PROTOCOL_H_
 

@@ -73,7 +73,7 @@ absl::StatusOr<pid_t> Fork(int socket, int lifeline, uint64_t memory_bytes) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(Origin origin, uint64_t memory_bytes,
-                                                      MessageSocket::Patience patience) {
+                                                      MessageSocket::KeepWaiting keep_waiting) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     return CannotStart(absl::ErrnoToStatus(errno, "socketpair"));
@@ -93,7 +93,7 @@ absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(Origin origin, uint64_t me
       absl::WrapUnique(new Worker(*pid, std::move(socket), std::move(lifeline), memory_bytes));
 
   workers::Reply greeting;
-  const MessageSocket::Outcome outcome = worker->socket().Receive(greeting, patience);
+  const MessageSocket::Outcome outcome = worker->socket().Receive(greeting, keep_waiting);
   if (outcome == MessageSocket::Outcome::kGaveUp) {
     return absl::CancelledError("the call ended before its worker process had started");
   }

@@ -1,3 +1,5 @@
+// The server's handle on one worker process, which ends with this object or with the server.
+// WorkerPool starts it and lends it to one call at a time, and only that call's thread uses it.
 #ifndef TICKWISE_SERVICE_WORKERS_WORKER_H_
 #define TICKWISE_SERVICE_WORKERS_WORKER_H_
 
@@ -15,7 +17,6 @@
 
 namespace tickwise::service {
 
-// The server's hold on one worker process, which ends with this object or with the server.
 class Worker {
  public:
   enum class Origin : uint8_t {
@@ -26,9 +27,9 @@ class Worker {
     kForked,
   };
 
-  // Returns once the process is confined. Fails with CANCELLED if `patience` ends first.
+  // Returns once the process is confined. Fails with CANCELLED if `keep_waiting` ends first.
   static absl::StatusOr<std::unique_ptr<Worker>> Start(Origin origin, uint64_t memory_bytes,
-                                                       MessageSocket::Patience patience);
+                                                       MessageSocket::KeepWaiting keep_waiting);
 
   ~Worker() { Kill(); }
 

@@ -36,7 +36,7 @@ namespace {
 std::function<void()>* flush_gathered = nullptr;
 std::atomic<bool> sending = false;
 
-// The time is up and the script is stuck in native code, where it never asks. Sending from here is
+// The time is up and the script is stuck in native code, where it never checks. Sending here is
 // not async-signal-safe, but the process ends either way, and the server reports the same error.
 void OnOutOfTime(int /*signal*/) {
   if (flush_gathered != nullptr && *flush_gathered && !sending) (*flush_gathered)();
@@ -64,7 +64,7 @@ absl::Status BecomeWorker(uint64_t memory_bytes) {
   action.sa_handler = OnOutOfTime;
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_NODEFER);
   sigaction(SIGXCPU, &action, nullptr);
-  RETURN_IF_ERROR(DieWith(kWorkerLifeline));
+  RETURN_IF_ERROR(DieWhenClosed(kWorkerLifeline));
   return Confine(kWorkerSocket, memory_bytes);
 }
 

@@ -12,11 +12,11 @@ constexpr uint64_t kMaxIdleBytes = 128 << 20;
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Worker>> WorkerPool::Take(uint64_t memory_bytes,
-                                                         MessageSocket::Patience patience) {
+                                                         MessageSocket::KeepWaiting keep_waiting) {
   while (std::unique_ptr<Worker> worker = TakeIdle()) {
-    if (worker->memory_bytes() == memory_bytes && worker->socket().IsQuiet()) return worker;
+    if (worker->memory_bytes() == memory_bytes && worker->socket().IsOpenAndIdle()) return worker;
   }
-  return Worker::Start(Worker::Origin::kSpawned, memory_bytes, patience);
+  return Worker::Start(Worker::Origin::kSpawned, memory_bytes, keep_waiting);
 }
 
 void WorkerPool::Return(std::unique_ptr<Worker> worker) {

@@ -1,3 +1,6 @@
+// Keeps a few idle workers, since starting one costs far more than most scripts. The worker runner
+// takes one for each call. No call waits here for another: Admission bounds how many run at once.
+// Thread-safe.
 #ifndef TICKWISE_SERVICE_WORKERS_WORKER_POOL_H_
 #define TICKWISE_SERVICE_WORKERS_WORKER_POOL_H_
 
@@ -12,13 +15,11 @@
 
 namespace tickwise::service {
 
-// Keeps a few idle workers, since starting one costs far more than most scripts. It never makes a
-// call wait for another: the service bounds how many run at once. Thread-safe.
 class WorkerPool {
  public:
   // An idle worker that is still alive, or else a new one.
   absl::StatusOr<std::unique_ptr<Worker>> Take(uint64_t memory_bytes,
-                                               MessageSocket::Patience patience);
+                                               MessageSocket::KeepWaiting keep_waiting);
   // Keeps the worker unless it has grown large. Requires that its last call reached its end.
   void Return(std::unique_ptr<Worker> worker);
 

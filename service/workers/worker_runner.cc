@@ -67,7 +67,7 @@ class Exchange {
         call_(call),
         timer_(timer),
         sink_(sink),
-        // Two graces must leave time for the answer to reach the client.
+        // The grace is given twice, and the answer must still reach the client before its deadline.
         grace_(std::min(kMaxGrace, (call.deadline - timer.end()) / 3)) {}
 
   Ending Perform(const workers::Call& message) {

@@ -1,3 +1,5 @@
+// The server's OrderRunner: it runs scripts in confined worker processes, and programs, which are
+// only data, in this one. OrderService calls it on each call's own thread.
 #ifndef TICKWISE_SERVICE_WORKERS_WORKER_RUNNER_H_
 #define TICKWISE_SERVICE_WORKERS_WORKER_RUNNER_H_
 
@@ -7,8 +9,6 @@
 
 namespace tickwise::service {
 
-// Runs scripts in confined worker processes, and programs, which are only data, in this one.
-//
 // A worker that overruns its time or its memory is killed, and the call ends as one that met any
 // other budget: a run with that reason, a search as incomplete, a check as unknown. If a worker
 // crashes the call fails with INTERNAL, and if something else kills it, with UNAVAILABLE.

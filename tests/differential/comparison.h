@@ -1,3 +1,6 @@
+// Compares the model with a real Node on one program: Node must print no order that the model
+// lacks, and must print each of the model's on replay. The differential tool calls it, and it
+// blocks the calling thread while Node runs.
 #ifndef TICKWISE_TESTS_DIFFERENTIAL_COMPARISON_H_
 #define TICKWISE_TESTS_DIFFERENTIAL_COMPARISON_H_
 

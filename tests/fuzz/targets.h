@@ -1,3 +1,5 @@
+// The fuzz targets. Each takes any bytes, and crashes if they show a fault. libFuzzer calls them,
+// and so does the test that replays the corpus, both on one thread.
 #ifndef TICKWISE_TESTS_FUZZ_TARGETS_H_
 #define TICKWISE_TESTS_FUZZ_TARGETS_H_
 
@@ -9,8 +11,6 @@ namespace tickwise::tests {
 // One for each way in which Node has run its timers and its loop.
 inline constexpr auto kFuzzedProfiles =
     std::to_array<std::string_view>({"node24", "node18", "node10", "node8"});
-
-// Each takes any bytes, and crashes if they show a fault.
 
 // A program file in each format and on the wire: read, validated, run and explored.
 void FuzzProgram(std::string_view input);

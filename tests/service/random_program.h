@@ -1,3 +1,5 @@
+// Makes random operations and programs for the service's equivalence tests and for the fuzzer. It
+// keeps no state, so any thread may call it.
 #ifndef TICKWISE_TESTS_SERVICE_RANDOM_PROGRAM_H_
 #define TICKWISE_TESTS_SERVICE_RANDOM_PROGRAM_H_
 

@@ -1,3 +1,5 @@
+// What the service's tests share: a fixture with a server on loopback and a client, requests from
+// their text format, and matchers for statuses. The test's own thread sets the fixture up.
 #ifndef TICKWISE_TESTS_SERVICE_SERVER_FIXTURE_H_
 #define TICKWISE_TESTS_SERVICE_SERVER_FIXTURE_H_
 

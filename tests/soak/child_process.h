@@ -1,3 +1,5 @@
+// Starts a process that runs beside a test and never outlives it, and reads its output. The soak
+// and the tests of `tickwise serve` use it. Not thread-safe.
 #ifndef TICKWISE_TESTS_SOAK_CHILD_PROCESS_H_
 #define TICKWISE_TESTS_SOAK_CHILD_PROCESS_H_
 
@@ -11,7 +13,6 @@
 
 namespace tickwise::tests {
 
-// A process that runs beside a test, and never outlives it.
 class ChildProcess {
  public:
   explicit ChildProcess(std::vector<std::string> argv);

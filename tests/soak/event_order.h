@@ -1,3 +1,6 @@
+// Checks that one reader in the soak got each event once and in order: both the server's sequence
+// numbers and the lines that the callbacks print must count 1, 2, 3 and so on. Each reader has its
+// own, on its own thread.
 #ifndef TICKWISE_TESTS_SOAK_EVENT_ORDER_H_
 #define TICKWISE_TESTS_SOAK_EVENT_ORDER_H_
 
@@ -8,8 +11,6 @@
 
 namespace tickwise::tests {
 
-// The soak's judge of what one reader got. Both the events' sequence numbers and the lines that
-// they print must count 1, 2, 3 and so on. The server gives the first, and the soak the second.
 class EventOrder {
  public:
   absl::Status Take(const google::protobuf::RepeatedPtrField<v1::Event>& events);

@@ -1,3 +1,6 @@
+// A hosted loop whose callbacks print 1, 2, 3 and so on, if all is well. Its methods schedule some,
+// and check that their events came exactly once and in order. Each of the soak's client threads has
+// its own.
 #ifndef TICKWISE_TESTS_SOAK_TRACKED_LOOP_H_
 #define TICKWISE_TESTS_SOAK_TRACKED_LOOP_H_
 
@@ -11,8 +14,6 @@
 
 namespace tickwise::tests {
 
-// A hosted loop whose callbacks print 1, 2, 3 and so on, if all is well. Each method schedules some
-// and then checks that their events came exactly once and in order.
 class TrackedLoop {
  public:
   // Replaces the loop, if there is one.
