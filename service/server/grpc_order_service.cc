@@ -89,7 +89,8 @@ class OrderService final : public v1::OrderService::Service {
     const auto admit_and_work = [&]() -> absl::Status {
       RETURN_IF_ERROR(backend_.gate.Identify(context).status());
       RETURN_IF_ERROR(backend_.gate.CheckSize(request));
-      RETURN_IF_ERROR(backend_.admission.Enter(kind).status());
+      // The call counts against its limit for as long as this lives.
+      ASSIGN_OR_RETURN(const Admission::Slot slot, backend_.admission.Enter(kind));
       absl::Status memory;
       const absl::Status status =
           work({.limits = backend_.gate.limits,
