@@ -21,7 +21,8 @@ class NodeScriptSubject final : public Subject {
   RunResult Run(World& world, Observer& observer, const RunLimits& limits) override {
     RunResult result;
     RunOnScriptStack(world, [&] {
-      const Realm::Lease realm = Realm::Borrow(NodeGuest::kPlatform, profile_.name);
+      const Realm::Lease realm =
+          Realm::Borrow(NodeGuest::kPlatform, ListedProfileOf(profile_.name));
       NodeLoop loop(profile_, world, observer, limits);
       result = NodeGuest(*realm, sources_, loop).RunToEnd();
     });

@@ -51,9 +51,15 @@ cc_binary(
 
 genrule(
     name = "library_bytecode",
-    srcs = ["//engine/js:library_files"],
+    srcs = [
+        "//engine/js:library_files",
+        "//engine/node:profiles.js",
+    ],
     outs = ["library.bin"],
-    cmd = "$(execpath :compile_library) engine/js/lib/ $(SRCS) > $@",
+    cmd = """(
+        $(execpath :compile_library) engine/js/lib/ $(execpaths //engine/js:library_files) &&
+        $(execpath :compile_library) engine/node/ $(execpath //engine/node:profiles.js)
+    ) > $@""",
     tools = [":compile_library"],
 )
 

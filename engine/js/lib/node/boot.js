@@ -7,14 +7,14 @@ const binding = require('binding');
 require('stack_traces');
 require('engine_errors');
 const { rewriting } = require('clocks');
-const behaviours = require('node/behaviours');
 
 const host = Object.assign(require('host'), {
-  nodeMajor: parseInt(behaviours.version),
+  nodeMajor: Number(binding.profile.slice('node'.length)),
   nextTick: binding.nextTick,
   recording: 'node/recorded_members',
   verified: require('node/verified'),
 });
+const behaviours = require('node/behaviours');
 const process = require('node/process');
 const timers = require('node/timers');
 Object.assign(host, { process, timers: { ...timers.timers } });

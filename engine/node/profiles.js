@@ -1,0 +1,346 @@
+// The one definition of the Node profiles: the oldest Node in full, then what each later one
+// changed. The JavaScript library loads this file, the build turns it into C++ (print_profiles.js),
+// and tools/runtimes reads its `packages` lines. docs/development.md says how to add a profile.
+'use strict';
+
+const KIB = 1024;
+
+const WEB_GLOBALS = `Blob BroadcastChannel FormData Headers ReadableStream Request Response
+  TransformStream WritableStream`;
+const SET_METHODS = `difference intersection isDisjointFrom isSubsetOf isSupersetOf
+  symmetricDifference union`.replace(/\w+/g, 'Set.prototype.$&');
+const MAP_UPSERTS = 'Map.prototype.getOrInsert Map.prototype.getOrInsertComputed';
+
+/** libuv's part of the loop, from each release that changed it. profile.h explains the fields. */
+const LIBUVS = {
+  uv43: {
+    since: '1.0.0',
+    retriesPendingAfterPoll: false,
+    timersEndIteration: false,
+    fixesDueTimerHandles: false,
+  },
+  uv44: { since: '1.44.2', retriesPendingAfterPoll: true },
+  uv45: { since: '1.45.0', timersEndIteration: true },
+  uv48: { since: '1.48.0', fixesDueTimerHandles: true },
+};
+
+/** Node's part of the loop. profile.h explains the fields, in this order. */
+const NODE_8_LOOP = {
+  drainsBetweenCallbacks: false,
+  firstPollNeverBlocks: false,
+  drainsAfterMainThrows: false,
+  checkEntryDrain: 'Never',
+  hasRefreshAndImmediateRef: false,
+  intervalCountsFromStart: false,
+  fatalErrorKeepsExitCode: false,
+  resumesInATick: true,
+  rejectionQueuesATick: true,
+  mainModuleRunsInPoll: true,
+  readFileJobs: 4,
+};
+
+const NODE_8 = {
+  /** What it was measured on, and the first and last major version that it stands for. */
+  release: { node: '', libuv: '', majors: [0, 0] },
+  /** A build on conda-forge. Those link a shared libuv, which must be of the same era. */
+  packages: '',
+  ...NODE_8_LOOP,
+
+  /** Globals, modules and members that do not exist yet. */
+  lacks: `queueMicrotask TextEncoder TextDecoder URL AbortController AbortSignal
+    Event EventTarget MessageChannel MessagePort performance atob btoa structuredClone DOMException
+    CustomEvent fetch Iterator navigator
+    node: worker_threads fs/promises timers/promises assert/strict util/types path/posix
+    fs.promises timers.promises hrtime.bigint timeout.refresh timeout.hasRef timeout.toPrimitive
+    immediate.ref immediate.hasRef Symbol.dispose Promise.prototype.finally Promise.allSettled
+    Promise.any Promise.withResolvers Promise.try Array.fromAsync Object.groupBy URLSearchParams
+    MessageEvent Array.prototype.with File PerformanceObserver crypto Symbol.asyncDispose Map.groupBy
+    WebSocket Error.isError Math.f16round RegExp.escape Math.sumPrecise ${WEB_GLOBALS} ${SET_METHODS}
+    ${MAP_UPSERTS}`.split(/\s+/),
+  /** Features of source_features.cc that it lacks, and that we cannot take away. */
+  lacksLanguage: `asyncIteration bareCatch BigInt privateField globalThis flat flatMap fromEntries
+    matchAll optionalChaining logicalAssignment at hasOwn replaceAll AggregateError findLast
+    findLastIndex toSorted toReversed toSpliced isWellFormed toWellFormed trimEnd trimStart`.split(
+    /\s+/,
+  ),
+
+  /** Resolving with a settled promise takes no job, where later versions take two. */
+  adoptsSettledPromiseAtOnce: true,
+  /** `await` wraps even a native promise in a new one. */
+  awaitWrapsPromises: false,
+  /** `yield*` in an async generator awaits each value again. */
+  delegationAwaitsValues: true,
+  rejectionIsFatal: false,
+  rejectionHandledIsATick: true,
+  /** A rejection that a listener causes is reported before any tick that it queued. */
+  roundTakesNewRejections: true,
+  /** After a fatal error, process.exitCode is 1 and an exit listener can change it. */
+  fatalErrorSetsExitCode: false,
+  tellsExceptionOrigin: false,
+  hasExceptionMonitor: false,
+  validatesExitCode: false,
+
+  warnsOfDelayOverflow: false,
+  warnsOfNegativeAndNaNDelay: false,
+  timerCallbackErrorHasCode: false,
+  /** Whether `_destroyed` is kept up to date without async hooks. */
+  marksTimersDestroyed: false,
+  timerPromisesValidateDelay: false,
+
+  /** Bytes for each read of fs.readFile, and of its promise form. */
+  readChunk: 8 * KIB,
+  promiseReadChunk: 16 * KIB,
+  promiseReadsUntilEmpty: true,
+  /** readFile and writeFile of a small file are one pool job. */
+  wholeFileInOneJob: false,
+  warnsOfFsPromises: false,
+
+  hasEsModules: false,
+  hasTopLevelAwait: false,
+  /** The keywords of `import ... assert {}` and `import ... with {}`. */
+  acceptsImportAssert: false,
+  acceptsImportWith: false,
+  /** If its graph has a CommonJS file, the main ES module does not run in the poll phase. */
+  commonJsImportMovesMain: true,
+  /** A .js file outside a "type": "module" package may be an ES module. */
+  detectsModuleSyntax: false,
+  requiresEsModules: false,
+  hasImportMetaPaths: false,
+  /** Pool jobs that import() takes to read a file. */
+  importPoolJobs: 4,
+  /** Microtasks before import() evaluates a module, and between that and its result. */
+  importJobs: [0, 0],
+  /** Microtasks between a throw in the main module and uncaughtException. */
+  mainModuleFailureJobs: 0,
+  /** The exit listener is told 13 when the main module never finishes. */
+  tellsUnsettledExitCode: false,
+  /** A MessagePort is an EventTarget with `on`, rather than an EventEmitter. */
+  portIsEventTarget: false,
+
+  /** Objects print as `{ a: 1,\n  b: 2 }` and break at 60 columns. */
+  hangingBraces: true,
+  /** A nested value that spans lines starts after `key: \n`, whatever its width. */
+  breaksBeforeMultilineValues: true,
+  /** A Map or a Set indents what spans lines inside it. */
+  indentsInCollections: false,
+  /** Braces go on lines of their own when an entry spans lines, however short it is. */
+  breaksAroundMultilineEntries: false,
+  /** `%c` takes an argument. */
+  hasPercentC: false,
+  /** Strings with a single quote are wrapped in another kind of quote. */
+  picksQuotes: false,
+  /** `Map(1) {` rather than `Map {`. */
+  printsCollectionSize: false,
+  /** `Uint8Array(2) [` rather than `Uint8Array [`. */
+  printsListLength: false,
+  /** `[class A]` rather than `[Function: A]`. */
+  printsClasses: false,
+  /** `Foo [Map]`, `[Object: null prototype]`, and `[Foo]` for an instance that lies too deep. */
+  printsTags: false,
+  /** `[Function (anonymous)]` rather than `[Function]`. */
+  namesAnonymousFunctions: false,
+  /** `<ref *1>` and `[Circular *1]` rather than `[Circular]`. */
+  numbersCycles: false,
+  /** `Symbol(s): 1` rather than `[Symbol(s)]: 1`. */
+  bareSymbolKeys: false,
+  /** `[byteLength]: 1` rather than `byteLength: 1`. */
+  bracketsBufferFields: false,
+  /** `Proxy({})` rather than `{}`. */
+  marksProxies: false,
+  /** Control characters print as `\x01` rather than `\u0001`, and those above ASCII are escaped. */
+  hexEscapes: false,
+  /** `%s` inspects an object that has no toString of its own. */
+  inspectsForPercentS: false,
+  /** `console.log(1, 'a')` prints `1 'a'`: strings are bare only after a leading string. */
+  quotesAfterNonString: true,
+  /** A long string in "Received ..." is cut after it is quoted, and so loses its closing quote. */
+  cutsReceivedAfterQuoting: true,
+  /** A coded error's name is `TypeError [ERR_X]`. */
+  codeInErrorName: true,
+  /** A bad callback is ERR_INVALID_CALLBACK rather than ERR_INVALID_ARG_TYPE. */
+  hasInvalidCallbackCode: true,
+  /** `events.once` returns its promise from an async function, which costs two more jobs. */
+  onceIsAsync: false,
+  /** A deep comparison's message ends with a line break. */
+  diffEndsWithNewline: false,
+  /** AssertionError messages have the wording of Node 12 and later. */
+  modernAssertMessages: false,
+  /** An aborted signal has a `reason`, and an AbortError a `cause`. */
+  hasAbortReason: false,
+  abortErrorHasCause: false,
+};
+
+/** @type {Record<string, Partial<typeof NODE_8> & {adds?: string, addsLanguage?: string}>} */
+const CHANGES = {
+  node8: {
+    release: { node: '8.10.0', libuv: '1.19.1', majors: [8, 8] },
+    packages: 'nodejs=8.10.0',
+  },
+  node10: {
+    release: { node: '10.22.0', libuv: '1.39.0', majors: [10, 10] },
+    packages: 'nodejs=10.22.0',
+    hasRefreshAndImmediateRef: true,
+    intervalCountsFromStart: true,
+    fatalErrorKeepsExitCode: true,
+    resumesInATick: false,
+    rejectionQueuesATick: false,
+    adds: `URL URLSearchParams fs.promises hrtime.bigint timeout.refresh immediate.ref
+      Promise.prototype.finally`,
+    addsLanguage: 'asyncIteration bareCatch BigInt trimEnd trimStart',
+    adoptsSettledPromiseAtOnce: false,
+    awaitWrapsPromises: true,
+    rejectionHandledIsATick: false,
+    roundTakesNewRejections: false,
+    fatalErrorSetsExitCode: true,
+    tellsExceptionOrigin: true,
+    warnsOfDelayOverflow: true,
+    timerCallbackErrorHasCode: true,
+    warnsOfFsPromises: true,
+    breaksBeforeMultilineValues: false,
+    indentsInCollections: true,
+    printsTags: true,
+  },
+  node12: {
+    release: { node: '12.22.6', libuv: '1.40.0', majors: [12, 13] },
+    packages: 'nodejs=12.22.6',
+    drainsBetweenCallbacks: true,
+    firstPollNeverBlocks: true,
+    drainsAfterMainThrows: true,
+    checkEntryDrain: 'Always',
+    adds: `queueMicrotask TextEncoder TextDecoder worker_threads timeout.hasRef
+      timeout.toPrimitive immediate.hasRef Promise.allSettled`,
+    addsLanguage: 'privateField globalThis flat flatMap fromEntries matchAll',
+    awaitWrapsPromises: false,
+    hasExceptionMonitor: true,
+    marksTimersDestroyed: true,
+    readChunk: 512 * KIB,
+    warnsOfFsPromises: false,
+    hasEsModules: true,
+    importJobs: [18, 4],
+    mainModuleFailureJobs: 2,
+    hangingBraces: false,
+    hasPercentC: true,
+    picksQuotes: true,
+    printsListLength: true,
+    printsClasses: true,
+    inspectsForPercentS: true,
+    quotesAfterNonString: false,
+    codeInErrorName: false,
+    modernAssertMessages: true,
+  },
+  node14: {
+    release: { node: '14.20.1', libuv: '1.44.2', majors: [14, 14] },
+    packages: 'nodejs=14.20.1',
+    adds: 'node: fs/promises',
+    addsLanguage: 'optionalChaining',
+    promiseReadChunk: 512 * KIB,
+    promiseReadsUntilEmpty: false,
+    hasTopLevelAwait: true,
+    importJobs: [15, 5],
+    mainModuleFailureJobs: 3,
+    portIsEventTarget: true,
+    printsCollectionSize: true,
+    namesAnonymousFunctions: true,
+    numbersCycles: true,
+    hexEscapes: true,
+    onceIsAsync: true,
+  },
+  node16: {
+    release: { node: '16.20.2', libuv: '1.44.2', majors: [15, 16] },
+    packages: 'nodejs=16 libuv=1.44',
+    adds: `AbortController AbortSignal Event EventTarget MessageChannel MessagePort performance atob
+      btoa timers/promises assert/strict util/types path/posix Promise.any MessageEvent`,
+    addsLanguage: 'logicalAssignment at hasOwn replaceAll AggregateError',
+    rejectionIsFatal: true,
+    acceptsImportAssert: true,
+    importJobs: [20, 10],
+    mainModuleFailureJobs: 8,
+    breaksAroundMultilineEntries: true,
+    hasAbortReason: true,
+    abortErrorHasCause: true,
+  },
+  node18: {
+    release: { node: '18.16.1', libuv: '1.44.2', majors: [17, 19] },
+    packages: 'nodejs=18 libuv=1.44',
+    adds: `structuredClone DOMException fetch ${WEB_GLOBALS}`,
+    addsLanguage: 'findLast findLastIndex',
+    importJobs: [19, 8],
+    mainModuleFailureJobs: 6,
+    hasInvalidCallbackCode: false,
+  },
+  node20: {
+    release: { node: '20.20.2', libuv: '1.46.0', majors: [20, 21] },
+    packages: 'nodejs=20 libuv=1.46',
+    adds: `CustomEvent Symbol.dispose Symbol.asyncDispose Array.prototype.with File
+      PerformanceObserver crypto`,
+    addsLanguage: 'toSorted toReversed toSpliced isWellFormed toWellFormed',
+    delegationAwaitsValues: false,
+    validatesExitCode: true,
+    timerPromisesValidateDelay: true,
+    detectsModuleSyntax: true,
+    requiresEsModules: true,
+    hasImportMetaPaths: true,
+    acceptsImportWith: true,
+    importJobs: [16, 5],
+    mainModuleFailureJobs: 3,
+  },
+  node22: {
+    release: { node: '22.22.3', libuv: '1.52.1', majors: [22, 23] },
+    packages: 'nodejs=22.22.3',
+    mainModuleRunsInPoll: false,
+    adds: `Iterator navigator timers.promises Promise.withResolvers Array.fromAsync Object.groupBy
+      Map.groupBy WebSocket ${SET_METHODS}`,
+    commonJsImportMovesMain: false,
+    acceptsImportAssert: false,
+    importPoolJobs: 0,
+    importJobs: [8, 6],
+    mainModuleFailureJobs: 4,
+    tellsUnsettledExitCode: true,
+    bracketsBufferFields: true,
+    cutsReceivedAfterQuoting: false,
+    diffEndsWithNewline: true,
+  },
+  node24: {
+    release: { node: '24.16.0', libuv: '1.52.1', majors: [24, 25] },
+    packages: 'nodejs=24.16.0',
+    adds: 'Promise.try Error.isError Math.f16round RegExp.escape',
+    warnsOfNegativeAndNaNDelay: true,
+    importJobs: [5, 6],
+    bareSymbolKeys: true,
+  },
+  node26: {
+    release: { node: '26.10.0', libuv: '1.52.1', majors: [26, 26] },
+    packages: 'nodejs=26.10.0',
+    checkEntryDrain: 'EitherWay',
+    readFileJobs: 1,
+    adds: MAP_UPSERTS,
+    wholeFileInOneJob: true,
+    marksProxies: true,
+  },
+};
+
+/** @type {(names: string[], added: string) => string[]} */
+function without(names, added) {
+  const gone = new Set(added.split(/\s+/));
+  return names.filter((name) => !gone.has(name));
+}
+
+/**
+ * @param {string} wanted A key of CHANGES.
+ * @returns {typeof NODE_8} Node 8 with every change up to that profile.
+ */
+function profileNamed(wanted) {
+  const profile = { ...NODE_8 };
+  let [added, addedLanguage] = ['', ''];
+  for (const [name, { adds = '', addsLanguage = '', ...changes }] of Object.entries(CHANGES)) {
+    Object.assign(profile, changes);
+    added += ` ${adds}`;
+    addedLanguage += ` ${addsLanguage}`;
+    if (name === wanted) break;
+  }
+  profile.lacks = without(profile.lacks, added);
+  profile.lacksLanguage = without(profile.lacksLanguage, addedLanguage);
+  return profile;
+}
+
+module.exports = { LIBUVS, NODE_8_LOOP, names: Object.keys(CHANGES), profileNamed };
