@@ -1,5 +1,7 @@
 """Prints the program cases of the tables in a folder as JSON, for the clients' tests.
 
+usage: table_cases.py FOLDER PROFILE...    (the Node profiles, oldest first)
+
 Each case comes once for each end of each range of profiles that it lists.
 """
 
@@ -28,13 +30,18 @@ def read_order(order: Any) -> dict[str, Any]:
     return {"lines": order["lines"], "exit_code": int(order.get("exit_code", 0))}
 
 
-def program_cases(path: Path) -> Iterator[dict[str, Any]]:
+def ends_of(profiles: str, nodes: list[str]) -> set[str]:
+    first, *rest = profiles.split("..")
+    return {first or nodes[0], *(last or nodes[-1] for last in rest)}
+
+
+def program_cases(path: Path, nodes: list[str]) -> Iterator[dict[str, Any]]:
     table = yaml.load(path.read_bytes(), yaml.BaseLoader)
     for case in (each for each in table["cases"] if "program" in each):
         for expectation in case["expect"]:
             listed = expectation["profiles"]
             ranges = listed if isinstance(listed, list) else [listed]
-            for profile in {end for each in ranges for end in each.split("..")} - {"browser"}:
+            for profile in {end for each in ranges for end in ends_of(each, nodes)} - {"browser"}:
                 yield {
                     "name": f"{table['topic']}/{case['name']}@{profile}",
                     "profile": profile,
@@ -46,7 +53,7 @@ def program_cases(path: Path) -> Iterator[dict[str, Any]]:
 
 if __name__ == "__main__":
     tables = Path(sys.argv[1]).rglob("*.yaml")
-    cases = [case for path in tables for case in program_cases(path)]
+    cases = [case for path in tables for case in program_cases(path, sys.argv[2:])]
     if not cases:
         sys.exit(f"no program cases in {sys.argv[1]}")
     json.dump(sorted(cases, key=lambda case: case["name"]), sys.stdout)

@@ -108,8 +108,10 @@ std::vector<ExpectationGroup> GroupByProfile(const Case& entry,
       return same(*other.expectation, expectation);
     });
     if (group == groups.end()) group = groups.insert(group, {&expectation, {}});
-    group->ranges.push_back(end == first + 1 ? profiles[first]
-                                             : profiles[first] + ".." + profiles[end - 1]);
+    const bool is_open = profiles[end - 1].starts_with("node") &&
+                         (end == profiles.size() || !profiles[end].starts_with("node"));
+    std::string& range = group->ranges.emplace_back(profiles[first]);
+    if (is_open || end > first + 1) absl::StrAppend(&range, "..", is_open ? "" : profiles[end - 1]);
   }
   return groups;
 }

@@ -9,7 +9,8 @@
 namespace tickwise::conformance {
 
 // The YAML that ParseTable reads back as `cases`, which share one topic and hold only UTF-8.
-// Neighbours in `profiles` that expect the same become a range.
+// Neighbours in `profiles` that expect the same become a range, which is left open if it ends with
+// the newest Node.
 std::string FormatTable(const std::vector<Case>& cases, const std::vector<std::string>& profiles);
 
 }  // namespace tickwise::conformance

@@ -8,7 +8,7 @@ cases:
         - close_handle: {log: close}
         - set_immediate: {log: immediate}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [immediate, close]
 
@@ -20,7 +20,7 @@ cases:
         - close_handle: {log: b}
         - close_handle: {log: c}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [c, b, a]
 
@@ -37,7 +37,7 @@ cases:
             - queue_microtask: {log: b microtask}
             - next_tick: {log: b tick}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [b, b tick, b microtask, a]
 
@@ -53,7 +53,7 @@ cases:
             - close_handle: {log: inner}
             - set_immediate: {log: immediate}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [outer, immediate, inner]
 
@@ -69,7 +69,7 @@ cases:
             - set_immediate: {log: inner}
             - close_handle: {log: close}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [outer, close, inner]
 
@@ -86,7 +86,7 @@ cases:
             - close_handle: {log: close}
             - busy_ms: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [immediate, close, timer]
 
@@ -98,7 +98,7 @@ cases:
         - unref: i
         - close_handle: {log: close}
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [unref immediate, close]
 
@@ -124,6 +124,6 @@ cases:
         spin(5);
       });
     expect:
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [immediate, close b, b tick, close a, a tick, timer]

@@ -10,7 +10,7 @@ cases:
         - set_timeout: {log: zero}
         - set_timeout: {log: negative, delay_ms: -10}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [one, half, zero, negative]
 
@@ -23,7 +23,7 @@ cases:
         - set_timeout: {log: after, delay_ms: 1}
     times_ms: {overflow: 1}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [before, overflow, after]
 
@@ -34,7 +34,7 @@ cases:
         - set_timeout: {log: one, delay_ms: 1}
         - set_timeout: {log: zero}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [one, zero]
 
@@ -49,7 +49,7 @@ cases:
         orders:
           - [2, 2.9]
           - [2.9, 2]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [2.9, 2]
 
@@ -70,7 +70,7 @@ cases:
         orders:
           - [interval, immediate, interval, immediate]
           - [interval, interval, immediate, immediate]
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [interval, immediate, interval, immediate]
 
@@ -89,7 +89,7 @@ cases:
       - profiles: node8..node10
         orders:
           - [a 1.9, c 1.9, b 1]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [a 1.9, b 1, c 1.9]
 
@@ -114,7 +114,7 @@ cases:
           - [1, 2147483648, NaN, -5, Infinity, 0, undefined, "null", string 20, soon, 0.5, 1]
           - [1, 2147483648, NaN, -5, Infinity, 0, undefined, "null", soon, string 20, 0.5, 1]
           - [1, 2147483648, NaN, -5, Infinity, 0, undefined, "null", soon, 0.5, string 20, 1]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [1, 2147483648, NaN, -5, Infinity, 0, undefined, "null", soon, 0.5, 1, string 20]
 
@@ -131,6 +131,6 @@ cases:
       - profiles: node10..node22
         orders:
           - [TimeoutOverflowWarning, TimeoutOverflowWarning, done]
-      - profiles: node24..node26
+      - profiles: node24..
         orders:
           - [TimeoutOverflowWarning, TimeoutOverflowWarning, TimeoutNegativeWarning, TimeoutNaNWarning, done]

@@ -11,7 +11,7 @@ cases:
         - log: main
         - throw: failure
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - {lines: [main], exit_code: 1}
 
@@ -29,7 +29,7 @@ cases:
             - log: a
             - throw: failure
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - {lines: [a, exit], exit_code: 1}
 
@@ -45,7 +45,7 @@ cases:
             - log: a
             - throw: failure
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - {lines: [a], exit_code: 1}
 
@@ -63,7 +63,7 @@ cases:
             - set_immediate: {log: immediate}
             - throw: failure
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - {lines: [io, exit], exit_code: 1}
 
@@ -79,7 +79,7 @@ cases:
             - log: a
             - throw: failure
     expect:
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - {lines: [a], exit_code: 1}
 
@@ -95,7 +95,7 @@ cases:
             - log: timer
             - throw: failure
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - {lines: [immediate, timer], exit_code: 1}
           - {lines: [timer], exit_code: 1}
@@ -114,7 +114,7 @@ cases:
             - log: a
             - throw: failure
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, caught, b, c]
 
@@ -132,7 +132,7 @@ cases:
             - log: a
             - throw: failure
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, caught, b, c]
 
@@ -154,7 +154,7 @@ cases:
             - log: b
             - throw: failure
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, caught, b, caught, c]
 
@@ -171,7 +171,7 @@ cases:
             - log: a
             - throw: failure
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, caught, b]
 
@@ -189,7 +189,7 @@ cases:
             - next_tick: {log: b tick}
             - throw: failure
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [b, caught, a, b tick]
 
@@ -211,7 +211,7 @@ cases:
         orders:
           - [main, caught, tick, timer]
           - [main, caught, timer, tick]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [main, caught, tick, timer]
 
@@ -232,7 +232,7 @@ cases:
             - log: immediate
             - throw: failure
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - {lines: [immediate, caught], exit_code: 7}
 
@@ -256,7 +256,7 @@ cases:
       - profiles: node8
         orders:
           - [a, caught, timer, a tick, b]
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [a, caught, b, a tick, timer]
 
@@ -274,7 +274,7 @@ cases:
       - profiles: node8..node10
         orders:
           - [run 1, caught]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [run 1, caught, run 2]
 
@@ -294,7 +294,7 @@ cases:
       - profiles: node12..node24
         orders:
           - [caught, tick, immediate]
-      - profiles: node26
+      - profiles: node26..
         orders:
           - [caught, immediate, tick]
           - [caught, tick, immediate]
@@ -316,7 +316,7 @@ cases:
       - profiles: node8..node10
         orders:
           - [caught, timer, tick, immediate]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [caught, tick, timer, immediate]
 
@@ -331,7 +331,7 @@ cases:
       queueMicrotask(() => console.log('microtask 2'));
       setImmediate(() => console.log('immediate'));
     expect:
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [caught, microtask 2, tick, immediate]
 
@@ -352,7 +352,7 @@ cases:
       process.nextTick(() => console.log('tick 2'));
       spin(5);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [caught, timer, tick 2, promise, immediate]
 
@@ -373,7 +373,7 @@ cases:
       setImmediate(() => console.log('immediate'));
       spin(5);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, caught, a tick, b, immediate]
 
@@ -397,7 +397,7 @@ cases:
       - profiles: node8
         orders:
           - [a, caught, immediate, a tick, b]
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [a, caught, b, a tick, immediate]
 
@@ -413,6 +413,6 @@ cases:
       }, 1);
       setTimeout(() => console.log('next timer'), 1);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - {lines: [exit 1], exit_code: 1}

@@ -9,7 +9,7 @@ cases:
         - on_before_exit: {log: beforeExit}
         - set_timeout: {log: timer, delay_ms: 1}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [timer, beforeExit, exit]
 
@@ -20,7 +20,7 @@ cases:
         - on_before_exit: {log: beforeExit}
         - log: main
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [main, beforeExit]
 
@@ -37,7 +37,7 @@ cases:
             - set_timeout: {log: timer, delay_ms: 1}
               last_run: 1
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [beforeExit, timer, beforeExit, exit]
 
@@ -53,7 +53,7 @@ cases:
             - set_immediate: {log: immediate}
               last_run: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [beforeExit, immediate, beforeExit, immediate, beforeExit]
 
@@ -69,7 +69,7 @@ cases:
             - start_io: {log: job}
               last_run: 1
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [beforeExit, job, beforeExit]
 
@@ -86,7 +86,7 @@ cases:
             - queue_microtask: {log: microtask}
             - next_tick: {log: tick}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [beforeExit, tick, microtask, exit]
 
@@ -104,7 +104,7 @@ cases:
             - unref: t
             - busy_ms: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [beforeExit, exit]
 
@@ -121,7 +121,7 @@ cases:
             - set_immediate: {log: immediate}
             - busy_ms: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [exit]
 
@@ -141,7 +141,7 @@ cases:
             - next_tick: {log: tick}
             - exit: 3
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - {lines: [a, exit], exit_code: 3}
 
@@ -157,7 +157,7 @@ cases:
             - log: a
             - exit: 0
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a]
 
@@ -173,7 +173,7 @@ cases:
             - exit: 5
             - log: never
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - {lines: [exit], exit_code: 5}
 
@@ -195,7 +195,7 @@ cases:
       });
       process.on('exit', () => console.log('exit'));
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [beforeExit 1, tick, timer, immediate, beforeExit 2, tick, exit]
 
@@ -209,7 +209,7 @@ cases:
         setImmediate(() => console.log('immediate'));
       });
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [exit, promise]
 
@@ -222,6 +222,6 @@ cases:
       Promise.resolve().then(() => console.log('promise'));
       process.exit(3);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - {lines: [exit 3], exit_code: 3}

@@ -11,7 +11,7 @@ cases:
       setTimeout(() => console.log('late timer'), 60);
       sleep(120, 'slept', { signal }).then(console.log, (e) => console.log(`sleep ${e.name}`));
     expect:
-      - profiles: node16..node26
+      - profiles: node16..
         orders:
           - [early timer, abort TimeoutError, sleep AbortError, late timer]
           - [abort TimeoutError, sleep AbortError, early timer, late timer]
@@ -37,7 +37,7 @@ cases:
         partial: true
         orders:
           - [listener from-promise, uncaught from-timer]
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [listener from-promise, uncaught from-timer]
 
@@ -58,7 +58,7 @@ cases:
         partial: true
         orders:
           - [closing, beforeExit, buffer drained, closed, beforeExit, exit 0]
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [closing, beforeExit, buffer drained, closed, beforeExit, exit 0]
 
@@ -79,7 +79,7 @@ cases:
         orders:
           - [test sees committed]
           - [test sees pending]
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [test sees committed]
           - [test sees pending]
@@ -96,7 +96,7 @@ cases:
       setTimeout(() => order.push('timeout'), 0);
       process.on('exit', () => order.forEach((label) => console.log(label)));
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         partial: true
         orders:
           - [stat, access, timeout, read]
@@ -115,7 +115,7 @@ cases:
       await Promise.all([plugin('one'), plugin('two')]);
       console.log('all ready');
     expect:
-      - profiles: node16..node26
+      - profiles: node16..
         partial: true
         orders:
           - [evaluate one, evaluate two, ready one, ready two, all ready, immediate]
@@ -133,7 +133,7 @@ cases:
       probe('module');
       setImmediate(probe, 'callback');
     expect:
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [module microtask, module promise, module tick, callback tick, callback microtask, callback promise]
 
@@ -149,7 +149,7 @@ cases:
       - profiles: node12..node20
         orders:
           - [immediate, timeout]
-      - profiles: node22..node26
+      - profiles: node22..
         orders:
           - [timeout, immediate]
 
@@ -167,7 +167,7 @@ cases:
       beat();
       setTimeout(() => console.log('deadline'), 45);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [beat 1, beat 2, deadline, beat 3, silence]
           - [beat 1, beat 2, beat 3, deadline, silence]
@@ -188,7 +188,7 @@ cases:
         while (Date.now() < until);
       });
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [tick, immediate, timeout]
 
@@ -199,7 +199,7 @@ cases:
       wait(11).then(() => console.log('eleven'));
       wait(10).then(() => console.log('ten'));
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [ten, eleven]
           - [eleven, ten]
@@ -214,7 +214,7 @@ cases:
       while (Date.now() < until);
       Promise.resolve().then(() => console.log('startup done'));
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [startup done, watchdog 1, watchdog 12, first turn]
           - [startup done, watchdog 12, watchdog 1, first turn]
@@ -230,7 +230,7 @@ cases:
       setTimeout(() => console.log('nan'), NaN);
       setTimeout(() => console.log('zero'), 0);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [one, thirty days, negative, nan, zero, forty]
           - [forty, one, thirty days, negative, nan, zero]
@@ -261,7 +261,7 @@ cases:
           - [wake a, resume a, wake b, wake c, resume b, resume c]
           - [wake a, wake b, resume a, resume b, wake c, resume c]
           - [wake a, resume a, wake b, resume b, wake c, resume c]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [wake a, resume a, wake b, resume b, wake c, resume c]
 
@@ -283,7 +283,7 @@ cases:
       - profiles: node10
         orders:
           - [turn 1, turn 2, direct, turn 3, awaited, turn 4]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [turn 1, awaited, turn 2, direct, turn 3, turn 4]
 
@@ -306,7 +306,7 @@ cases:
           - [round 1, round 2, immediate 1, immediate 2, round 3, immediate 3]
           - [round 1, immediate 1, round 2, round 3, immediate 2, immediate 3]
           - [round 1, round 2, round 3, immediate 1, immediate 2, immediate 3]
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [round 1, immediate 1, round 2, immediate 2, round 3, immediate 3]
 
@@ -319,7 +319,7 @@ cases:
       });
       setTimeout(() => console.log('stage dynamic'));
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [stage static, stage dynamic, side work]
           - [stage static, side work, stage dynamic]
@@ -335,7 +335,7 @@ cases:
       }
       console.log('booted');
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [booted, tick cache, tick index, promise cache, promise index, immediate cache, immediate index, timeout cache, timeout index]
           - [booted, tick cache, tick index, promise cache, promise index, timeout cache, timeout index, immediate cache, immediate index]
@@ -356,7 +356,7 @@ cases:
         orders:
           - [timed out]
           - [answered]
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [timed out]
           - [answered]
@@ -372,7 +372,7 @@ cases:
       - profiles: node8..node10
         orders:
           - [immediate left, immediate right, tick left, tick right]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [immediate left, tick left, immediate right, tick right]
 
@@ -385,7 +385,7 @@ cases:
         setImmediate(() => console.log('next turn'));
       });
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [next turn, save, notify]
           - [save, notify, next turn]
@@ -411,7 +411,7 @@ cases:
         orders:
           - [sibling, unhandled upload, catch, handled late]
           - {lines: [], exit_code: 1}
-      - profiles: node12..node26
+      - profiles: node12..
         partial: true
         orders:
           - [unhandled upload, sibling, catch, handled late]
@@ -426,7 +426,7 @@ cases:
       while (Date.now() < until);
       console.log('script done');
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [script done, exit]
 
@@ -444,6 +444,6 @@ cases:
       - profiles: node8..node18
         orders:
           - [last job, exit]
-      - profiles: node20..node26
+      - profiles: node20..
         orders:
           - [last job, force quit, exit]

@@ -9,7 +9,7 @@ cases:
         - set_immediate: {log: b}
         - set_immediate: {log: c}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b, c]
 
@@ -29,7 +29,7 @@ cases:
             - log: b
             - set_immediate: {log: d}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b, c, d]
 
@@ -42,7 +42,7 @@ cases:
         - set_immediate: {log: c}
         - cancel: b
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, c]
 
@@ -59,7 +59,7 @@ cases:
             - log: a
             - cancel: b
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, c]
 
@@ -76,7 +76,7 @@ cases:
             - cancel: b
             - set_immediate: {log: c}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, c]
 
@@ -92,7 +92,7 @@ cases:
             - log: a
             - cancel: a
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b]
 
@@ -110,7 +110,7 @@ cases:
             - log: b
             - set_immediate: {log: c}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [b, c]
 
@@ -122,7 +122,7 @@ cases:
         - set_immediate: {log: never, handle: i}
         - cancel: i
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [exit]
 
@@ -139,7 +139,7 @@ cases:
             - set_timeout: {log: timer, delay_ms: 1}
             - busy_ms: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b, timer]
 
@@ -158,7 +158,7 @@ cases:
       - profiles: node8..node10
         orders:
           - [a, c, d]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [a, d]
 
@@ -177,6 +177,6 @@ cases:
       });
       setImmediate(() => console.log('b'));
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b, timer, nested]

@@ -13,7 +13,7 @@ cases:
             - cancel: i
               first_run: 3
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [interval, interval, interval]
 
@@ -25,7 +25,7 @@ cases:
         - cancel: i
         - set_timeout: {log: done, delay_ms: 3}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [done]
 
@@ -45,7 +45,7 @@ cases:
             - log: tick
             - cancel: i
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [interval, tick, done]
 
@@ -72,7 +72,7 @@ cases:
           - [interval, interval, immediate, immediate]
           - [interval, interval, interval, immediate, immediate, immediate]
           - [interval, interval, interval, interval, immediate, immediate, immediate, immediate]
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [interval, immediate]
 
@@ -89,7 +89,7 @@ cases:
             - log: interval
             - cancel: i
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [before, interval, after]
 
@@ -111,7 +111,7 @@ cases:
             - cancel: b
               first_run: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b, a, b]
 
@@ -130,7 +130,7 @@ cases:
             - cancel: a
               first_run: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, a]
 
@@ -147,7 +147,7 @@ cases:
             - cancel: i
               first_run: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [interval, interval, timeout]
           - [interval, timeout, interval]
@@ -166,7 +166,7 @@ cases:
             - cancel: i
               first_run: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [interval, tick, microtask, interval, tick, microtask]
 
@@ -189,7 +189,7 @@ cases:
         orders:
           - [run 1, immediate, run 2, immediate]
           - [run 1, run 2, immediate, immediate]
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [run 1, immediate, run 2, immediate]
 
@@ -208,7 +208,7 @@ cases:
         setTimeout(() => console.log('timeout'), 10);
       }, 10);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [run 1, timeout, run 2]
 
@@ -234,6 +234,6 @@ cases:
         orders:
           - [run 1, run 2, marker +55]
           - [run 1, marker +55, run 2]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [run 1, run 2, marker +55]

@@ -14,7 +14,7 @@ cases:
             - busy_ms: 10
     times_ms: {read: 95, timer: 105}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [read, timer]
           - [timer, read]
@@ -27,7 +27,7 @@ cases:
         - start_io: {log: read, latency_ms: 50}
     times_ms: {read: 50, timer: 10}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [timer, read]
           - [read, timer]
@@ -40,7 +40,7 @@ cases:
         - start_io: {log: fast, latency_ms: 5}
     times_ms: {fast: 5, slow: 20}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [fast, slow]
           - [slow, fast]
@@ -52,7 +52,7 @@ cases:
         - start_io: {log: job}
         - set_immediate: {log: immediate}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [job, immediate]
           - [immediate, job]
@@ -64,7 +64,7 @@ cases:
         - start_io: {log: job}
         - set_timeout: {log: timeout}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [job, timeout]
           - [timeout, job]
@@ -77,7 +77,7 @@ cases:
         - set_timeout: {log: timeout, delay_ms: 1}
         - busy_ms: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [timeout, job]
 
@@ -88,7 +88,7 @@ cases:
         - start_io: {log: a}
         - start_io: {log: b}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b]
           - [b, a]
@@ -101,7 +101,7 @@ cases:
         - start_io: {log: b}
         - start_io: {log: c}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b, c]
           - [b, a, c]
@@ -126,7 +126,7 @@ cases:
             - log: b
             - next_tick: {log: b tick}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, a tick, b, b tick]
           - [b, b tick, a, a tick]
@@ -143,7 +143,7 @@ cases:
             - start_io: {log: inner}
             - set_immediate: {log: immediate}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [outer, immediate, inner]
 
@@ -159,7 +159,7 @@ cases:
             - log: first
             - set_immediate: {log: second}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [first, request, second]
           - [first, second, request]
@@ -174,7 +174,7 @@ cases:
       - profiles: node8..node24
         orders:
           - [immediate, read]
-      - profiles: node26
+      - profiles: node26..
         orders:
           - [read, immediate]
           - [immediate, read]
@@ -186,7 +186,7 @@ cases:
         - start_io: {log: read, kind: read_file}
         - start_io: {log: stat}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [stat, read]
           - [read, stat]
@@ -203,7 +203,7 @@ cases:
             - start_io: {log: job}
             - set_immediate: {log: immediate}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [timer, job, immediate]
           - [timer, immediate, job]
@@ -221,7 +221,7 @@ cases:
             - start_io: {log: job}
             - busy_ms: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b, job]
 
@@ -232,7 +232,7 @@ cases:
         - on_before_exit: {log: beforeExit}
         - start_io: {log: job}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [job, beforeExit]
 
@@ -249,7 +249,7 @@ cases:
             - set_immediate: {log: immediate}
             - busy_ms: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [socket, immediate, timeout]
 
@@ -260,7 +260,7 @@ cases:
         - start_io: {log: socket, kind: socket}
         - set_immediate: {log: immediate}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [socket, immediate]
           - [immediate, socket]
@@ -296,7 +296,7 @@ cases:
         partial: true
         orders:
           - [turn 4]
-      - profiles: node26
+      - profiles: node26..
         partial: true
         orders:
           - [turn 1]
@@ -327,7 +327,7 @@ cases:
         partial: true
         orders:
           - [turn 4]
-      - profiles: node26
+      - profiles: node26..
         partial: true
         orders:
           - [turn 1]
@@ -341,7 +341,7 @@ cases:
       - profiles: node8..node24
         orders:
           - [immediate, readFile]
-      - profiles: node26
+      - profiles: node26..
         orders:
           - [readFile, immediate]
           - [immediate, readFile]
@@ -368,7 +368,7 @@ cases:
       require('fs').stat(__filename, done);
       spin(10);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         partial: true
         orders:
           - [turn 1]
@@ -382,7 +382,7 @@ cases:
       require('fs').stat(__filename, () => console.log('stat'));
       setImmediate(() => console.log('immediate'));
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [stat, immediate]
           - [immediate, stat]
@@ -394,7 +394,7 @@ cases:
       fs.stat(__filename, () => console.log('a'));
       fs.stat(__filename, () => console.log('b'));
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b]
           - [b, a]
@@ -420,7 +420,7 @@ cases:
       fs.stat(__filename, finished);
       spin(15);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [stat 1, tick, stat 2, tick, immediate, nested stat]
           - [stat 1, tick, immediate, stat 2, tick, nested stat]
@@ -440,7 +440,7 @@ cases:
         console.log('io done');
       });
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         partial: true
         orders:
           - [io done, timer late]

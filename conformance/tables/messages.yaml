@@ -14,7 +14,7 @@ cases:
       port2.postMessage(0);
       setImmediate(() => console.log('immediate after ' + count));
     expect:
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [immediate after 1000]
 
@@ -38,7 +38,7 @@ cases:
       setTimeout(() => console.log('timer'), 1);
       spin(5);
     expect:
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [timer, a, a tick, b, b tick, immediate]
 
@@ -57,6 +57,6 @@ cases:
       second.port2.postMessage('second channel');
       first.port2.postMessage('first channel');
     expect:
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [first channel, second channel]

@@ -16,7 +16,7 @@ cases:
       - profiles: node12..node20
         orders:
           - [immediate, timeout]
-      - profiles: node22..node26
+      - profiles: node22..
         orders:
           - [timeout, immediate]
 
@@ -28,7 +28,7 @@ cases:
       Promise.resolve().then(() => console.log('promise'));
       console.log('end');
     expect:
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [end, promise, tick]
 
@@ -44,6 +44,6 @@ cases:
       - profiles: node14..node20
         orders:
           - {lines: [before, exit 0], exit_code: 13}
-      - profiles: node22..node26
+      - profiles: node22..
         orders:
           - {lines: [before, exit 13], exit_code: 13}

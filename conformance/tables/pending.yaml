@@ -9,7 +9,7 @@ cases:
         - start_io: {log: pending, kind: pending}
         - busy_ms: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [pending, job]
 
@@ -25,7 +25,7 @@ cases:
             - log: a
             - next_tick: {log: a tick}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, a tick, b]
 
@@ -42,7 +42,7 @@ cases:
             - log: a
             - start_io: {log: pending, kind: pending}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b, pending]
 
@@ -61,7 +61,7 @@ cases:
       - profiles: node8..node12
         orders:
           - [poll, immediate, pending]
-      - profiles: node14..node26
+      - profiles: node14..
         orders:
           - [poll, pending, immediate]
 
@@ -80,7 +80,7 @@ cases:
       - profiles: node8..node12
         orders:
           - [outer, immediate, inner]
-      - profiles: node14..node26
+      - profiles: node14..
         orders:
           - [outer, inner, immediate]
 
@@ -100,7 +100,7 @@ cases:
       - profiles: node8..node12
         orders:
           - [link, immediate, link, link, link, link, link, link, link, link, link, link]
-      - profiles: node14..node26
+      - profiles: node14..
         orders:
           - [link, link, link, link, link, link, link, link, link, immediate, link, link]
 
@@ -111,7 +111,7 @@ cases:
         - start_io: {log: pending, kind: pending}
         - set_timeout: {log: timeout}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [pending, timeout]
           - [timeout, pending]

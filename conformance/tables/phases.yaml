@@ -11,7 +11,7 @@ cases:
         - set_timeout: {log: second timeout}
         - log: end
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [start, middle, end, first timeout, second timeout]
 
@@ -22,7 +22,7 @@ cases:
         - set_timeout: {log: timeout}
         - set_immediate: {log: immediate}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [immediate, timeout]
           - [timeout, immediate]
@@ -39,7 +39,7 @@ cases:
             - set_timeout: {log: timeout}
             - set_immediate: {log: immediate}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [io, immediate, timeout]
 
@@ -59,7 +59,7 @@ cases:
         orders:
           - [timer, immediate, timeout]
           - [timer, timeout, immediate]
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [timer, immediate, timeout]
 
@@ -75,7 +75,7 @@ cases:
             - set_timeout: {log: timeout}
             - set_immediate: {log: immediate}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [outer, immediate, timeout]
           - [outer, timeout, immediate]
@@ -92,7 +92,7 @@ cases:
             - set_timeout: {log: timeout}
             - set_immediate: {log: immediate}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [close, immediate, timeout]
           - [close, timeout, immediate]
@@ -110,7 +110,7 @@ cases:
             - set_immediate: {log: immediate}
             - busy_ms: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [pending, immediate, timeout]
 
@@ -126,7 +126,7 @@ cases:
             - set_timeout: {log: timeout}
             - set_immediate: {log: immediate}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [tick, immediate, timeout]
           - [tick, timeout, immediate]
@@ -139,7 +139,7 @@ cases:
         - set_timeout: {log: timeout, delay_ms: 1}
         - busy_ms: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [timeout, immediate]
 
@@ -153,7 +153,7 @@ cases:
         - set_timeout: {log: timers, delay_ms: 1}
         - busy_ms: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [timers, pending, check, close]
 
@@ -171,7 +171,7 @@ cases:
             - set_immediate: {log: check}
             - busy_ms: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [poll, check, close, timers]
 
@@ -190,7 +190,7 @@ cases:
             - close_handle: {log: close}
             - busy_ms: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [check, close, timers, pending, next check]
 
@@ -204,7 +204,7 @@ cases:
         - next_tick: {log: tick}
         - log: main
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [main, tick, microtask, immediate, timeout]
           - [main, tick, microtask, timeout, immediate]
@@ -217,7 +217,7 @@ cases:
         - set_timeout: {log: b, delay_ms: 1}
         - set_immediate: {log: c}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [c, b, a]
           - [b, c, a]
@@ -241,7 +241,7 @@ cases:
             - set_immediate: {callback: link}
               last_run: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [link, timer, link, link]
 
@@ -259,7 +259,7 @@ cases:
             - set_immediate: {log: immediate}
             - busy_ms: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [link, immediate, link, immediate, link, immediate]
 
@@ -274,7 +274,7 @@ cases:
       setTimeout(() => console.log('timeout'), 0);
       spin(5);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [timeout, immediate]
 
@@ -286,7 +286,7 @@ cases:
         setImmediate(() => console.log('immediate'));
       });
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [immediate, timeout]
           - [timeout, immediate]
@@ -304,7 +304,7 @@ cases:
         spin(5);
       });
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [immediate, timeout]
 
@@ -321,7 +321,7 @@ cases:
         spin(5);
       }, 1);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [immediate, timeout]
 
@@ -331,7 +331,7 @@ cases:
       setTimeout(() => console.log('timeout'), 0);
       setImmediate(() => console.log('immediate'));
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [immediate, timeout]
           - [timeout, immediate]
@@ -345,7 +345,7 @@ cases:
       setTimeout(() => console.log('zero delay'), 0);
       console.log('end');
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [start, middle, end, no delay, zero delay]
 
@@ -367,6 +367,6 @@ cases:
       for (let i = 0; i < 20000; i++) setImmediate(() => immediates++);
       spin(3);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [timers 20000, immediates 20000]

@@ -22,7 +22,7 @@ cases:
       - profiles: node10
         orders:
           - [await value, job 1, job 2, await promise, job 3, job 4]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [await promise, await value, job 1, job 2, job 3, job 4]
 
@@ -42,7 +42,7 @@ cases:
         partial: true
         orders:
           - [async return promise, job 1, await thenable, all, job 2, job 3, job 4]
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [job 1, await thenable, all, job 2, async return promise, job 3, job 4]
 
@@ -56,7 +56,7 @@ cases:
       - profiles: node8..node14
         orders:
           - [immediate]
-      - profiles: node16..node26
+      - profiles: node16..
         orders:
           - [caught unhandledRejection, immediate]
 
@@ -83,7 +83,7 @@ cases:
       - profiles: node8..node10
         orders:
           - [a, b, caught]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [a, unhandled, b, caught, handled late]
 
@@ -102,7 +102,7 @@ cases:
       - profiles: node8
         orders:
           - [promise, tick, tick from promise, unhandled, immediate]
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [tick, promise, tick from promise, unhandled, immediate]
 
@@ -116,6 +116,6 @@ cases:
       - profiles: node8..node14
         orders:
           - [immediate, exit 0]
-      - profiles: node16..node26
+      - profiles: node16..
         orders:
           - {lines: [exit 1], exit_code: 1}

@@ -10,7 +10,7 @@ cases:
         - set_timeout: {log: c, delay_ms: 3}
         - refresh: a
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [b, c, a]
 
@@ -30,7 +30,7 @@ cases:
             - refresh: t
               last_run: 1
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [timer, immediate, timer, immediate]
 
@@ -46,7 +46,7 @@ cases:
             - refresh: t
               last_run: 2
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [timer, timer, timer]
 
@@ -59,7 +59,7 @@ cases:
         - refresh: t
         - set_timeout: {log: done, delay_ms: 3}
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [done]
 
@@ -81,7 +81,7 @@ cases:
         orders:
           - [a, immediate, b]
           - [a, b, immediate]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [a, immediate, b]
 
@@ -106,7 +106,7 @@ cases:
       - profiles: node10
         orders:
           - [a, b, tick, immediate, b]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [a, tick, b, immediate]
 
@@ -124,7 +124,7 @@ cases:
               last_run: 1
             - cancel: t
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [timer, done]
 
@@ -137,7 +137,7 @@ cases:
         - unref: t
         - refresh: t
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [exit]
 
@@ -150,7 +150,7 @@ cases:
         - refresh: t
         - set_immediate: {log: immediate}
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [immediate, timer]
           - [timer, immediate]
@@ -167,7 +167,7 @@ cases:
         cleared.refresh();
       }, 10);
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [fired, refresh, fired]
 
@@ -178,6 +178,6 @@ cases:
       setTimeout(() => console.log('b'), 5);
       a.refresh();
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [b, a]

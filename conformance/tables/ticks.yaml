@@ -8,7 +8,7 @@ cases:
         - set_immediate: {log: immediate}
         - next_tick: {log: tick}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [tick, immediate]
 
@@ -20,7 +20,7 @@ cases:
         - busy_ms: 2
         - next_tick: {log: tick}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [tick, timer]
 
@@ -32,7 +32,7 @@ cases:
         - next_tick: {log: tick}
         - log: main
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [main, tick, microtask]
 
@@ -48,7 +48,7 @@ cases:
             - log: a
             - next_tick: {log: c}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b, c]
 
@@ -64,7 +64,7 @@ cases:
             - log: a
             - queue_microtask: {log: c}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b, c]
 
@@ -80,7 +80,7 @@ cases:
             - log: outer
             - next_tick: {log: inner}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [outer, inner, microtask]
 
@@ -96,7 +96,7 @@ cases:
             - next_tick: {log: tick}
             - queue_microtask: {log: inner}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [outer, inner, tick]
 
@@ -117,7 +117,7 @@ cases:
             - next_tick: {callback: tick}
               last_run: 2
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [tick, microtask, tick, microtask, tick, microtask, immediate]
 
@@ -134,7 +134,7 @@ cases:
             - queue_microtask: {log: microtask}
             - next_tick: {log: tick}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [timer, tick, microtask, immediate]
 
@@ -151,7 +151,7 @@ cases:
             - queue_microtask: {log: microtask}
             - next_tick: {log: tick}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [io, tick, microtask, immediate]
 
@@ -172,7 +172,7 @@ cases:
       - profiles: node8..node10
         orders:
           - [a, b, a tick, a microtask]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [a, a tick, a microtask, b]
 
@@ -192,7 +192,7 @@ cases:
       - profiles: node8..node10
         orders:
           - [a, b, a tick, a microtask]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [a, a tick, a microtask, b]
 
@@ -210,7 +210,7 @@ cases:
             - queue_microtask: {callback: link}
               last_run: 4
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [link, link, link, link, link, timer]
 
@@ -230,7 +230,7 @@ cases:
             - log: a
             - set_immediate: {log: c}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [tick, a, b, c]
 
@@ -242,7 +242,7 @@ cases:
       queueMicrotask(() => console.log('microtask 2'));
       process.nextTick(() => console.log('tick'));
     expect:
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [tick, microtask 1, promise, microtask 2]
 
@@ -261,7 +261,7 @@ cases:
       });
       setImmediate(() => console.log('immediate'));
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [tick 1, tick 2, promise 1, promise from tick, promise 2, tick from promise, immediate]
 
@@ -279,7 +279,7 @@ cases:
         if (++count < 50000) process.nextTick(again);
       })();
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [timer after 50000]
 
@@ -297,7 +297,7 @@ cases:
       - profiles: node8..node10
         orders:
           - [a, b, a tick, b tick, a promise, b promise]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [a, a tick, a promise, b, b tick, b promise]
 
@@ -315,7 +315,7 @@ cases:
       setTimeout(() => console.log('b'), 2);
       spin(5);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, a tick, b]
 
@@ -332,7 +332,7 @@ cases:
         orders:
           - [a, b, a promise]
           - [a, a promise, b]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [a, a promise, b]
 
@@ -355,6 +355,6 @@ cases:
       - profiles: node8..node10
         orders:
           - [a, b, a tick, b tick, a promise, b promise]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [a, a tick, a promise, b, b tick, b promise]

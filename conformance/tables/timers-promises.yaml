@@ -10,7 +10,7 @@ cases:
       const late = AbortSignal.timeout(250);
       late.addEventListener('abort', () => console.log('never'));
     expect:
-      - profiles: node16..node26
+      - profiles: node16..
         orders:
           - [abort TimeoutError, timer]
           - [abort TimeoutError, timer, never]
@@ -33,7 +33,7 @@ cases:
       - profiles: node16..node18
         orders:
           - [AbortError, string accepted, immediate]
-      - profiles: node22..node26
+      - profiles: node22..
         orders:
           - [ERR_INVALID_ARG_TYPE, AbortError, immediate]
 
@@ -53,7 +53,7 @@ cases:
         }
       })();
     expect:
-      - profiles: node16..node26
+      - profiles: node16..
         orders:
           - [item 1, item 2, item 3, immediate]
           - [item 1, item 2, immediate, item 3]
@@ -74,6 +74,6 @@ cases:
       setImmediate(() => console.log('callback immediate'));
       spin(5);
     expect:
-      - profiles: node16..node26
+      - profiles: node16..
         orders:
           - [promise timeout, scheduler.wait, callback timeout, promise immediate, scheduler.yield, callback immediate]

@@ -9,7 +9,7 @@ cases:
         - set_timeout: {log: b, delay_ms: 5}
         - set_timeout: {log: c, delay_ms: 5}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b, c]
 
@@ -22,7 +22,7 @@ cases:
         - set_timeout: {log: c, delay_ms: 6}
     times_ms: {a: 2, b: 4, c: 6}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b, c]
 
@@ -33,7 +33,7 @@ cases:
         - set_timeout: {log: long, delay_ms: 20}
         - set_timeout: {log: short, delay_ms: 10}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [short, long]
           - [long, short]
@@ -46,7 +46,7 @@ cases:
         - busy_ms: 6
         - set_timeout: {log: short, delay_ms: 1}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [long, short]
 
@@ -58,7 +58,7 @@ cases:
         - busy_ms: 2
         - set_timeout: {log: newer, delay_ms: 1}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [older, newer]
 
@@ -74,7 +74,7 @@ cases:
             - log: a
             - set_timeout: {log: c, delay_ms: 2}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b, c]
 
@@ -91,7 +91,7 @@ cases:
             - busy_ms: 5
             - set_timeout: {log: inner, delay_ms: 2}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [outer, other, inner]
           - [outer, inner, other]
@@ -106,7 +106,7 @@ cases:
         - set_timeout: {log: c, delay_ms: 2}
         - busy_ms: 3
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, c, b]
 
@@ -119,7 +119,7 @@ cases:
         - set_timeout: {log: c, delay_ms: 1}
         - cancel: b
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, c]
 
@@ -137,7 +137,7 @@ cases:
             - log: a
             - cancel: b
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, c]
 
@@ -158,7 +158,7 @@ cases:
             - log: tick
             - cancel: b
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, tick]
 
@@ -174,7 +174,7 @@ cases:
             - log: immediate
             - cancel: t
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [immediate]
           - [timeout, immediate]
@@ -192,7 +192,7 @@ cases:
             - cancel: a
             - set_timeout: {log: c, delay_ms: 2}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b, c]
 
@@ -205,7 +205,7 @@ cases:
         - cancel: t
     times_ms: {exit: 0}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [exit]
 
@@ -221,7 +221,7 @@ cases:
             - log: a
             - set_immediate: {log: immediate}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, b, immediate]
           - [a, immediate, b]
@@ -246,7 +246,7 @@ cases:
       - profiles: node8..node10
         orders:
           - [a, c, d]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [a, d]
 
@@ -271,7 +271,7 @@ cases:
       - profiles: node8..node10
         orders:
           - [a, b, immediate 1, immediate 2]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [a, immediate 1, immediate 2, b]
           - [a, immediate 1, b, immediate 2]
@@ -294,7 +294,7 @@ cases:
       }, 1);
       setTimeout(() => console.log('b'), 30);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a, immediate 1, b, immediate 2]
           - [a, b, immediate 1, immediate 2]
@@ -312,7 +312,7 @@ cases:
       setTimeout(() => console.log('c 10ms'), 10);
       spin(15);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a 10ms, c 10ms, b 15ms]
 
@@ -330,7 +330,7 @@ cases:
       clearTimeout(a);
       spin(15);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [c 10ms, b 20ms]
 
@@ -346,7 +346,7 @@ cases:
       spin(30);
       setTimeout(() => console.log('c 10ms'), 10);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a 10ms, b 15ms, c 10ms]
           - [a 10ms, c 10ms, b 15ms]
@@ -371,7 +371,7 @@ cases:
       - profiles: node8..node20
         orders:
           - [a, b, immediate]
-      - profiles: node22..node26
+      - profiles: node22..
         orders:
           - [a, immediate, b]
           - [a, b, immediate]
@@ -387,7 +387,7 @@ cases:
       spin(20);
       setTimeout(() => console.log('b 1ms'), 1);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [a 10ms, b 1ms]
 
@@ -397,7 +397,7 @@ cases:
       setTimeout(() => console.log('a 2ms'), 2);
       setTimeout(() => console.log('b 1ms'), 1);
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [b 1ms, a 2ms]
           - [a 2ms, b 1ms]

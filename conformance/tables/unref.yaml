@@ -9,7 +9,7 @@ cases:
         - set_timeout: {log: never, handle: t, delay_ms: 1}
         - unref: t
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [exit]
 
@@ -21,7 +21,7 @@ cases:
         - unref: t
         - set_timeout: {log: holder, delay_ms: 10}
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [unref timer, holder]
 
@@ -34,7 +34,7 @@ cases:
         - unref: t
         - ref: t
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [timer]
 
@@ -48,7 +48,7 @@ cases:
         - ref: t
         - unref: t
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [exit]
 
@@ -60,7 +60,7 @@ cases:
         - set_timeout: {log: unref timer, handle: t, delay_ms: 5}
         - unref: t
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [holder]
           - [holder, unref timer]
@@ -82,7 +82,7 @@ cases:
       - profiles: node8..node18
         orders:
           - [interval, exit]
-      - profiles: node20..node26
+      - profiles: node20..
         orders:
           - [interval, exit]
           - [interval, interval, exit]
@@ -95,7 +95,7 @@ cases:
         - set_immediate: {log: never, handle: i}
         - unref: i
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [exit]
 
@@ -108,7 +108,7 @@ cases:
         - unref: b
         - set_immediate: {log: c}
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [a, b, c]
 
@@ -120,7 +120,7 @@ cases:
         - unref: i
         - ref: i
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [immediate]
 
@@ -137,7 +137,7 @@ cases:
             - set_immediate: {log: never, handle: i}
             - unref: i
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [last, exit]
 
@@ -153,7 +153,7 @@ cases:
             - set_immediate: {log: unref immediate, handle: i}
             - unref: i
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [io, unref immediate]
 
@@ -173,7 +173,7 @@ cases:
       - profiles: node8..node18
         orders:
           - [io]
-      - profiles: node20..node26
+      - profiles: node20..
         orders:
           - [io, unref timer]
 
@@ -185,7 +185,7 @@ cases:
       console.log(String(timer.ref().hasRef()));
       setTimeout(() => console.log('never'), 250).ref().ref().unref();
     expect:
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [false, true, fired]
           - [false, true, fired, never]
@@ -203,7 +203,7 @@ cases:
       }, 1);
       spin(5);
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         orders:
           - [timer, unref immediate]
 
@@ -220,7 +220,7 @@ cases:
       - profiles: node10..node18
         orders:
           - [timer, unref immediate]
-      - profiles: node20..node26
+      - profiles: node20..
         orders:
           - [timer]
 
@@ -233,7 +233,7 @@ cases:
         setTimeout(() => console.log('timer'), 40);
       }, 20);
     expect:
-      - profiles: node10..node26
+      - profiles: node10..
         partial: true
         orders:
           - [immediate at once, timer]
@@ -250,7 +250,7 @@ cases:
       spin(5);
       console.log('end');
     expect:
-      - profiles: node8..node26
+      - profiles: node8..
         orders:
           - [end]
 
@@ -270,7 +270,7 @@ cases:
       - profiles: node8..node18
         orders:
           - [immediate]
-      - profiles: node20..node26
+      - profiles: node20..
         orders:
           - [immediate, unref timer]
 
@@ -289,6 +289,6 @@ cases:
       - profiles: node8..node10
         orders:
           - [a, c, b unref]
-      - profiles: node12..node26
+      - profiles: node12..
         orders:
           - [a, b unref, c]

@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "engine/explore/check.h"
 #include "engine/explore/explore.h"
+#include "engine/node/profile.h"
 #include "engine/testing/program_builder.h"
 #include "engine/world/concrete_world.h"
 #include "gmock/gmock.h"
@@ -168,9 +169,7 @@ int ProgramCount() {
 }
 
 std::unique_ptr<Subject> RandomSubject(int seed) {
-  const std::vector<std::string> profiles = {"node24", "node18", "node10",
-                                             "node20", "node8",  "node26"};
-  return MainOn(profiles[seed % profiles.size()], RandomProgram(seed).Make());
+  return MainOn(NodeProfiles()[seed % NodeProfiles().size()].name, RandomProgram(seed).Make());
 }
 
 TEST(BruteForceTest, AgreesOnOrdersAndStalls) {

@@ -91,6 +91,16 @@ class RuntimeTest(HarnessTestCase):
             [[" #: [x", "null"], ["null", " #: [x"]],
         )
 
+    def test_a_recorded_range_that_reaches_the_newest_node_is_left_open(self):
+        nodes = [each["name"] for each in self.json("profiles")["profiles"]]
+        newest = [name for name in nodes if name.startswith("node")][-1]
+        entry = case("a", TICK_FIRST, ["tick", "late"])
+        entry["expect"][0]["profiles"] = ["node8..node10", f"node18..{newest}"]
+        flags = ["--runtime", real_node("node24"), "--runs", 1]
+        table = self.tickwise("conform", "--record", self.table(entry), *flags).stdout
+        self.assertIn("profiles: [node8..node10, node18..]", table)
+        self.only_case(self.write("again.yaml", table), "--profile", newest)
+
     def test_a_generated_failure_is_shrunk(self):
         # Tickwise itself, but with one more line for any script that has a tick.
         shell = f'grep -q nextTick "$1" && echo broken; exec {TICKWISE} run "$1"'
