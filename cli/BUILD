@@ -18,6 +18,7 @@ cc_folder(
         "//conformance/runner",
         "//conformance/table",
         "//conformance/testees",
+        "//engine/node:profile",
         "//proto:event",
         "//proto:order_service",
         "//runtimes",

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <iostream>
+#include <iterator>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -33,6 +35,7 @@
 #include "conformance/testees/evidence.h"
 #include "conformance/testees/runtime_testee.h"
 #include "conformance/testees/service_testee.h"
+#include "engine/node/profile.h"
 
 namespace tickwise::cli {
 namespace {
@@ -128,7 +131,15 @@ class ConformCommand final : public Command {
                                         .erratic = flags_.erratic,
                                         .timeout = absl::Seconds(flags_.timeout_seconds),
                                         .interrupted = Interrupted};
-    return conformance::LineUp(flags_.runtimes, settings, flags_.profiles, *service_);
+    ASSIGN_OR_RETURN(std::vector<conformance::Contender> contenders,
+                     conformance::LineUp(flags_.runtimes, settings, flags_.profiles, *service_));
+    std::set<std::string> warnings;
+    for (const conformance::Contender& contender : contenders) {
+      std::ranges::move(runtimes::WarningsAbout(contender.runtime.info),
+                        std::inserter(warnings, warnings.end()));
+    }
+    PrintWarnings(warnings);
+    return contenders;
   }
 
   absl::StatusOr<Testees> ServiceTestees() const {
@@ -166,7 +177,7 @@ class ConformCommand final : public Command {
     for (std::unique_ptr<conformance::Testee>& testee : testees) {
       const std::string profile = testee->profile();
       any_applies |= std::ranges::any_of(cases, [&](const conformance::Case& entry) {
-        return entry.expectations.contains(profile);
+        return entry.expectations.contains(std::string(engine::ListedProfileOf(profile)));
       });
       if (flags_.generate) {
         testee = std::make_unique<conformance::ShrinkingTestee>(

@@ -159,7 +159,8 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
     if (difference.empty()) {
       std::cerr << "Reproduced: " << node_ << " printed the witness's order.\n";
     } else {
-      std::cerr << "Not reproduced: " << difference << ".\n" << ProfileHint();
+      std::cerr << "Not reproduced: " << difference << ".\n";
+      std::cerr << ProfileHint();
     }
   }
 
@@ -167,6 +168,7 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
     const absl::StatusOr<runtimes::RuntimeInfo> info = runtimes::ProbeRuntime(
         absl::StrCat("'", absl::StrReplaceAll(node_, {{"'", "'\\''"}}), "'"));
     if (!info.ok()) return "";
+    PrintWarnings(runtimes::WarningsAbout(*info));
     const std::string own =
         runtimes::ProfileOfNode(info->node_version, info->uv_version).value_or(profile_);
     if (own == profile_) return "";

@@ -8,6 +8,7 @@ cc_folder(
     name = "runtimes",
     deps = [
         "//base",
+        "//engine/node:profile",
         "//engine/world",
         "//runtimes/preload:files",
         "//runtimes/preload:plan",

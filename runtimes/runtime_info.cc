@@ -1,8 +1,8 @@
 #include "runtimes/runtime_info.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -15,6 +15,7 @@
 #include "base/scratch_folder.h"
 #include "base/status_macros.h"
 #include "base/subprocess.h"
+#include "engine/node/profile.h"
 
 namespace tickwise::runtimes {
 namespace {
@@ -28,29 +29,32 @@ var self = versions.bun ? ['Bun', versions.bun]
   : release.name === 'node' ? ['Node', versions.node]
   : [release.name, release.version];
 console.log(['runtime'].concat(self, versions.node, versions.uv, host.execPath).join('\t'));
+if (self[0] === 'Node' && typeof require === 'function') {
+  var fs = require('fs'), threads = '/proc/self/task/';
+  fs.stat(threads, function (error) {
+    if (error) return;
+    fs.readdirSync(threads).forEach(function (id) {
+      fs.readFile(threads + id + '/comm', function (error, name) {
+        if (/^iou-sqp/.test(name)) console.log('io_uring');
+      });
+    });
+  });
+}
 )js";
 
-using Version = std::pair<int, int>;
+using Version = std::array<int, 3>;
 
-std::optional<Version> MajorAndMinor(std::string_view text) {
-  const std::vector<std::string_view> parts = absl::StrSplit(absl::StripPrefix(text, "v"), '.');
+std::optional<Version> ParseVersion(std::string_view text) {
+  const std::vector<std::string_view> parts =
+      absl::StrSplit(absl::StripPrefix(text, "v"), absl::ByAnyChar(".-+"));
   Version version;
-  if (parts.size() < 2 || !absl::SimpleAtoi(parts[0], &version.first) ||
-      !absl::SimpleAtoi(parts[1], &version.second)) {
-    return std::nullopt;
+  for (size_t i = 0; i < version.size(); ++i) {
+    if (i >= parts.size() || !absl::SimpleAtoi(parts[i], &version.at(i))) return std::nullopt;
   }
   return version;
 }
 
-std::optional<int> ProfileNumber(int major, Version uv) {
-  // 1.45 moved the timers to the end of a turn, and 1.48 fixed the due set before a pass.
-  const bool timers_first = uv < Version(1, 45);
-  if (major < 8 || major == 9 || major == 11) return std::nullopt;
-  if (major < 15) return timers_first ? std::optional(major - major % 2) : std::nullopt;
-  if (timers_first) return major < 17 ? 16 : 18;
-  if (uv < Version(1, 48)) return 20;
-  return std::clamp(major - major % 2, 22, 26);
-}
+const engine::NodeProfile& NewestProfile() { return engine::NodeProfiles().back(); }
 
 }  // namespace
 
@@ -61,10 +65,12 @@ absl::StatusOr<RuntimeInfo> ProbeRuntime(std::string_view command) {
   ASSIGN_OR_RETURN(const base::SubprocessResult run,
                    base::RunSubprocess({.argv = base::ShellCommand(command, script),
                                         .timeout = absl::Seconds(30)}));
-  for (const std::string& line : base::OutputLines(run.out)) {
+  const std::vector<std::string> lines = base::OutputLines(run.out);
+  const bool uses_io_uring = std::ranges::count(lines, "io_uring") > 0;
+  for (const std::string& line : lines) {
     const std::vector<std::string> fields = absl::StrSplit(line, '\t');
     if (fields.size() == 6 && fields[0] == "runtime") {
-      return RuntimeInfo{fields[1], fields[2], fields[3], fields[4], fields[5]};
+      return RuntimeInfo{fields[1], fields[2], fields[3], fields[4], fields[5], uses_io_uring};
     }
   }
   const std::string_view complaint = absl::StripAsciiWhitespace(run.err).substr(0, 500);
@@ -75,15 +81,34 @@ absl::StatusOr<RuntimeInfo> ProbeRuntime(std::string_view command) {
 
 absl::StatusOr<std::string> ProfileOfNode(std::string_view node_version,
                                           std::string_view uv_version) {
-  const std::optional<Version> node = MajorAndMinor(node_version);
-  const std::optional<Version> uv = MajorAndMinor(uv_version);
-  const std::optional<int> number = node && uv ? ProfileNumber(node->first, *uv) : std::nullopt;
-  if (!number) {
+  const std::optional<Version> node = ParseVersion(node_version);
+  const std::optional<Version> uv = ParseVersion(uv_version);
+  const engine::NodeProfile* const profile =
+      node && uv
+          ? engine::MatchNodeProfile(std::min(node->front(), NewestProfile().last_major), *uv)
+          : nullptr;
+  if (profile == nullptr) {
     return absl::InvalidArgumentError(absl::StrCat("no profile describes Node ", node_version,
                                                    " with libuv ", uv_version,
                                                    "; choose one with --profile"));
   }
-  return absl::StrCat("node", *number);
+  return std::string(profile->name);
+}
+
+std::vector<std::string> WarningsAbout(const RuntimeInfo& info) {
+  std::vector<std::string> warnings;
+  const std::optional<Version> node = ParseVersion(info.node_version);
+  if (info.IsNode() && node && node->front() > NewestProfile().last_major) {
+    warnings.push_back(absl::StrCat(
+        "Node ", info.node_version,
+        " is newer than every profile, and may schedule otherwise than ", NewestProfile().name));
+  }
+  if (info.uses_io_uring) {
+    warnings.push_back(absl::StrCat("Node ", info.node_version,
+                                    " sends file operations through io_uring, which no profile "
+                                    "models; it is run with UV_USE_IO_URING=0"));
+  }
+  return warnings;
 }
 
 }  // namespace tickwise::runtimes

@@ -1,8 +1,11 @@
+// Asks a real JavaScript runtime what it is, and finds the profile that describes it. `conform` and
+// `replay` call it, on any thread.
 #ifndef TICKWISE_RUNTIMES_RUNTIME_INFO_H_
 #define TICKWISE_RUNTIMES_RUNTIME_INFO_H_
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
@@ -17,6 +20,8 @@ struct RuntimeInfo {
   std::string node_version;
   std::string uv_version;
   std::string executable;
+  // Whether its file operations bypass the thread pool, as those of Node 20.3 to 20.11.0 do.
+  bool uses_io_uring = false;
 
   bool IsNode() const { return product == "Node"; }
 };
@@ -25,10 +30,13 @@ struct RuntimeInfo {
 // cannot run a script.
 absl::StatusOr<RuntimeInfo> ProbeRuntime(std::string_view command);
 
-// The profile that schedules as this Node does. A build that links a shared libuv follows that
-// libuv, so Node 18 on libuv 1.52 is node22. Fails where no profile fits.
+// The profile of this Node on this libuv: Node 18 on libuv 1.52 is the variant node18-uv48. A Node
+// newer than every profile gets the newest. Fails where no profile fits.
 absl::StatusOr<std::string> ProfileOfNode(std::string_view node_version,
                                           std::string_view uv_version);
+
+// Sentences for a user who is about to have this runtime judged by a profile.
+std::vector<std::string> WarningsAbout(const RuntimeInfo& info);
 
 }  // namespace tickwise::runtimes
 

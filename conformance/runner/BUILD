@@ -13,6 +13,7 @@ cc_folder(
         "//conformance/programs",
         "//conformance/table",
         "//conformance/testees",
+        "//engine/node:profile",
         "//runtimes",
         "//runtimes/chromium",
         "@env//:absl",

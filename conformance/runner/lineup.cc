@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
+#include "engine/node/profile.h"
 #include "runtimes/chromium/chromium.h"
 #include "runtimes/runtime_info.h"
 
@@ -51,7 +52,8 @@ absl::StatusOr<std::vector<Contender>> LineUp(const std::vector<std::string>& co
   ASSIGN_OR_RETURN(const Profiles profiles, Profiles::Of(judge));
   std::vector<Contender> contenders;
   for (const std::string& command : commands) {
-    absl::StatusOr<std::shared_ptr<runtimes::Chromium>> browser = std::shared_ptr<runtimes::Chromium>();
+    absl::StatusOr<std::shared_ptr<runtimes::Chromium>> browser =
+        std::shared_ptr<runtimes::Chromium>();
     if (runtimes::NamesChromium(command)) browser = runtimes::Chromium::Start(command);
     RETURN_IF_ERROR(browser.status());
     ASSIGN_OR_RETURN(
@@ -68,7 +70,11 @@ absl::StatusOr<std::vector<Contender>> LineUp(const std::vector<std::string>& co
                        runtimes::ProfileOfNode(info.node_version, info.uv_version));
       names = {own};
     }
-    ASSIGN_OR_RETURN(const std::vector<std::string> chosen, profiles.Choose(names));
+    // A server does not list the variants.
+    const bool is_variant = names.size() == 1 && engine::FindNodeProfile(names[0]) != nullptr &&
+                            engine::ListedProfileOf(names[0]) != names[0];
+    ASSIGN_OR_RETURN(const std::vector<std::string> chosen,
+                     is_variant ? names : profiles.Choose(names));
     Runtime runtime = settings;
     runtime.command = command;
     runtime.browser = *browser;

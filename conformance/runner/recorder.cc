@@ -16,6 +16,7 @@
 #include "clients/cpp/files/subject_file.h"
 #include "conformance/table/table_reader.h"
 #include "conformance/testees/evidence.h"
+#include "engine/node/profile.h"
 
 namespace tickwise::conformance {
 namespace {
@@ -56,6 +57,11 @@ absl::StatusOr<Case> CaseOfFile(const std::string& path) {
     entry.subject = script;
   }
   return entry;
+}
+
+// Tables name no variants.
+std::string TableProfileOf(const Model& model) {
+  return std::string(engine::ListedProfileOf(model.profile()));
 }
 
 absl::Status CheckIsText(const Expectation& expectation) {
@@ -101,8 +107,9 @@ absl::StatusOr<std::vector<std::string>> RecordCases(std::vector<Case>& cases,
                                                      const RunnerOptions& options) {
   std::set<std::string> profiles;
   for (const Contender& recorder : recorders) {
-    if (!profiles.insert(recorder.model.profile()).second) {
-      return absl::InvalidArgumentError("two runtimes would record " + recorder.model.profile());
+    if (!profiles.insert(TableProfileOf(recorder.model)).second) {
+      return absl::InvalidArgumentError("two runtimes would record " +
+                                        TableProfileOf(recorder.model));
     }
   }
   std::vector<absl::StatusOr<Recording>> recordings(cases.size() * recorders.size(),
@@ -110,7 +117,7 @@ absl::StatusOr<std::vector<std::string>> RecordCases(std::vector<Case>& cases,
   RunInParallel(recordings.size(), options, [&](size_t index) {
     const Case& entry = cases[index / recorders.size()];
     const auto& [runtime, model] = recorders[index % recorders.size()];
-    if (entry.expectations.empty() || entry.expectations.contains(model.profile())) {
+    if (entry.expectations.empty() || entry.expectations.contains(TableProfileOf(model))) {
       recordings[index] = RecordOrders(entry, runtime, model);
     }
   });
@@ -119,7 +126,7 @@ absl::StatusOr<std::vector<std::string>> RecordCases(std::vector<Case>& cases,
   std::vector<std::string> notes;
   for (size_t index = 0; index < recordings.size(); ++index) {
     Case& entry = cases[index / recorders.size()];
-    const std::string& profile = recorders[index % recorders.size()].model.profile();
+    const std::string profile = TableProfileOf(recorders[index % recorders.size()].model);
     const std::string where = absl::StrCat(entry.short_name, " on ", profile);
     const absl::StatusOr<Recording>& recording = recordings[index];
     const absl::Status status =

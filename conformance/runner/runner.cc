@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/time/clock.h"
+#include "engine/node/profile.h"
 
 namespace tickwise::conformance {
 
@@ -45,7 +46,8 @@ Report RunCases(const std::vector<Case>& cases, const std::vector<std::unique_pt
     const Testee& testee = *testees[index / cases.size()];
     const Case& entry = cases[index % cases.size()];
     CaseResult& result = report.results[index];
-    const auto expectation = entry.expectations.find(testee.profile());
+    const auto expectation =
+        entry.expectations.find(std::string(engine::ListedProfileOf(testee.profile())));
     if (expectation == entry.expectations.end()) {
       result.finding.message = "the table has no orders for " + testee.profile();
       return;

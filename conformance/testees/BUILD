@@ -12,6 +12,7 @@ cc_folder(
         "//clients/cpp/files",
         "//conformance/programs",
         "//conformance/table",
+        "//engine/node:profile",
         "//proto:loop_service",
         "//proto:order_service",
         "//proto:program",

@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "base/status_macros.h"
 #include "conformance/testees/mismatch.h"
+#include "conformance/testees/variants.h"
 
 namespace tickwise::conformance {
 namespace {
@@ -61,6 +62,10 @@ class Evidence {
 
 absl::StatusOr<Recording> RecordOrders(const Case& entry, const Runtime& runtime,
                                        const Model& model) {
+  if (OrdersChangedByLibuv(entry, model)) {
+    return absl::UnimplementedError(absl::StrCat("libuv ", runtime.info.uv_version,
+                                                 " gives it other orders than the profile's"));
+  }
   ASSIGN_OR_RETURN(Evidence evidence, Evidence::Create(entry, runtime, model.profile()));
   for (int run = 0; run < runtime.runs; ++run) {
     RETURN_IF_ERROR(evidence.Run());
@@ -97,7 +102,8 @@ absl::StatusOr<Recording> RecordOrders(const Case& entry, const Runtime& runtime
   return recording;
 }
 
-Finding TableVerifier::Test(const Case& entry, const Expectation& expectation) const {
+Finding TableVerifier::Test(const Case& entry, const Expectation& listed) const {
+  const Expectation expectation = OrdersChangedByLibuv(entry, model_).value_or(listed);
   absl::StatusOr<Evidence> evidence = Evidence::Create(entry, node_, profile());
   if (!evidence.ok()) return FindingOf(evidence.status(), "writing the script");
   const auto unprinted = [&] {

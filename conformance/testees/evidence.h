@@ -34,7 +34,7 @@ class TableVerifier final : public Testee {
   TableVerifier(Runtime node, Model model)
       : Testee(node.Name(), model.profile()), node_(std::move(node)), model_(std::move(model)) {}
 
-  Finding Test(const Case& entry, const Expectation& expectation) const override;
+  Finding Test(const Case& entry, const Expectation& listed) const override;
 
  private:
   Runtime node_;

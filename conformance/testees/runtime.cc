@@ -109,8 +109,10 @@ absl::StatusOr<RuntimeRun> Runtime::Run(const StagedCase& staged, int number) co
     return Interpret(ProcessOf(runtimes::RunErratically(ControlledCommand(*this, staged), seed)),
                      staged);
   }
+  std::map<std::string, std::string> env = PlainOutput();
+  if (info.uses_io_uring) env["UV_USE_IO_URING"] = "0";
   return Interpret(base::RunSubprocess({.argv = base::ShellCommand(command, staged.path),
-                                        .env = PlainOutput(),
+                                        .env = env,
                                         .timeout = timeout,
                                         .interrupted = interrupted}),
                    staged);

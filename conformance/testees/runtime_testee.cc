@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "conformance/testees/mismatch.h"
+#include "conformance/testees/variants.h"
 
 namespace tickwise::conformance {
 namespace {
@@ -17,7 +18,7 @@ constexpr uint32_t kLongStallMs = 4;
 
 }  // namespace
 
-Finding RuntimeTestee::Test(const Case& entry, const Expectation& expectation) const {
+Finding RuntimeTestee::Test(const Case& entry, const Expectation& listed) const {
   const absl::StatusOr<StagedCase> staged = StagedCase::Create(entry, profile());
   if (!staged.ok()) return FindingOf(staged.status(), "writing the script");
   for (const Caveat& caveat : staged->caveats) {
@@ -26,6 +27,9 @@ Finding RuntimeTestee::Test(const Case& entry, const Expectation& expectation) c
     if (!harmless) return {CaseStatus::kSkip, caveat.text};
   }
 
+  // Where no order is listed, as for a generated case, Check already judges each by the variant.
+  const Expectation expectation =
+      listed.orders.empty() ? listed : OrdersChangedByLibuv(entry, judge_).value_or(listed);
   Finding finding;
   std::vector<Order> observed;
   for (int number = 1; number <= runtime_.runs; ++number) {

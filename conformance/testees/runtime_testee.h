@@ -18,7 +18,7 @@ class RuntimeTestee final : public Testee {
         runtime_(std::move(runtime)),
         judge_(std::move(judge)) {}
 
-  Finding Test(const Case& entry, const Expectation& expectation) const override;
+  Finding Test(const Case& entry, const Expectation& listed) const override;
 
  private:
   void NoteLongStall(const Case& entry, Finding& finding) const;

@@ -22,6 +22,48 @@ class RuntimeTest(HarnessTestCase):
         self.assertEqual({each["profile"] for each in report["cases"]}, {"node10"})
         self.assertEqual([each["status"] for each in report["cases"]], ["pass", "pass", "skip"])
 
+    def test_a_node_on_another_libuv_is_held_to_both(self):
+        for profile, filters in [
+            ("node16-uv43", ["pending/"]),
+            ("node20-uv48", ["modules/", "timers/pass-"]),
+        ]:
+            with self.subTest(profile):
+                flags = [f"--filter={each}" for each in filters]
+                report = self.json("conform", "--verify", "--runtime", real_node(profile), *flags)
+                self.assertEqual(
+                    {(each["profile"], each["status"]) for each in report["cases"]},
+                    {(profile, "pass")},
+                )
+
+    def test_an_order_that_only_the_listed_libuv_prints_fails_on_a_variant(self):
+        flags = ["--filter", "pending/retried-after-poll", "--runtime", real_node("node18")]
+        result = self.only_case(*flags, "--profile", "node18-uv43", exits=1)
+        self.assertIn('line 2 is "pending", where only "immediate" can come', result["message"])
+
+    def test_a_variant_records_only_what_its_libuv_does_not_change(self):
+        deferred = [{"set_immediate": {"log": "a"}}, {"start_io": {"kind": "pending", "log": "b"}}]
+        program = {
+            "main": [{"start_io": {"callback": "poll"}}],
+            "callbacks": [{"label": "poll", "operations": deferred}],
+        }
+        table = self.table(case("changed", program, ["b", "a"]), case("same", RACE, ["wrong"]))
+        flags = ["--runtime", real_node("node16-uv43"), "--runs", 1]
+        done = self.tickwise("conform", "--record", table, *flags)
+        self.assertIn("changed on node16 is left out: libuv 1.43.0", done.stderr)
+        self.tickwise("conform", self.write("again.yaml", done.stdout), "--profile", "node16")
+
+    def test_a_node_newer_than_every_profile_gets_a_warning(self):
+        self.write("new.sh", r"printf 'runtime\tNode\t998.0.0\t998.0.0\t1.60.0\tnode\n'")
+        table = self.table(case("a", TICK_FIRST, ["tick", "late"]))
+        done = self.tickwise("conform", table, "--runtime", "sh new.sh", exits=1)
+        self.assertIn("warning: Node 998.0.0 is newer than every profile", done.stderr)
+
+    def test_a_node_that_uses_io_uring_is_run_without_it(self):
+        probe = r"printf 'runtime\tNode\t20.9.0\t20.9.0\t1.46.0\tnode\nio_uring\n'"
+        self.write("old.sh", f"case $1 in *probe.cjs) {probe};; *) echo $UV_USE_IO_URING;; esac")
+        table = self.table(case("a", TICK_FIRST, ["0"]))
+        self.assertIn("io_uring", self.tickwise("conform", table, "--runtime", "sh old.sh").stderr)
+
     def test_node_10_fails_as_node_24(self):
         flags = ["--runtime", real_node("node10"), "--profile", "node24"]
         result = self.only_case(*flags, "--filter", "ticks/ticks-between-immediates", exits=1)
