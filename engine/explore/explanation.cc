@@ -49,6 +49,8 @@ class IncidentDescriber {
         return absl::StrCat(Io(site), " misses ", Poll(place_.polls + 1));
       case Incident::Kind::kOvertaking:
         return absl::StrCat(Io(site), " finishes before ", Io(incident.other_site));
+      case Incident::Kind::kFullPipe:
+        return "a write finds the pipe of standard output full";
       case Incident::Kind::kUnusualChoice:
         if (subject_.profile_name() == "browser") {
           return "the browser makes a choice that the standard allows, but not Chromium's usual "

@@ -25,6 +25,7 @@ struct Incident {
     kMissedPoll,
     kOvertaking,
     kUnusualChoice,
+    kFullPipe,
   };
 
   Kind kind = Kind::kInstant;

@@ -21,6 +21,7 @@ constexpr int64_t kQuickReadsInARow = 50;
 }  // namespace
 
 World::MarkId SymbolicWorld::Mark(ScriptClock clock, Site site) {
+  busy_wait_readings_.push_back(script_clock_.size());
   const Time instant = AddInstant(now_, Incident::Kind::kInstant, {.site = site});
   SpinMark& mark = marks_.emplace_back(SpinMark{clock, instant, last_instant_, std::nullopt});
   if (clock == ScriptClock::kDate) {
@@ -33,6 +34,8 @@ World::MarkId SymbolicWorld::Mark(ScriptClock clock, Site site) {
 }
 
 void SymbolicWorld::SpinUntil(MarkId mark, Micros duration) {
+  busy_wait_readings_.push_back(script_clock_.size());
+  if (duration <= Micros(0)) return;
   SpinMark& from = marks_[mark];
   if (from.waited && duration <= *from.waited) return;
   // Checkpoints leave out a mark that has been waited on, or no two paths would meet after a spin.
@@ -41,7 +44,6 @@ void SymbolicWorld::SpinUntil(MarkId mark, Micros duration) {
   }
   from.waited = duration;
   from.checkpoints_at_wait = checkpoints_;
-  if (duration <= Micros(0)) return;
 
   Millis least = std::chrono::floor<Millis>(duration);
   if (from.clock == ScriptClock::kDate) {

@@ -20,6 +20,10 @@ Witness SymbolicWorld::MakeWitness() const {
   }
   witness.script_clock = script_clock_;
   witness.choices = choices_;
+  witness.busy_wait_readings = busy_wait_readings_;
+  witness.pipe_write = pipe_write_;
+  witness.pipe_room = pipe_room_;
+  witness.splits_file_calls = splits_file_calls_;
   return witness;
 }
 
@@ -34,6 +38,13 @@ int SymbolicWorld::Choose(int count) {
   choices_.push_back(choice);
   if (choice != 0) incidents_.push_back({.kind = Incident::Kind::kUnusualChoice});
   return choice;
+}
+
+PipeWrite SymbolicWorld::OverfillPipe(int64_t room) {
+  pipe_write_ = static_cast<PipeWrite>(path_.Choose(static_cast<int>(PipeWrite::kWhenRead) + 1));
+  pipe_room_ = room;
+  if (pipe_write_ != PipeWrite::kAtOnce) incidents_.push_back({.kind = Incident::Kind::kFullPipe});
+  return pipe_write_;
 }
 
 void SymbolicWorld::Busy(Micros duration) {

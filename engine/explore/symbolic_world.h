@@ -32,6 +32,8 @@ class SymbolicWorld final : public World {
 
   Time ReadClock(Moment moment) override;
   int Choose(int count) override;
+  PipeWrite OverfillPipe(int64_t room) override;
+  void NoteFileJobsMatter() override { splits_file_calls_ = true; }
   void Busy(Micros duration) override;
   double Random(Site site) override;
   void NoteGap(std::string_view cause) override;
@@ -105,6 +107,10 @@ class SymbolicWorld final : public World {
   Millis busy_since_instant_{0};
   std::vector<Reading> readings_;
   std::vector<int> choices_;
+  std::vector<size_t> busy_wait_readings_;
+  PipeWrite pipe_write_ = PipeWrite::kAtOnce;
+  int64_t pipe_room_ = 0;
+  bool splits_file_calls_ = false;
   std::vector<Incident> incidents_;
   std::set<std::string> assumptions_;
   uint64_t checkpoints_ = 0;

@@ -25,6 +25,8 @@ class ReplayWorld final : public ConcreteWorld {
   OperationId Start(const Operation& operation) override;
   std::optional<Time> Poll(const PollRequest& request, std::vector<OperationId>& ready) override;
   int Choose(int count) override;
+  PipeWrite OverfillPipe(int64_t /*room*/) override { return witness_.pipe_write; }
+  bool SplitsFileCalls() const override { return witness_.splits_file_calls; }
   // These do nothing, since the witness's next reading already includes the time that they take.
   void Busy(Micros /*duration*/) override {}
   MarkId Mark(ScriptClock /*clock*/, Site /*site*/) override { return 0; }

@@ -75,14 +75,26 @@ int VirtualWorld::Choose(int count) {
   return choice;
 }
 
+void VirtualWorld::NoteFileJobsMatter() {
+  if (record_ != nullptr) record_->splits_file_calls = true;
+}
+
 void VirtualWorld::Busy(Micros duration) { passed_ += duration; }
 
 World::MarkId VirtualWorld::Mark(ScriptClock clock, Site /*site*/) {
+  RecordBusyWaitReading();
   marks_.push_back(clock == ScriptClock::kDate ? std::chrono::floor<Millis>(Elapsed()) : Elapsed());
   return static_cast<MarkId>(marks_.size() - 1);
 }
 
-void VirtualWorld::SpinUntil(MarkId mark, Micros duration) { AdvanceTo(marks_[mark] + duration); }
+void VirtualWorld::SpinUntil(MarkId mark, Micros duration) {
+  RecordBusyWaitReading();
+  if (duration > Micros(0)) AdvanceTo(marks_[mark] + duration);
+}
+
+void VirtualWorld::RecordBusyWaitReading() {
+  if (record_ != nullptr) record_->busy_wait_readings.push_back(record_->script_clock.size());
+}
 
 Micros VirtualWorld::ReadScriptClock(ScriptClock /*clock*/, Site /*site*/) {
   passed_ += ScriptReadStep(++script_reads_in_a_row_, Elapsed());

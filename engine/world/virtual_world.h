@@ -39,6 +39,7 @@ class VirtualWorld final : public ConcreteWorld {
   OperationId Start(const Operation& operation) override;
   std::optional<Time> Poll(const PollRequest& request, std::vector<OperationId>& ready) override;
   int Choose(int count) override;
+  void NoteFileJobsMatter() override;
   void Busy(Micros duration) override;
   MarkId Mark(ScriptClock clock, Site site) override;
   void SpinUntil(MarkId mark, Micros duration) override;
@@ -47,6 +48,7 @@ class VirtualWorld final : public ConcreteWorld {
 
  private:
   Micros RandomStall();
+  void RecordBusyWaitReading();
 
   Witness* record_ = nullptr;
   // Time apart from the microsecond of each callback.

@@ -1,5 +1,7 @@
 #include "engine/world/witness.h"
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <utility>
 
@@ -15,7 +17,6 @@
 namespace tickwise::engine {
 namespace {
 
-constexpr std::string_view kVersion = "tw1";
 constexpr size_t kMaxSteps = 4'000'000;
 
 // A step is a letter and a number; `x` repeats the one before.
@@ -25,11 +26,36 @@ constexpr char kReady = 'j';
 constexpr char kScriptClock = 's';
 constexpr char kChoice = 'c';
 constexpr char kRepeat = 'x';
+// From version 2. A witness that has none of these is written as version 1.
+constexpr char kBusyWaitReading = 'u';
+constexpr char kWriteOnRetry = 'w';
+constexpr char kWriteWhenRead = 'h';
+constexpr char kSplitsFileCalls = 'f';
+constexpr int kLatestVersion = 2;
 
 using Step = std::pair<char, int64_t>;
 
 absl::Status Malformed(std::string_view why) {
   return absl::InvalidArgumentError(absl::StrCat("the witness is malformed: ", why));
+}
+
+int VersionOf(Step step) {
+  constexpr std::array kNewer = {kBusyWaitReading, kWriteOnRetry, kWriteWhenRead, kSplitsFileCalls};
+  return std::ranges::count(kNewer, step.first) > 0 ? 2 : 1;
+}
+
+void AppendScriptClock(const Witness& witness, std::vector<Step>& steps) {
+  if (witness.script_clock.empty()) return;
+  auto unseen = witness.busy_wait_readings.begin();
+  Micros before{0};
+  for (size_t seen = 0;; ++seen) {
+    for (; unseen != witness.busy_wait_readings.end() && *unseen == seen; ++unseen) {
+      steps.emplace_back(kBusyWaitReading, 0);
+    }
+    if (seen == witness.script_clock.size()) return;
+    steps.emplace_back(kScriptClock, (witness.script_clock[seen] - before).count());
+    before = witness.script_clock[seen];
+  }
 }
 
 std::vector<Step> ToSteps(const Witness& witness) {
@@ -40,12 +66,13 @@ std::vector<Step> ToSteps(const Witness& witness) {
     clock = reading.value;
     for (const OperationId id : reading.ready) steps.emplace_back(kReady, id);
   }
-  Micros script_clock{0};
-  for (const Micros value : witness.script_clock) {
-    steps.emplace_back(kScriptClock, (value - script_clock).count());
-    script_clock = value;
-  }
+  AppendScriptClock(witness, steps);
   for (const int choice : witness.choices) steps.emplace_back(kChoice, choice);
+  if (witness.pipe_write != PipeWrite::kAtOnce) {
+    steps.emplace_back(witness.pipe_write == PipeWrite::kOnRetry ? kWriteOnRetry : kWriteWhenRead,
+                       witness.pipe_room);
+  }
+  if (witness.splits_file_calls) steps.emplace_back(kSplitsFileCalls, 0);
   return steps;
 }
 
@@ -75,6 +102,17 @@ absl::Status Apply(Step step, Witness& witness) {
       if (!std::in_range<int>(number)) return Malformed("a choice is too large");
       witness.choices.push_back(static_cast<int>(number));
       return absl::OkStatus();
+    case kBusyWaitReading:
+      witness.busy_wait_readings.push_back(witness.script_clock.size());
+      return absl::OkStatus();
+    case kWriteOnRetry:
+    case kWriteWhenRead:
+      witness.pipe_write = letter == kWriteOnRetry ? PipeWrite::kOnRetry : PipeWrite::kWhenRead;
+      witness.pipe_room = number;
+      return absl::OkStatus();
+    case kSplitsFileCalls:
+      witness.splits_file_calls = true;
+      return absl::OkStatus();
     default:
       return Malformed("it has an unknown step");
   }
@@ -91,13 +129,14 @@ absl::StatusOr<Step> ConsumeStep(std::string_view& text) {
   return Step{letter, number};
 }
 
-absl::Status ParseSteps(std::string_view text, Witness& witness) {
+absl::Status ParseSteps(std::string_view text, int version, Witness& witness) {
   size_t count = 0;
   Step previous{'\0', 0};
   while (!text.empty()) {
     ASSIGN_OR_RETURN(const Step step, ConsumeStep(text));
     const auto times = static_cast<size_t>(step.first == kRepeat ? step.second : 1);
     if (step.first != kRepeat) previous = step;
+    if (VersionOf(previous) > version) return Malformed("it has an unknown step");
     if (times > kMaxSteps - count) {
       return Malformed(absl::StrCat("it has more than ", kMaxSteps, " steps"));
     }
@@ -112,8 +151,11 @@ absl::Status ParseSteps(std::string_view text, Witness& witness) {
 }  // namespace
 
 std::string FormatWitness(const Witness& witness) {
-  std::string text = absl::StrFormat("%s.%s.%08x.", kVersion, witness.profile, witness.fingerprint);
   const std::vector<Step> steps = ToSteps(witness);
+  int version = 1;
+  for (const Step& step : steps) version = std::max(version, VersionOf(step));
+  std::string text =
+      absl::StrFormat("tw%d.%s.%08x.", version, witness.profile, witness.fingerprint);
   for (size_t i = 0; i < steps.size(); ++i) {
     text += steps[i].first;
     if (steps[i].second != 0) absl::StrAppend(&text, steps[i].second);
@@ -129,21 +171,24 @@ std::string FormatWitness(const Witness& witness) {
 
 absl::StatusOr<Witness> ParseWitness(std::string_view text) {
   const std::vector<std::string_view> parts = absl::StrSplit(absl::StripAsciiWhitespace(text), '.');
-  if (parts[0] != kVersion) {
-    std::string_view version = parts[0];
-    int number = 0;
-    if (absl::ConsumePrefix(&version, "tw") && absl::SimpleAtoi(version, &number)) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("the witness has format version ", number, "; this release reads 1"));
-    }
-    return Malformed(absl::StrCat("it does not start with \"", kVersion, ".\""));
+  std::string_view digits = parts[0];
+  int version = 0;
+  if (!absl::ConsumePrefix(&digits, "tw") || !absl::SimpleAtoi(digits, &version)) {
+    return Malformed(R"(it does not start with "tw1." or "tw2.")");
+  }
+  if (version < 1 || version > kLatestVersion) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the witness has format version ", version, "; this release reads 1 and 2"));
   }
   Witness witness;
   if (parts.size() != 4 || !absl::SimpleHexAtoi(parts[2], &witness.fingerprint)) {
     return Malformed("expected tw1.PROFILE.FINGERPRINT.STEPS");
   }
   witness.profile = parts[1];
-  RETURN_IF_ERROR(ParseSteps(parts[3], witness));
+  RETURN_IF_ERROR(ParseSteps(parts[3], version, witness));
+  if (witness.script_clock.empty() && !witness.busy_wait_readings.empty()) {
+    return Malformed("it has `u` steps but no `s` step");
+  }
   return witness;
 }
 

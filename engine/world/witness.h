@@ -5,6 +5,7 @@
 #ifndef TICKWISE_ENGINE_WORLD_WITNESS_H_
 #define TICKWISE_ENGINE_WORLD_WITNESS_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -32,6 +33,16 @@ struct Witness {
   std::vector<Reading> readings;
   std::vector<Micros> script_clock;
   std::vector<int> choices;
+
+  // The rest needs version 2 of the format.
+
+  // For each reading by a plain busy-wait, how many of `script_clock` came before it. They are
+  // written down only if the script also sees a clock.
+  std::vector<size_t> busy_wait_readings;
+  // World::OverfillPipe's answer and, unless that is kAtOnce, its argument.
+  PipeWrite pipe_write = PipeWrite::kAtOnce;
+  int64_t pipe_room = 0;
+  bool splits_file_calls = false;
 
   bool operator==(const Witness&) const = default;
 };

@@ -23,18 +23,33 @@ TEST(WitnessTest, ReadsAndWritesVersionOne) {
   EXPECT_EQ(FormatWitness(expected), kSample);
 }
 
+TEST(WitnessTest, ReadsAndWritesVersionTwo) {
+  constexpr std::string_view kSample = "tw2.node20-uv48.00c0ffee.p1jus1500uus1uh65536f";
+  Witness expected{.profile = "node20-uv48", .fingerprint = 0xc0ffee};
+  expected.readings.push_back({Millis(1), true, {0}});
+  expected.script_clock = {Micros(1500), Micros(1501)};
+  expected.busy_wait_readings = {0, 1, 1, 2};
+  expected.pipe_write = PipeWrite::kWhenRead;
+  expected.pipe_room = 65536;
+  expected.splits_file_calls = true;
+
+  EXPECT_EQ(*ParseWitness(kSample), expected);
+  EXPECT_EQ(FormatWitness(expected), kSample);
+  EXPECT_EQ(ParseWitness("tw2.node24.00c0ffee.w7")->pipe_write, PipeWrite::kOnRetry);
+}
+
 TEST(WitnessTest, IgnoresTheWhiteSpaceOfAPastedLine) {
   EXPECT_TRUE(ParseWitness(" tw1.node24.00000000.rp\r\n").ok());
 }
 
 TEST(WitnessTest, NamesALaterVersion) {
-  EXPECT_THAT(ParseWitness("tw2.x").status().message(), HasSubstr("version 2"));
+  EXPECT_THAT(ParseWitness("tw3.x").status().message(), HasSubstr("version 3"));
 }
 
 TEST(WitnessTest, RefusesMalformedText) {
   for (const char* text :
-       {"", "tw1", "tw1.node24.zz.r", "tw1.node24.0.q", "tw1.node24.0.x3", "tw1.node24.0.rj1",
-        "tw1.node24.0.r99999999999999999999", "tw1.node24.0.r9000000000000",
+       {"", "tw1", "tw1.node24.zz.r", "tw1.node24.0.q", "tw1.node24.0.f", "tw1.node24.0.x3",
+        "tw1.node24.0.rj1", "tw1.node24.0.r99999999999999999999", "tw1.node24.0.r9000000000000",
         "tw1.node24.0.rx999999999999", "tw1.node24.0.pj99999999999"}) {
     EXPECT_EQ(ParseWitness(text).status().code(), absl::StatusCode::kInvalidArgument) << text;
   }

@@ -47,6 +47,24 @@ struct Moment {
 // The clocks that a script can read. Date's millisecond does not step when the loop clock's does.
 enum class ScriptClock : uint8_t { kDate, kPerformance };
 
+// How a write ends that standard output's pipe has no room for.
+enum class PipeWrite : uint8_t {
+  // The reader makes room during the write, or it is no pipe.
+  kAtOnce,
+  // It does so before libuv's second try, which ends in the pending phase.
+  kOnRetry,
+  // It does so later, and a poll reports that as an operation.
+  kWhenRead,
+};
+
+// A pipe has 16 pages, and any two in a row hold more than one page's worth.
+inline constexpr int64_t kLeastPipeCapacity = 32 * 1024;
+// Node gives its child processes sockets for pipes. Those also charge for each write, and are full
+// after some 270 small ones.
+constexpr bool MayFillSocket(int64_t bytes, int64_t writes) {
+  return bytes + 128 * writes > kLeastPipeCapacity;
+}
+
 // Everything that decides a loop's future besides the guest, as plain values and times.
 struct LoopSnapshot {
   std::vector<uint64_t> values;
@@ -74,6 +92,14 @@ class World {
 
   // Picks one of `count` >= 2 alternatives that take no time; 0 is the usual one.
   virtual int Choose(int count) = 0;
+
+  // For the first write that goes beyond the `room` bytes that an unread pipe takes of this run.
+  virtual PipeWrite OverfillPipe(int64_t /*room*/) { return PipeWrite::kAtOnce; }
+
+  // Whether each pool job of an fs call takes effect by itself. A witness holds that only for a run
+  // in which it matters, and is otherwise followed with each call taking effect at its first job.
+  virtual bool SplitsFileCalls() const { return true; }
+  virtual void NoteFileJobsMatter() {}
 
   // The guest works for exactly this long.
   virtual void Busy(Micros duration) = 0;

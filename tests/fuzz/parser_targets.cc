@@ -112,7 +112,8 @@ void FuzzWitness(std::string_view input) {
   // A few bytes can stand for millions of steps, which are too slow to go over again.
   constexpr size_t kMaxSteps = 1000;
   if (!witness.ok()) return;
-  size_t steps = witness->script_clock.size() + witness->choices.size();
+  size_t steps =
+      witness->script_clock.size() + witness->busy_wait_readings.size() + witness->choices.size();
   for (const engine::Witness::Reading& reading : witness->readings)
     steps += 1 + reading.ready.size();
   if (steps > kMaxSteps) return;
