@@ -1,5 +1,6 @@
 #include "engine/explore/check.h"
 
+#include <cstdint>
 #include <set>
 #include <string_view>
 #include <utility>
@@ -31,21 +32,32 @@ std::string Quote(std::string_view line) {
 
 class ObservedOrder final : public SearchGoal {
  public:
-  explicit ObservedOrder(const Observation& observed) : observed_(observed) {}
+  explicit ObservedOrder(const Observation& observed) : observed_(observed) {
+    int64_t bytes = 0;
+    for (const std::string& line : observed.lines) bytes += std::ssize(line) + 1;
+    may_be_cut_ = MayFillSocket(bytes, std::ssize(observed.lines));
+  }
 
   bool AcceptsLine(size_t index, std::string_view line) override {
     if (index < observed_.lines.size() &&
         WithoutBomOrCr(line) == WithoutBomOrCr(observed_.lines[index])) {
       Reach(index + 1);
+      is_past_the_end_ = false;
       return true;
     }
     if (index == matched_ && next_lines_.size() < kMostNextLines) next_lines_.emplace(line);
-    return false;
+    // An exit drops what a full pipe has not taken. The run goes on to see whether one comes, since
+    // that is a gap.
+    const size_t count = observed_.lines.size();
+    is_past_the_end_ =
+        may_be_cut_ &&
+        (index >= count || (index + 1 == count && line.starts_with(observed_.lines.back())));
+    return is_past_the_end_;
   }
 
   bool AcceptsEnd(size_t line_count, int exit_code) override {
     if (line_count == matched_) exit_codes_.insert(exit_code);
-    return line_count == observed_.lines.size() &&
+    return !is_past_the_end_ && line_count == observed_.lines.size() &&
            observed_.exit_code.value_or(exit_code) == exit_code;
   }
 
@@ -111,6 +123,9 @@ class ObservedOrder final : public SearchGoal {
   }
 
   const Observation& observed_;
+  bool may_be_cut_ = false;
+  // Of the run in progress.
+  bool is_past_the_end_ = false;
   size_t matched_ = 0;
   std::set<std::string> next_lines_;
   std::set<int> exit_codes_;

@@ -28,8 +28,14 @@ IoId Io::Start(const IoRequest& request, CallbackId id, Site site) {
 OperationId Io::Submit(const InFlight& request, std::optional<Micros> latency) {
   if (request.kind == Operation::Kind::kPoolJob) ++pool_jobs_started_;
   const OperationId id = loop_.world().Start({request.kind, latency, request.callback.site});
-  in_flight_.emplace(id, request);
+  in_flight_.emplace(id, request).first->second.first_operation =
+      request.first_operation.value_or(id);
   return id;
+}
+
+std::vector<OperationId> Io::TakeFinishedJobs() {
+  return std::exchange(finished_jobs_, std::vector<OperationId>())
+      .value_or(std::vector<OperationId>());
 }
 
 void Io::CloseHandle(CallbackId id, Site site) {
@@ -45,6 +51,11 @@ Task Io::RunPending() {
 }
 
 Task Io::RunReady(std::span<const OperationId> ready) {
+  if (finished_jobs_) {
+    for (const OperationId id : ready) {
+      finished_jobs_->push_back(in_flight_.at(id).first_operation.value_or(id));
+    }
+  }
   const uint64_t pool_jobs_before = pool_jobs_started_;
   bool pool_has_reported = false;
   for (const OperationId id : ready) {

@@ -33,6 +33,10 @@ class Io {
   IoId Start(const IoRequest& request, CallbackId id, Site site);
   // Whether poll has yet to report the request's first job.
   bool IsInFlight(IoId io) const { return io.operation && in_flight_.contains(*io.operation); }
+  // For each job that a poll has found finished since the last call, the first operation of its
+  // request, in the order of finishing. Their callbacks may be yet to run. The first call starts
+  // the record.
+  std::vector<OperationId> TakeFinishedJobs();
   // Queues a callback for the close phase.
   void CloseHandle(CallbackId id, Site site);
 
@@ -54,12 +58,14 @@ class Io {
     Callback callback;
     Operation::Kind kind = Operation::Kind::kPoolJob;
     int later_jobs = 0;
+    std::optional<OperationId> first_operation;
   };
 
   OperationId Submit(const InFlight& request, std::optional<Micros> latency);
 
   NodeLoop& loop_;
   absl::btree_map<OperationId, InFlight> in_flight_;
+  std::optional<std::vector<OperationId>> finished_jobs_;
   Fifo<Callback> pending_;
   std::vector<Callback> closing_;
   bool has_close_without_callback_ = false;

@@ -95,6 +95,12 @@ const NODE_8 = {
   wholeFileInOneJob: false,
   warnsOfFsPromises: false,
 
+  /** Of a stream's queue. */
+  highWaterMark: 16 * KIB,
+  /** A write above that mark returns false even if it ends at once. */
+  countsWriteBeforeTrying: true,
+  writeCallbackGetsNull: false,
+
   hasEsModules: false,
   hasTopLevelAwait: false,
   /** The keywords of `import ... assert {}` and `import ... with {}`. */
@@ -277,6 +283,8 @@ const CHANGES = {
     delegationAwaitsValues: false,
     validatesExitCode: true,
     timerPromisesValidateDelay: true,
+    countsWriteBeforeTrying: false,
+    writeCallbackGetsNull: true,
     detectsModuleSyntax: true,
     requiresEsModules: true,
     hasImportMetaPaths: true,
@@ -290,6 +298,7 @@ const CHANGES = {
     mainModuleRunsInPoll: false,
     adds: `Iterator navigator timers.promises Promise.withResolvers Array.fromAsync Object.groupBy
       Map.groupBy WebSocket ${SET_METHODS}`,
+    highWaterMark: 64 * KIB,
     commonJsImportMovesMain: false,
     acceptsImportAssert: false,
     importPoolJobs: 0,

@@ -91,7 +91,22 @@ export function nextTick(callback: Function, ...args: unknown[]): void;
 export function exitCode(code?: number): number;
 export function exiting(set?: true): boolean;
 export function exit(): never;
-export function startPoolJobs(count: number, hasLatency: boolean, done: () => void): void;
+/** Returns the request's number, which `takeFinishedJobs` gives once for each of its jobs. */
+export function startPoolJobs(count: number, hasLatency: boolean, done: () => void): number;
+export function takeFinishedJobs(): number[];
+/** World::SplitsFileCalls and World::NoteFileJobsMatter. */
+export function splitsFileCalls(): boolean;
+export function noteFileJobsMatter(): void;
+/** Counts a write. Gives an answer only if it `canWait` and this run has it find the pipe full. */
+export function fillPipe(
+  fd: 1 | 2,
+  textOrSize: string | number,
+  canWait: boolean,
+): [room: number, waitsForReader: boolean] | undefined;
+/** OutputPipe::Doubt. */
+export function doubtPipe(fd: 1 | 2): void;
+/** Calls back in poll, or else in the pending phase. */
+export function awaitPipe(waitsForReader: boolean, done: () => void): void;
 export function openPort(): number;
 export function setPortReceiving(port: number, receiving: boolean): void;
 export function setPortRef(port: number, refed: boolean): void;

@@ -1,5 +1,11 @@
 #include "engine/js/node/node_guest.h"
 
+#include <unistd.h>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
 #include "engine/js/common_bindings.h"
 #include "engine/js/node/es_modules.h"
 #include "engine/js/node/node_timers.h"
@@ -35,7 +41,54 @@ JSValue StartPoolJobs(NodeGuest& guest, const NativeCall& call) {
   const IoRequest request{
       .jobs = call.Int(0),
       .latency = call.Bool(1) ? guest.sources().script().io_latency : Micros(0)};
-  guest.node().io().Start(request, guest.Hold(call[2]), guest.CurrentSite());
+  const IoId io = guest.node().io().Start(request, guest.Hold(call[2]), guest.CurrentSite());
+  return JS_NewUint32(call.context, io.operation.value_or(0));
+}
+
+JSValue TakeFinishedJobs(NodeGuest& guest, const NativeCall& call) {
+  const JSValue array = JS_NewArray(call.context);
+  uint32_t index = 0;
+  for (const OperationId id : guest.node().io().TakeFinishedJobs()) {
+    JS_DefinePropertyValueUint32(call.context, array, index++, JS_NewUint32(call.context, id),
+                                 JS_PROP_C_W_E);
+  }
+  return array;
+}
+
+JSValue SplitsFileCalls(NodeGuest& guest, const NativeCall& call) {
+  return JS_NewBool(call.context, guest.loop().world().SplitsFileCalls() ? 1 : 0);
+}
+
+JSValue NoteFileJobsMatter(NodeGuest& guest, const NativeCall& /*call*/) {
+  guest.loop().world().NoteFileJobsMatter();
+  return JS_UNDEFINED;
+}
+
+JSValue FillPipe(NodeGuest& guest, const NativeCall& call) {
+  World& world = guest.loop().world();
+  OutputPipe& pipe = guest.pipe(call.Int(0));
+  const bool is_stdout = call.Int(0) == STDOUT_FILENO;
+  const int64_t before = pipe.bytes();
+  const std::optional<int64_t> room = pipe.Count(
+      JS_IsString(call[1]) ? std::ssize(Text(call.context, call[1]).view()) : call.Int(1));
+  // The loop will not turn again to finish a write.
+  if (is_stdout && guest.node().exiting()) pipe.Doubt(world);
+  if (!room || !is_stdout || !call.Bool(2)) return JS_UNDEFINED;
+  const PipeWrite end = world.OverfillPipe(before + *room);
+  if (end == PipeWrite::kAtOnce) return JS_UNDEFINED;
+  return guest.Pack(std::array{JS_NewInt64(call.context, *room),
+                               JS_NewBool(call.context, end == PipeWrite::kWhenRead ? 1 : 0)});
+}
+
+JSValue DoubtPipe(NodeGuest& guest, const NativeCall& call) {
+  guest.pipe(call.Int(0)).Doubt(guest.loop().world());
+  return JS_UNDEFINED;
+}
+
+JSValue AwaitPipe(NodeGuest& guest, const NativeCall& call) {
+  const IoRequest request{.kind =
+                              call.Bool(0) ? IoRequest::Kind::kSocket : IoRequest::Kind::kPending};
+  guest.node().io().Start(request, guest.Hold(call[1]), guest.CurrentSite());
   return JS_UNDEFINED;
 }
 
@@ -70,6 +123,12 @@ void BindNode(JSContext* context, JSValue binding) {
   DefineNative<NodeGuest, Exiting>(context, binding, "exiting");
   DefineNative<NodeGuest, ExitNow>(context, binding, "exit");
   DefineNative<NodeGuest, StartPoolJobs>(context, binding, "startPoolJobs");
+  DefineNative<NodeGuest, TakeFinishedJobs>(context, binding, "takeFinishedJobs");
+  DefineNative<NodeGuest, SplitsFileCalls>(context, binding, "splitsFileCalls");
+  DefineNative<NodeGuest, NoteFileJobsMatter>(context, binding, "noteFileJobsMatter");
+  DefineNative<NodeGuest, FillPipe>(context, binding, "fillPipe");
+  DefineNative<NodeGuest, DoubtPipe>(context, binding, "doubtPipe");
+  DefineNative<NodeGuest, AwaitPipe>(context, binding, "awaitPipe");
   DefineNative<NodeGuest, OpenPort>(context, binding, "openPort");
   DefineNative<NodeGuest, SetPortReceiving>(context, binding, "setPortReceiving");
   DefineNative<NodeGuest, SetPortRef>(context, binding, "setPortRef");
@@ -97,6 +156,10 @@ RunResult NodeGuest::RunToEnd() {
   node_.Start(*this, kNoCallback);
   if (JS_ToBool(context(), CallHook("entryIsModule")) > 0) node_.TreatMainAsModule();
   RunResult result = node_.RunToEnd();
+  // These ends drop what the pipe has not taken.
+  if (result.reason == EndReason::kExited || result.reason == EndReason::kFatalError) {
+    stdout_.Doubt(node_.world());
+  }
   // A parent process sees only the low byte of an exit code.
   result.exit_code &= 0xFF;
   return result;
@@ -108,6 +171,11 @@ std::string NodeGuest::Label(CallbackKind kind, CallbackId id) const {
 }
 
 std::optional<Callback> NodeGuest::Listener(CallbackKind kind) {
+  // An unfinished write would keep the loop alive for the unref'd work that is left.
+  if (kind == CallbackKind::kBeforeExit && node_.PendingCount() > 0) {
+    stdout_.Doubt(node_.world());
+    stderr_.Doubt(node_.world());
+  }
   const JSValue listens = CallHook("listens", {NewString(context(), ProcessEventName(kind))});
   return JS_ToBool(context(), listens) > 0 ? std::optional(Callback{}) : std::nullopt;
 }

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "engine/js/node/output_pipe.h"
 #include "engine/js/script_guest.h"
 #include "engine/node/node_loop.h"
 
@@ -22,6 +23,8 @@ class NodeGuest final : public ScriptGuest {
 
   RunResult RunToEnd();
 
+  // Of descriptor 1 or 2.
+  OutputPipe& pipe(int fd) { return fd == 1 ? stdout_ : stderr_; }
   NodeLoop& node() const { return node_; }
 
   std::string Label(CallbackKind kind, CallbackId id) const override;
@@ -36,6 +39,8 @@ class NodeGuest final : public ScriptGuest {
   void TrackRejection(JSValue promise, JSValue reason, bool handled) override;
 
   NodeLoop& node_;
+  OutputPipe stdout_{"standard output"};
+  OutputPipe stderr_{"standard error"};
   bool may_have_rejections_ = false;
 };
 

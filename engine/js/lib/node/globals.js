@@ -7,6 +7,7 @@ const { createConsole } = require('console');
 const { guard } = require('members/guard');
 const behaviours = require('node/behaviours');
 const process = require('node/process');
+const { print } = require('node/stdio');
 const { timers } = require('node/timers');
 const { define, defineLazy, defineUnmodelled } = require('properties');
 const { warnings } = require('source_features');
@@ -15,8 +16,8 @@ const { warnings } = require('source_features');
 const global = globalThis;
 
 const console = createConsole(
-  (text) => void process.stdout.write(text),
-  (text) => void process.stderr.write(text),
+  (text) => print(process.stdout, text),
+  (text) => print(process.stderr, text),
 );
 
 define(global, 'console', console);

@@ -4,8 +4,8 @@
 const binding = require('binding');
 const { addClock, readMicros } = require('clocks');
 const { checkCall, guard } = require('members/guard');
-const { writeOutput } = require('output');
 const behaviours = require('node/behaviours');
+const { createOutput } = require('node/stdio');
 const { emitWarning, printWarning } = require('node/warnings');
 const {
   define,
@@ -56,56 +56,6 @@ function hrtime(since) {
 }
 hrtime.bigint = () => BigInt(readMicros()) * 1000n;
 addClock(hrtime, 'bigint', { type: 'bigint', micros: (nanos) => Math.floor(nanos / 1000) });
-
-/**
- * A pipe, which Node writes to synchronously.
- * @param {1 | 2} fd
- * @param {string} name
- */
-function createOutput(fd, name) {
-  /** @type {any} */
-  const stream = new EventEmitter();
-  /** @type {unknown} */
-  let waiting;
-  /** @type {(chunk: any, encoding?: any, callback?: any) => boolean} */
-  stream.write = function write(chunk, encoding, callback = encoding) {
-    if (
-      typeof chunk !== 'string' ||
-      (typeof encoding === 'string' && !encoding.startsWith('utf'))
-    ) {
-      if (typeof chunk !== 'string' && !(chunk instanceof Uint8Array)) {
-        throw require('std/errors').codes.ERR_INVALID_ARG_TYPE(
-          'chunk',
-          ['string', 'Buffer', 'TypedArray', 'DataView'],
-          chunk,
-        );
-      }
-      /** @type {any} */
-      const Buffer = require('std/buffer').Buffer;
-      chunk = Buffer.from(chunk, typeof chunk === 'string' ? encoding : undefined);
-    }
-    writeOutput(fd, chunk);
-    if (typeof callback === 'function') {
-      if (callback === waiting)
-        binding.noteGap(`Node may join two callbacks of ${name}.write in one tick`);
-      waiting = callback;
-      binding.nextTick(function afterWrite() {
-        waiting = undefined;
-        callback();
-      });
-    }
-    return true;
-  };
-  Object.assign(stream, { fd, writable: true });
-  defineMachineFacts(stream, name, {
-    bytesWritten: 0,
-    writableHighWaterMark: 65536,
-    writableLength: 0,
-    writableNeedDrain: false,
-  });
-  defineUnmodelled(stream, `${name}.`, 'end destroy cork uncork pipe setDefaultEncoding');
-  return stream;
-}
 
 function createEnvironment() {
   return new Proxy(binding.env(), {
