@@ -4,17 +4,17 @@
 
 const binding = require('binding');
 const { EPOCH } = require('clocks');
-const behaviours = require('node/behaviours');
+const sequences = require('node/fs/sequences');
 const volume = require('node/fs/volume');
-const { writeOutput } = require('output');
 const { defineMachineFacts } = require('properties');
 
 /**
  * @typedef {object} Plan
  * @property {(string | number)[]} targets Paths and descriptors.
  * @property {boolean} [writes]
- * @property {() => unknown} run
- * @property {(forPromise: boolean) => number} [jobs] Pool jobs in all, known after `run`. Else 1.
+ * @property {() => unknown} [run] The call, if it is one job of the pool.
+ * @property {(form: 'sync' | 'callback' | 'promise') => sequences.Sequence} [sequence] If not.
+ * @property {boolean} [isOneJobUnsplit] A witness that does not split calls has one job for it.
  * @property {boolean} [inexact] Node's jobs are not counted exactly.
  * @property {any} [signal]
  * @property {unknown} [buffer] Goes to the callback after the result.
@@ -31,9 +31,13 @@ const codes = () => require('std/errors').codes;
  * @returns {string}
  */
 function toPath(path) {
-  if (typeof path === 'string') return path;
-  if (path instanceof Uint8Array) return bufferClass().from(path).toString();
-  if (path?.protocol === 'file:') return require('node/url').fileURLToPath(path);
+  if (typeof path === 'string') {
+    if (!path.includes('\0')) return path;
+    binding.noteGap('Node versions differ in how they refuse a path with a null byte');
+    throw codes().ERR_INVALID_ARG_VALUE('path', path);
+  }
+  if (path instanceof Uint8Array) return toPath(bufferClass().from(path).toString());
+  if (path?.protocol === 'file:') return toPath(require('node/url').fileURLToPath(path));
   throw codes().ERR_INVALID_ARG_TYPE('path', ['string', 'Buffer', 'URL'], path);
 }
 
@@ -125,52 +129,18 @@ class Stats {
   }
 }
 
-/**
- * Runs `use` on a descriptor, or on a path that is opened for it.
- * @template T
- * @param {string | number} target
- * @param {string} flags
- * @param {(fd: number) => T} use
- */
-function withFile(target, flags, use) {
-  if (typeof target === 'number') return use(target);
-  const fd = volume.open(target, flags);
-  try {
-    return use(fd);
-  } finally {
-    volume.close(fd);
-  }
-}
-
 /** @type {(file: unknown, options?: unknown) => Plan} */
 function readFile(file, options) {
   const target = toTarget(file);
   const { encoding, flag = 'r', signal } = toOptions(options);
   const flags = toFlags(flag);
-  /** @type {number | undefined} Unknown if the file did not open. */
-  let size;
   return {
     targets: [target],
     signal,
     inexact: typeof target === 'number',
-    run: () =>
-      withFile(target, flags, (fd) => {
-        size = 0;
-        const contents = bufferClass().from(volume.read(fd, Infinity, -1));
-        size = contents.length;
-        return encoding ? contents.toString(encoding) : contents;
-      }),
-    jobs(forPromise) {
-      const chunk = forPromise ? behaviours.promiseReadChunk : behaviours.readChunk;
-      if (size === undefined) return 1;
-      if (size > chunk || size === 0)
-        binding.noteGap('the script reads an empty file, a large one or a folder');
-      if (behaviours.wholeFileInOneJob && size <= chunk && typeof target === 'string') return 1;
-      const reads =
-        Math.ceil(size / chunk) +
-        (size === 0 || (forPromise && behaviours.promiseReadsUntilEmpty) ? 1 : 0);
-      // With open, fstat and close.
-      return reads + (typeof target === 'string' ? 3 : 1);
+    *sequence(form) {
+      const contents = bufferClass().concat(yield* sequences.readFile(target, flags, form));
+      return encoding ? contents.toString(encoding) : contents;
     },
   };
 }
@@ -183,30 +153,15 @@ const writeWhole = (defaultFlag) => (file, data, options) => {
   const target = toTarget(file);
   const { encoding, flag = defaultFlag, signal, flush } = toOptions(options);
   const [flags, bytes] = [toFlags(flag), toBytes(data, encoding)];
-  let opened = false;
   return {
     targets: [target],
     writes: true,
     signal,
     inexact:
       flush || bytes.length > SMALL_WRITE || (bytes.length === 0 && typeof target === 'number'),
-    run: () =>
-      withFile(target, flags, (fd) => {
-        opened = true;
-        writeTo(fd, bytes, -1);
-      }),
-    jobs(forPromise) {
-      if (!opened || behaviours.wholeFileInOneJob || typeof target === 'number') return 1;
-      return forPromise && bytes.length === 0 ? 2 : 3;
-    },
+    sequence: (form) => sequences.writeFile(target, flags, bytes, form),
   };
 };
-
-/** @type {typeof volume.write} */
-function writeTo(fd, bytes, position) {
-  if (fd === 1 || fd === 2) writeOutput(fd, bytes);
-  else volume.write(fd, bytes, position);
-}
 
 /** @type {(fd: unknown, buffer?: any, ...rest: any[]) => Plan} */
 function read(fd, buffer, ...rest) {
@@ -249,7 +204,7 @@ function write(fd, data, ...rest) {
     ? toBytes(data, rest[1])
     : toBytes(data).subarray(offset, offset + (options.length ?? Infinity));
   const run = () => (
-    writeTo(descriptor, bytes, toPosition(isText ? rest[0] : options.position)),
+    sequences.writeTo(descriptor, bytes, toPosition(isText ? rest[0] : options.position)),
     bytes.length
   );
   return { targets: [descriptor], writes: true, inexact: bytes.length === 0, buffer: data, run };
@@ -290,21 +245,35 @@ const statPath = (syscall) =>
   });
 
 /**
- * @param {string} path
- * @param {any} [options]
- * @returns {string | undefined} The first folder that a recursive call made.
+ * A call on a path whose jobs are only close to Node's.
+ * @param {boolean} writes
+ * @param {unknown} given
+ * @param {(path: string, form: any) => sequences.Sequence} start
+ * @returns {Plan}
  */
-function makeFolder(path, options) {
-  const existing = volume.peek(path);
-  if (existing && (existing.bytes || !options?.recursive))
-    throw volume.failure('EEXIST', 'mkdir', path);
-  if (existing) return undefined;
+function inSeveralJobs(writes, given, start) {
+  const path = toPath(given);
+  const sequence = (/** @type {string} */ form) => start(path, form);
+  return { targets: [path], writes, inexact: true, isOneJobUnsplit: true, sequence };
+}
+
+const makeFolder = onPath(true, (path) => {
+  if (volume.peek(path)) throw volume.failure('EEXIST', 'mkdir', path);
   volume.doubtAbsence(path);
-  const first = options?.recursive
-    ? (makeFolder(`${path}/..`, options) ?? volume.absolute(path))
-    : undefined;
   volume.create(path, {}, 'mkdir');
-  return first;
+});
+
+let temporaryFolders = 0;
+
+/** @param {string} prefix */
+function makeTemporaryFolder(prefix) {
+  binding.noteGap('the script makes a temporary folder, whose name is random');
+  // Node leaves the script's random numbers alone, but a witness that does not split calls took one.
+  binding.noteFileJobsMatter();
+  if (!binding.splitsFileCalls()) binding.random();
+  const path = prefix + `${++temporaryFolders}`.padStart(6, 'X');
+  volume.create(path, {}, 'mkdtemp');
+  return path;
 }
 
 /**
@@ -321,14 +290,6 @@ const transfer = (syscall) => (from, to) => {
   };
   return { targets: [source, destination], writes: true, run };
 };
-
-/** @type {(path: string, options: any) => void} */
-function removeAny(path, options) {
-  if (options?.force && !volume.peek(path)) return volume.remove(path);
-  if (!volume.find(path, 'lstat').bytes && !options?.recursive)
-    throw volume.failure('EISDIR', 'rm', path);
-  volume.remove(path);
-}
 
 /** @type {Record<string, (...args: any[]) => Plan>} */
 const operations = {
@@ -352,7 +313,8 @@ const operations = {
     if (!volume.find(path, 'unlink').bytes) throw volume.failure('EISDIR', 'unlink', path);
     volume.remove(path);
   }),
-  mkdir: onPath(true, makeFolder),
+  mkdir: (path, options) =>
+    options?.recursive ? inSeveralJobs(true, path, sequences.makeFolders) : makeFolder(path),
   rmdir: onPath(true, (path, options) => {
     if (volume.find(path, 'rmdir').bytes) throw volume.failure('ENOTDIR', 'rmdir', path);
     volume.doubtAbsence(path);
@@ -365,25 +327,13 @@ const operations = {
       binding.unsupported('the options of fs.readdir');
     if (volume.find(path, 'scandir').bytes) throw volume.failure('ENOTDIR', 'scandir', path);
     volume.doubtAbsence(path);
-    const start = volume.absolute(path).replace(/\/$/, '').length + 1;
-    return volume
-      .descendantsOf(path)
-      .map((each) => each.slice(start))
-      .filter((name) => !name.includes('/'))
-      .sort();
+    return volume.namesIn(path);
   }),
-  mkdtemp: onPath(true, (prefix) => {
-    const path = prefix + Math.random().toString(36).slice(2, 8);
-    volume.create(path, {}, 'mkdtemp');
-    return path;
-  }),
+  mkdtemp: onPath(true, makeTemporaryFolder),
   rename: transfer('rename'),
   copyFile: transfer('copyfile'),
-  rm: (path, options) => ({ ...onPath(true, removeAny)(path, options), inexact: true }),
-  realpath: (path) => ({
-    ...onPath(false, (each) => (volume.find(each, 'lstat'), volume.absolute(each)))(path),
-    inexact: true,
-  }),
+  rm: (path, options) => inSeveralJobs(true, path, (each) => sequences.remove(each, options ?? {})),
+  realpath: (path) => inSeveralJobs(false, path, sequences.realpath),
 };
 
 module.exports = { Stats, operations };

@@ -2,36 +2,126 @@
 'use strict';
 
 const binding = require('binding');
+const { runWhole } = require('node/fs/sequences');
 const { pathOf } = require('node/fs/volume');
 
 /** @typedef {import('node/fs/operations').Plan} Plan */
 
-/** @type {Set<{paths: string[], writes?: boolean}>} */
+/** @type {Set<Call>} */
 const inFlight = new Set();
+/** @type {Map<number, Call>} By what `startPoolJobs` gave for their present jobs. */
+const byRequest = new Map();
 let writersInFlight = 0;
 
 /** @type {(a: string, b: string) => boolean} */
 const overlap = (a, b) => a === b || a.startsWith(`${b}/`) || b.startsWith(`${a}/`);
 
+/** @type {(callback: () => void, value: string) => () => void} */
+const labelled = (callback, value) => Object.defineProperty(callback, 'name', { value });
+
+/** Gives effect to each job that has finished, even if its callback comes later in this poll. */
+function catchUp() {
+  for (const request of binding.takeFinishedJobs()) byRequest.get(request)?.doJob();
+}
+
 /**
- * A real call takes effect at any time while it is in flight; ours does when its first job ends.
- * @param {Plan} plan
+ * Marks the calls in flight that race with a new one. A real job takes effect at any time while it
+ * is in flight, and ours only when it finishes, so a race is a gap.
+ * @param {string[]} paths
+ * @param {boolean} [writes]
+ * @returns {boolean} Whether there are any.
  */
-function claim({ targets, writes }) {
-  const paths = targets.map(pathOf);
+function findRaces(paths, writes) {
+  let races = false;
   for (const other of writes || writersInFlight > 0 ? inFlight : []) {
-    if ((writes || other.writes) && other.paths.some((a) => paths.some((b) => overlap(a, b)))) {
-      binding.noteGap('two fs calls use one file at the same time, and one of them changes it');
-      break;
-    }
+    if ((writes || other.plan.writes) && other.paths.some((a) => paths.some((b) => overlap(a, b))))
+      races = other.races = true;
   }
-  return { paths, writes };
+  if (races) {
+    binding.noteGap('two fs calls use one file at the same time, and one of them changes it');
+    binding.noteFileJobsMatter();
+  }
+  return races;
+}
+
+/** An asynchronous call in flight. */
+class Call {
+  /** @type {{error: unknown, result?: unknown} | undefined} Once its last job has finished. */
+  outcome;
+  jobsDone = 0;
+  jobsAhead = 1;
+
+  /**
+   * @param {string} label
+   * @param {Plan} plan
+   * @param {'callback' | 'promise'} form
+   * @param {(error: unknown, result?: unknown) => void} done
+   */
+  constructor(label, plan, form, done) {
+    this.label = label;
+    this.plan = plan;
+    this.sequence = plan.sequence?.(form);
+    this.done = done;
+    this.paths = plan.targets.map(pathOf);
+    this.races = findRaces(this.paths, plan.writes);
+  }
+
+  doJob() {
+    if (this.outcome) return;
+    this.jobsDone++;
+    try {
+      const step = this.sequence?.next() ?? { done: true, value: this.plan.run?.() };
+      if (step.done) this.outcome = { error: null, result: step.value };
+      else this.jobsAhead = Number(step.value ?? 1);
+    } catch (error) {
+      this.outcome = { error };
+    }
+    if (!this.outcome && this.plan.isOneJobUnsplit) binding.noteFileJobsMatter();
+  }
+
+  start() {
+    inFlight.add(this);
+    if (this.plan.writes) writersInFlight++;
+    const label = this.sequence ? `${this.label} (first job)` : this.label;
+    if (binding.splitsFileCalls()) this.#await(1, label);
+    else binding.startPoolJobs(1, true, labelled(this.#doWhole.bind(this), label));
+  }
+
+  /**
+   * Jobs with no callback between them keep a search small, since their order leaves no trace.
+   * @param {number} jobs
+   * @param {string} label
+   */
+  #await(jobs, label) {
+    const finished = () => {
+      catchUp();
+      byRequest.delete(request);
+      if (this.outcome) this.#finish();
+      else this.#await(this.races ? 1 : this.jobsAhead, this.label);
+    };
+    const request = binding.startPoolJobs(jobs, this.jobsDone === 0, labelled(finished, label));
+    byRequest.set(request, this);
+  }
+
+  /** For a witness in which all of a call takes effect with its first job. */
+  #doWhole() {
+    while (!this.outcome) this.doJob();
+    if (this.plan.isOneJobUnsplit || this.jobsDone === 1) return this.#finish();
+    binding.startPoolJobs(this.jobsDone - 1, false, labelled(this.#finish.bind(this), this.label));
+  }
+
+  #finish() {
+    inFlight.delete(this);
+    if (this.plan.writes) writersInFlight--;
+    this.done(this.outcome?.error, this.outcome?.result);
+  }
 }
 
 /** @param {Plan} plan */
 function runNow(plan) {
-  claim(plan);
-  return plan.run();
+  catchUp();
+  findRaces(plan.targets.map(pathOf), plan.writes);
+  return plan.sequence ? runWhole(plan.sequence('sync')) : plan.run?.();
 }
 
 /**
@@ -49,36 +139,10 @@ function submit(name, plan, forPromise, done) {
   if (plan.targets[0] === 1) binding.noteGap('a thread of the pool writes to standard output');
   if (signal?.aborted) return done(abortError());
 
-  const claimed = claim(plan);
-  inFlight.add(claimed);
-  if (plan.writes) writersInFlight++;
-  /** @type {unknown} */
-  let error = null;
-  /** @type {unknown} */
-  let result;
-  const finish = () => {
-    inFlight.delete(claimed);
-    if (plan.writes) writersInFlight--;
-    done(signal?.aborted ? abortError() : error, result);
-  };
-  const begin = () => {
-    try {
-      result = plan.run();
-    } catch (thrown) {
-      error = thrown;
-    }
-    const jobsLeft = (plan.jobs?.(forPromise) ?? 1) - 1;
-    if (jobsLeft === 0) finish();
-    else binding.startPoolJobs(jobsLeft, false, labelled(finish, `fs.${name}`));
-  };
-  binding.startPoolJobs(
-    1,
-    true,
-    labelled(begin, plan.jobs ? `fs.${name} (first job)` : `fs.${name}`),
-  );
+  catchUp();
+  new Call(`fs.${name}`, plan, forPromise ? 'promise' : 'callback', (error, result) =>
+    done(signal?.aborted ? abortError() : error, result),
+  ).start();
 }
-
-/** @type {(callback: () => void, value: string) => () => void} */
-const labelled = (callback, value) => Object.defineProperty(callback, 'name', { value });
 
 module.exports = { runNow, submit };

@@ -105,6 +105,15 @@ function descendantsOf(path) {
   return [...entries.keys()].filter((each) => each.startsWith(prefix) && each !== prefix);
 }
 
+/** @param {string} path Of a folder. */
+function namesIn(path) {
+  const start = absolute(path).replace(/\/$/, '').length + 1;
+  return descendantsOf(path)
+    .map((each) => each.slice(start))
+    .filter((name) => !name.includes('/'))
+    .sort();
+}
+
 /**
  * @param {string} path
  * @param {string} flags
@@ -195,6 +204,7 @@ module.exports = {
   fileOf,
   find,
   mount,
+  namesIn,
   open,
   pathOf,
   peek,
