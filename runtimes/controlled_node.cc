@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "base/file.h"
 #include "base/scratch_folder.h"
 #include "base/status_macros.h"
@@ -29,6 +30,21 @@ std::vector<PlanStep> StepsOf(const engine::Witness& witness) {
       steps.push_back({PlanStep::Kind::kOperation, id});
   }
   return steps;
+}
+
+// For script_values.cjs: a JSON array of microseconds, with null for a plain busy-wait's reading.
+std::string ScriptReadingsOf(const engine::Witness& witness) {
+  std::vector<std::string> readings;
+  auto unseen = witness.busy_wait_readings.begin();
+  for (size_t seen = 0; seen <= witness.script_clock.size(); ++seen) {
+    for (; unseen != witness.busy_wait_readings.end() && *unseen == seen; ++unseen) {
+      readings.emplace_back("null");
+    }
+    if (seen < witness.script_clock.size()) {
+      readings.push_back(absl::StrCat(witness.script_clock[seen].count()));
+    }
+  }
+  return absl::StrCat("[", absl::StrJoin(readings, ","), "]");
 }
 
 template <typename T>
@@ -56,7 +72,8 @@ base::SubprocessOptions OptionsFor(const NodeCommand& command,
 }
 
 absl::StatusOr<NodeRun> RunWithPlan(const NodeCommand& command, Plan plan,
-                                    std::span<const PlanStep> steps) {
+                                    std::span<const PlanStep> steps,
+                                    std::string_view script_readings) {
   ASSIGN_OR_RETURN(const base::ScratchFolder scratch, base::ScratchFolder::Create());
   const std::filesystem::path& folder = scratch.path();
   absl::Status written =
@@ -64,6 +81,9 @@ absl::StatusOr<NodeRun> RunWithPlan(const NodeCommand& command, Plan plan,
   for (const base::EmbeddedFile& file : PreloadFiles()) {
     written.Update(
         base::WriteFile(folder / std::filesystem::path(file.path).filename(), file.contents));
+  }
+  if (!script_readings.empty()) {
+    written.Update(base::WriteFile(folder / "readings.json", script_readings));
   }
   RETURN_IF_ERROR(written);
 
@@ -84,11 +104,15 @@ absl::StatusOr<NodeRun> RunWithPlan(const NodeCommand& command, Plan plan,
 
 absl::StatusOr<NodeRun> ReplayWitness(const NodeCommand& command, std::string_view witness) {
   ASSIGN_OR_RETURN(const engine::Witness parsed, engine::ParseWitness(witness));
-  return RunWithPlan(command, {.mode = Plan::Mode::kWitness}, StepsOf(parsed));
+  const Plan plan{
+      .mode = Plan::Mode::kWitness,
+      .pipe_room = parsed.pipe_write == engine::PipeWrite::kAtOnce ? -1 : parsed.pipe_room,
+      .pipe_waits_for_reader = parsed.pipe_write == engine::PipeWrite::kWhenRead ? 1U : 0U};
+  return RunWithPlan(command, plan, StepsOf(parsed), ScriptReadingsOf(parsed));
 }
 
 absl::StatusOr<NodeRun> RunErratically(const NodeCommand& command, uint64_t seed) {
-  return RunWithPlan(command, {.mode = Plan::Mode::kErratic, .seed = seed}, {});
+  return RunWithPlan(command, {.mode = Plan::Mode::kErratic, .seed = seed}, {}, "");
 }
 
 absl::StatusOr<std::string> ProfileOfWitness(std::string_view witness) {

@@ -27,9 +27,12 @@ embedded_binary(
         ],
     ),
     out = "preload.so",
-    exports = "exports.lds",
-    files = ["start.cjs"],
+    files = [
+        "script_values.cjs",
+        "start.cjs",
+    ],
     function = "PreloadFiles",
+    exports = "exports.lds",
     deps = [
         ":host",
         ":plan",

@@ -8,19 +8,25 @@
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
+#include <charconv>
 #include <cstdarg>
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <span>
+#include <string>
 #include <utility>
 
+#include "engine/world/random.h"
 #include "runtimes/preload/controlled_loop.h"
 #include "runtimes/preload/plan.h"
 #include "runtimes/preload/pool_gate.h"
+#include "runtimes/preload/standard_output.h"
 
 namespace tickwise::preload {
 namespace {
@@ -29,6 +35,7 @@ namespace {
 constinit std::atomic<PoolGate*> pool_gate = nullptr;
 // Null on every thread but the loop's.
 constinit thread_local ControlledLoop* controlled_loop = nullptr;
+constinit thread_local StandardOutput* standard_output = nullptr;
 constinit thread_local bool is_loop_thread = false;
 
 void TakeControl(const char* plan_path) {
@@ -48,7 +55,16 @@ void TakeControl(const char* plan_path) {
   controlled_loop =
       new ControlledLoop(plan.mode == Plan::Mode::kErratic ? MakeErraticSchedule(plan.seed)
                                                            : MakeWitnessSchedule(plan, steps));
+  standard_output = new StandardOutput(plan, controlled_loop->operations());
   plan.took_control = 1;
+}
+
+// The sequence of World::Random.
+char* NextRandomNumber() {
+  static engine::SplitMix64 random(0);
+  static std::array<char, 32> text;
+  *std::to_chars(text.data(), &text.back(), random.Fraction()).ptr = '\0';
+  return text.data();
 }
 
 bool Controls(int poller) {
@@ -64,6 +80,7 @@ int Poll(epoll_event* events, int capacity) {
 extern "C" {
 
 char* getenv(const char* name) noexcept {
+  if (is_loop_thread && std::strcmp(name, kRandomVariable) == 0) return NextRandomNumber();
   char* const value = TICKWISE_REAL(getenv)(name);
   if (value != nullptr && std::strcmp(name, kPlanVariable) == 0 && pool_gate == nullptr &&
       uv_default_loop != nullptr) {
@@ -125,6 +142,22 @@ int connect(int fd, const sockaddr* address, socklen_t size) {
   const int result = TICKWISE_REAL(connect)(fd, address, size);
   if (result == 0 && controlled_loop != nullptr) controlled_loop->operations().AddSocket(fd);
   return result;
+}
+
+ssize_t write(int fd, const void* bytes, size_t size) {
+  if (fd != STDOUT_FILENO || standard_output == nullptr)
+    return TICKWISE_REAL(write)(fd, bytes, size);
+  return standard_output->Write({static_cast<const char*>(bytes), size});
+}
+
+ssize_t writev(int fd, const iovec* parts, int count) {
+  if (fd != STDOUT_FILENO || standard_output == nullptr)
+    return TICKWISE_REAL(writev)(fd, parts, count);
+  std::string bytes;
+  for (const iovec& part : std::span(parts, count)) {
+    bytes.append(static_cast<const char*>(part.iov_base), part.iov_len);
+  }
+  return standard_output->Write(bytes);
 }
 
 int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {

@@ -13,12 +13,16 @@
 
 namespace tickwise::preload {
 
-// The pool jobs and socket connections in flight, numbered from 0 as a witness numbers them. None
-// reaches the loop before it is finished here. Used only on the loop's thread.
+void AwaitWritable(int fd);
+
+// The pool jobs, socket connections and writes in flight, numbered from 0 as a witness numbers
+// them. None reaches the loop before it is finished here. Used only on the loop's thread.
 class Operations {
  public:
   void AddJob(std::shared_ptr<PoolGate::Job> job);
+  // Finishing it lets a poll report that `fd` is writable.
   void AddSocket(int fd);
+  bool HoldsSocket(int fd) const;
 
   // Oldest first. A job that still waits for a thread is not among them.
   std::vector<int64_t> Finishable() const;

@@ -10,11 +10,18 @@ namespace tickwise::preload {
 // Holds the file's path. Reading it from JavaScript is the signal to take control.
 inline constexpr char kPlanVariable[] = "TICKWISE_PLAN";
 
+// Each read of it gives the next number of the model's Math.random.
+inline constexpr char kRandomVariable[] = "TICKWISE_RANDOM";
+
 struct Plan {
   enum class Mode : uint64_t { kWitness, kErratic };
 
   Mode mode = Mode::kWitness;
   uint64_t seed = 0;
+  // The bytes after which standard output's pipe is full, if it ever is, and whether it then stays
+  // so until a poll reports room.
+  int64_t pipe_room = -1;
+  uint64_t pipe_waits_for_reader = 0;
 
   // The library's answers.
   uint64_t took_control = 0;

@@ -60,6 +60,9 @@ function withSignalFirst(file) {
   return entry;
 }
 
+// Only a witness has readings.
+if (fs.existsSync(path.join(__dirname, 'readings.json'))) require('./script_values.cjs');
+
 const main = fs.realpathSync(process.argv[1]);
 if (isEsModule(main)) {
   const { runMain } = Module;

@@ -134,7 +134,7 @@ const rewriting = {
       binding.unsupported(`a busy-wait that adds a ${typeof length[0]} to a time`);
     }
     const micros = clock.micros(offset + (length.length > 0 ? Number(length[0]) : 0), inclusive);
-    if (micros > 0) binding.spinUntil(id, micros);
+    binding.spinUntil(id, micros > 0 ? micros : 0);
     return false;
   },
 };
