@@ -339,6 +339,7 @@ function without(names, added) {
  * @returns {typeof NODE_8} Node 8 with every change up to that profile.
  */
 function profileNamed(wanted) {
+  if (!(wanted in CHANGES)) throw new Error(`there is no profile ${wanted}`);
   const profile = { ...NODE_8 };
   let [added, addedLanguage] = ['', ''];
   for (const [name, { adds = '', addsLanguage = '', ...changes }] of Object.entries(CHANGES)) {

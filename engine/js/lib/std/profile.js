@@ -1,19 +1,7 @@
 // The Node profile that the standard modules follow. engine/node/profiles.js has the fields.
 'use strict';
 
-const { nodeMajor } = require('host');
+const { profile } = require('binding');
 
-module.exports = {
-  ...require('profiles').profileNamed(`node${nodeMajor}`),
-
-  /**
-   * Removes the members that this version does not have yet.
-   * @param {object} target
-   * @param {Record<string, number>} firstVersions
-   */
-  removeNewer(target, firstVersions) {
-    for (const [name, first] of Object.entries(firstVersions)) {
-      if (nodeMajor < first) Reflect.deleteProperty(target, name);
-    }
-  },
-};
+// A page prints objects as a recent Node does.
+module.exports = require('profiles').profileNamed(profile === 'browser' ? 'node24' : profile);
