@@ -61,7 +61,10 @@ absl::StatusOr<std::unique_ptr<engine::Subject>> ReadPage(const v1::Script& mess
 }
 
 absl::StatusOr<std::unique_ptr<engine::Subject>> ReadPage(const v1::Program& program) {
-  ASSIGN_OR_RETURN(engine::Program linked, ReadProgram(program, {.name = engine::kBrowserProfile}));
+  // The page itself refuses what only Node has.
+  const engine::NodeProfile page{.name = engine::kBrowserProfile,
+                                 .has_refresh_and_immediate_ref = true};
+  ASSIGN_OR_RETURN(engine::Program linked, ReadProgram(program, page));
   return engine::MakePageProgramSubject(std::move(linked));
 }
 
