@@ -1,3 +1,7 @@
+// The C++ client of the tickwise.v1 API, for users' programs and our own commands; the .proto files
+// document each call. It fills in missing request ids and routing keys, and retries a unary call
+// that fails with UNAVAILABLE, which those ids make safe. A Client is thread-safe and cheap to
+// copy, and each call blocks its thread.
 #ifndef TICKWISE_CLIENTS_CPP_CLIENT_H_
 #define TICKWISE_CLIENTS_CPP_CLIENT_H_
 
@@ -35,10 +39,6 @@ struct ConnectionOptions {
   absl::Duration timeout = absl::Seconds(60);
 };
 
-// The tickwise.v1 API; the .proto files document each call. Thread-safe, and cheap to copy.
-//
-// Fills in missing request ids and routing keys, and retries a unary call that fails with
-// UNAVAILABLE, which those ids make safe.
 class Client {
  public:
   // Gets each message of a stream. Returning false ends the call with CANCELLED.

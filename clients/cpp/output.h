@@ -1,3 +1,5 @@
+// Helpers for a client's callers that get what a run printed out of the API's messages. Any thread
+// may call them.
 #ifndef TICKWISE_CLIENTS_CPP_OUTPUT_H_
 #define TICKWISE_CLIENTS_CPP_OUTPUT_H_
 

@@ -1,3 +1,6 @@
+// Runs `tickwise serve` from PATH, on a socket that only this user can reach. Client::Connect
+// starts one when it is given no address. It stops when this object is destroyed, on whichever
+// thread, or when this process dies.
 #ifndef TICKWISE_CLIENTS_CPP_PRIVATE_SERVER_H_
 #define TICKWISE_CLIENTS_CPP_PRIVATE_SERVER_H_
 
@@ -10,8 +13,6 @@
 
 namespace tickwise {
 
-// `tickwise serve` from PATH, on a socket that only this user can reach. It stops when this object
-// is destroyed, or when this process dies.
 class PrivateServer {
  public:
   static absl::StatusOr<std::shared_ptr<PrivateServer>> Start();

@@ -1,3 +1,5 @@
+// Reads a Protobuf message from a YAML, JSON or text-format file that a person wrote. Program files
+// are read with it. Any thread may call it.
 #ifndef TICKWISE_CLIENTS_CPP_FILES_MESSAGE_FILE_H_
 #define TICKWISE_CLIENTS_CPP_FILES_MESSAGE_FILE_H_
 

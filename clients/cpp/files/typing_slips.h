@@ -1,3 +1,5 @@
+// Improves a parse error by naming a likely cause, such as a curly quote. The readers of program
+// files call it after a failure, from any thread.
 #ifndef TICKWISE_CLIENTS_CPP_FILES_TYPING_SLIPS_H_
 #define TICKWISE_CLIENTS_CPP_FILES_TYPING_SLIPS_H_
 

@@ -1,3 +1,5 @@
+// Parses YAML, and fills a Protobuf message from it, with errors that give the line. The readers of
+// programs and tables call it, from any thread.
 #ifndef TICKWISE_CLIENTS_CPP_FILES_YAML_MESSAGE_H_
 #define TICKWISE_CLIENTS_CPP_FILES_YAML_MESSAGE_H_
 
