@@ -1,4 +1,5 @@
-// What the operations of a program have in common.
+// Reads the parts that a program's operations have in common, whatever their kind. The code that
+// generates, prints, shrinks and hosts programs calls it, from any thread.
 #ifndef TICKWISE_CONFORMANCE_PROGRAMS_OPERATIONS_H_
 #define TICKWISE_CONFORMANCE_PROGRAMS_OPERATIONS_H_
 

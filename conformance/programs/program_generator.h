@@ -1,3 +1,5 @@
+// Makes random programs for `conform --generate` and the differential tests. It keeps no state, so
+// any thread may call it.
 #ifndef TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_GENERATOR_H_
 #define TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_GENERATOR_H_
 

@@ -1,3 +1,5 @@
+// Writes a program as JavaScript, so that a real runtime can run it, and says where the script
+// falls short of the program. The runtime testees and replay call it, from any thread.
 #ifndef TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_PRINTER_H_
 #define TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_PRINTER_H_
 

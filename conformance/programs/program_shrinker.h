@@ -1,3 +1,5 @@
+// Makes a failing program smaller, so that a report shows only what matters. ShrinkingTestee and
+// the differential tests call it, and it works on the calling thread.
 #ifndef TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_SHRINKER_H_
 #define TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_SHRINKER_H_
 

@@ -1,4 +1,5 @@
-// The declarations that printed programs begin with. Node 8 must be able to parse them.
+// The JavaScript declarations that printed programs begin with, which Node 8 must be able to parse.
+// Constants, which PrintProgram reads from any thread.
 #ifndef TICKWISE_CONFORMANCE_PROGRAMS_SCRIPT_HELPERS_H_
 #define TICKWISE_CONFORMANCE_PROGRAMS_SCRIPT_HELPERS_H_
 

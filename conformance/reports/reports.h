@@ -1,4 +1,5 @@
-// A report in each format. Names and output stay text in all of them.
+// Writes a conformance report in each format. Names and output stay text in all of them. `tickwise
+// conform` calls these on the main thread, after the run.
 #ifndef TICKWISE_CONFORMANCE_REPORTS_REPORTS_H_
 #define TICKWISE_CONFORMANCE_REPORTS_REPORTS_H_
 

@@ -1,4 +1,5 @@
-// What the report formats share.
+// The counts and groupings of a report that its formats share. The report writers call it on the
+// main thread, after the run.
 #ifndef TICKWISE_CONFORMANCE_REPORTS_SUMMARY_H_
 #define TICKWISE_CONFORMANCE_REPORTS_SUMMARY_H_
 

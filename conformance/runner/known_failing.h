@@ -1,3 +1,5 @@
+// The cases that a testee is known to get wrong. `tickwise conform` reads the list and applies it
+// to the finished report, on the main thread. docs/conformance.md has the file format.
 #ifndef TICKWISE_CONFORMANCE_RUNNER_KNOWN_FAILING_H_
 #define TICKWISE_CONFORMANCE_RUNNER_KNOWN_FAILING_H_
 
@@ -11,7 +13,6 @@
 
 namespace tickwise::conformance {
 
-// The cases that a testee is known to get wrong. docs/conformance.md has the file format.
 class KnownFailing {
  public:
   // `cases` are all that were loaded, whether or not they will run.

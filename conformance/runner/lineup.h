@@ -1,4 +1,5 @@
-// Who is tested, and against which profile.
+// Decides who is tested, and against which profile. `tickwise conform` calls it on the main thread,
+// before any case runs.
 #ifndef TICKWISE_CONFORMANCE_RUNNER_LINEUP_H_
 #define TICKWISE_CONFORMANCE_RUNNER_LINEUP_H_
 

@@ -1,3 +1,5 @@
+// Records the orders that cases print, for `conform --record` to write as a table. The command
+// calls it on the main thread, and it spreads the runs over the runner's threads.
 #ifndef TICKWISE_CONFORMANCE_RUNNER_RECORDER_H_
 #define TICKWISE_CONFORMANCE_RUNNER_RECORDER_H_
 

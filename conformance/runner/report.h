@@ -1,3 +1,5 @@
+// The outcome of a conformance run: a result for each case on each testee. Plain data, which the
+// runner fills in and the report writers read once its threads have ended.
 #ifndef TICKWISE_CONFORMANCE_RUNNER_REPORT_H_
 #define TICKWISE_CONFORMANCE_RUNNER_REPORT_H_
 

@@ -1,3 +1,5 @@
+// Runs conformance cases on testees, on several threads. `tickwise conform` calls it on the main
+// thread, and it returns when all the work has ended.
 #ifndef TICKWISE_CONFORMANCE_RUNNER_RUNNER_H_
 #define TICKWISE_CONFORMANCE_RUNNER_RUNNER_H_
 

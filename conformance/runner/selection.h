@@ -1,3 +1,5 @@
+// Picks the cases that one run of `tickwise conform` takes, by filters and by shard. The command
+// calls it on the main thread.
 #ifndef TICKWISE_CONFORMANCE_RUNNER_SELECTION_H_
 #define TICKWISE_CONFORMANCE_RUNNER_SELECTION_H_
 

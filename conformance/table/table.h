@@ -1,4 +1,5 @@
-// Ordering tables in memory. docs/tables.md has the file format.
+// Ordering tables in memory: the cases, and the orders that each profile allows. Plain data, which
+// the reader makes and the runner's threads only read. docs/tables.md has the file format.
 #ifndef TICKWISE_CONFORMANCE_TABLE_TABLE_H_
 #define TICKWISE_CONFORMANCE_TABLE_TABLE_H_
 

@@ -1,3 +1,5 @@
+// Reads and validates tables of conformance cases, users' and built-in. `tickwise conform` calls it
+// on the main thread. docs/tables.md has the format.
 #ifndef TICKWISE_CONFORMANCE_TABLE_TABLE_READER_H_
 #define TICKWISE_CONFORMANCE_TABLE_TABLE_READER_H_
 

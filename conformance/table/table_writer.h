@@ -1,3 +1,4 @@
+// Writes cases as a table, for `conform --record`. It keeps no state, so any thread may call it.
 #ifndef TICKWISE_CONFORMANCE_TABLE_TABLE_WRITER_H_
 #define TICKWISE_CONFORMANCE_TABLE_TABLE_WRITER_H_
 

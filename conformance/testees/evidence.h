@@ -1,4 +1,5 @@
-// Making a real Node print the orders of a case, which is what lets them into a table.
+// Makes a real Node print each order of a case, which is what lets an order into a table. Recording
+// and verifying call it on the runner's threads.
 #ifndef TICKWISE_CONFORMANCE_TESTEES_EVIDENCE_H_
 #define TICKWISE_CONFORMANCE_TESTEES_EVIDENCE_H_
 

@@ -1,3 +1,5 @@
+// Runs a program through LoopService's scheduling calls, so that a table's cases test those too.
+// ServiceTestee calls it on the runner's threads.
 #ifndef TICKWISE_CONFORMANCE_TESTEES_HOSTED_RUN_H_
 #define TICKWISE_CONFORMANCE_TESTEES_HOSTED_RUN_H_
 

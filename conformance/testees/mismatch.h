@@ -1,3 +1,5 @@
+// Finds and describes where a printed order departs from the allowed ones, for the message of a
+// failed case. The testees call it on the runner's threads.
 #ifndef TICKWISE_CONFORMANCE_TESTEES_MISMATCH_H_
 #define TICKWISE_CONFORMANCE_TESTEES_MISMATCH_H_
 

@@ -1,3 +1,5 @@
+// Asks a Tickwise service about a case on one profile, and judges whether an order is allowed. The
+// testees call it on the runner's threads. Thread-safe.
 #ifndef TICKWISE_CONFORMANCE_TESTEES_MODEL_H_
 #define TICKWISE_CONFORMANCE_TESTEES_MODEL_H_
 
@@ -15,7 +17,6 @@
 
 namespace tickwise::conformance {
 
-// A service's answers about cases, on one profile.
 class Model {
  public:
   Model(Client client, std::string profile)

@@ -1,3 +1,5 @@
+// The testee for any command that runs a script: each of its runs must print an allowed order. The
+// runner calls it from several threads at once.
 #ifndef TICKWISE_CONFORMANCE_TESTEES_RUNTIME_TESTEE_H_
 #define TICKWISE_CONFORMANCE_TESTEES_RUNTIME_TESTEE_H_
 
@@ -10,7 +12,6 @@
 
 namespace tickwise::conformance {
 
-// Any command that runs a script: each of its runs must print an allowed order.
 class RuntimeTestee final : public Testee {
  public:
   RuntimeTestee(Runtime runtime, Model judge)

@@ -1,3 +1,6 @@
+// The testee for a server of the tickwise.v1 API. Run and, for a program, the scheduling RPCs must
+// give an allowed order, and Explore must list exactly the table's orders. All but Run may be
+// unimplemented. The runner calls it from several threads at once.
 #ifndef TICKWISE_CONFORMANCE_TESTEES_SERVICE_TESTEE_H_
 #define TICKWISE_CONFORMANCE_TESTEES_SERVICE_TESTEE_H_
 
@@ -11,8 +14,6 @@
 
 namespace tickwise::conformance {
 
-// A server of the tickwise.v1 API. Run and, for a program, the scheduling RPCs must give an allowed
-// order, and Explore must list exactly the table's orders. All but Run may be unimplemented.
 class ServiceTestee final : public Testee {
  public:
   // `judge` decides about orders that a partial list lacks.

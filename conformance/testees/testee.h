@@ -1,3 +1,5 @@
+// A Testee is what a conformance run tests against one profile: a real runtime, or a server of our
+// API. The runner gives it each case, from several threads at once, and gets a Finding back.
 #ifndef TICKWISE_CONFORMANCE_TESTEES_TESTEE_H_
 #define TICKWISE_CONFORMANCE_TESTEES_TESTEE_H_
 
@@ -26,7 +28,6 @@ struct Finding {
   std::string script;
 };
 
-// Something that is held to one profile.
 class Testee {
  public:
   Testee(std::string name, std::string profile)
