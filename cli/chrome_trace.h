@@ -1,3 +1,6 @@
+// Writes a run as Chrome trace-event JSON while it goes: a track for each phase, a slice for each
+// callback, and a flow from the callback that scheduled it. `tickwise run` calls it on the main
+// thread. See docs/timeline.md.
 #ifndef TICKWISE_CLI_CHROME_TRACE_H_
 #define TICKWISE_CLI_CHROME_TRACE_H_
 
@@ -15,8 +18,6 @@
 
 namespace tickwise::cli {
 
-// Writes a run as Chrome trace-event JSON while it goes: a track for each phase, a slice for each
-// callback, and a flow from the callback that scheduled it. See docs/timeline.md.
 class ChromeTrace {
  public:
   // The file is left alone until the first event.

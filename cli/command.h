@@ -1,3 +1,5 @@
+// What a subcommand of `tickwise` implements: its flags, described as data, and its Run.
+// RunCommandLine parses the arguments and runs one command, on the main thread.
 #ifndef TICKWISE_CLI_COMMAND_H_
 #define TICKWISE_CLI_COMMAND_H_
 

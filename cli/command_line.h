@@ -1,3 +1,5 @@
+// Parses the arguments of `tickwise` and runs the command that they name. main() calls it, and it
+// keeps CLI11, which is slow to compile, out of the commands.
 #ifndef TICKWISE_CLI_COMMAND_LINE_H_
 #define TICKWISE_CLI_COMMAND_LINE_H_
 

@@ -1,3 +1,5 @@
+// The list of the subcommands, each defined in NAME_command.cc. main() makes them all, on its
+// thread.
 #ifndef TICKWISE_CLI_COMMANDS_H_
 #define TICKWISE_CLI_COMMANDS_H_
 
@@ -7,7 +9,6 @@
 
 namespace tickwise::cli {
 
-// Each is defined in NAME_command.cc.
 std::unique_ptr<Command> MakeHuntCommand();
 std::unique_ptr<Command> MakeExecCommand();
 std::unique_ptr<Command> MakeRunCommand();

@@ -1,3 +1,5 @@
+// The flags of `tickwise conform`, and the checks between them. That command fills them in on the
+// main thread, before any case runs.
 #ifndef TICKWISE_CLI_CONFORM_FLAGS_H_
 #define TICKWISE_CLI_CONFORM_FLAGS_H_
 
@@ -12,7 +14,6 @@
 
 namespace tickwise::cli {
 
-// The command line of `tickwise conform`.
 struct ConformFlags {
   CommandSyntax Syntax();
 

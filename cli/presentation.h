@@ -1,4 +1,5 @@
-// How the API's messages appear, for people and as JSON.
+// How the API's messages appear on the command line, for people and as JSON. The commands call
+// these on the main thread.
 #ifndef TICKWISE_CLI_PRESENTATION_H_
 #define TICKWISE_CLI_PRESENTATION_H_
 

@@ -1,3 +1,6 @@
+// The ways in which `tickwise run` prints a run: as the script's own output, as a trace, or as
+// JSON. The command calls one on the main thread with each part as it arrives, and it keeps no
+// events.
 #ifndef TICKWISE_CLI_RUN_PRINTER_H_
 #define TICKWISE_CLI_RUN_PRINTER_H_
 
@@ -8,7 +11,6 @@
 
 namespace tickwise::cli {
 
-// Prints a run part by part, and keeps no events.
 class RunPrinter {
  public:
   virtual ~RunPrinter() = default;

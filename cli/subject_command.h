@@ -1,3 +1,5 @@
+// The base of the commands that ask the service about one script or program, such as `run` and
+// `explore`. It has their common flags, reads FILE and connects, all on the main thread.
 #ifndef TICKWISE_CLI_SUBJECT_COMMAND_H_
 #define TICKWISE_CLI_SUBJECT_COMMAND_H_
 
@@ -17,7 +19,6 @@ namespace tickwise::cli {
 // The value of --profiles A,B.
 absl::StatusOr<std::vector<std::string>> SplitProfilePair(const std::string& text);
 
-// A command that asks the service about one script or program.
 class SubjectCommand : public Command {
  public:
   absl::StatusOr<int> Run() final;

@@ -1,4 +1,5 @@
-// Gathers what the timeline page draws. cli/view/page/types.d.ts describes the JSON.
+// Gathers what the timeline page draws, for `tickwise view`, which calls it on the main thread.
+// cli/view/page/types.d.ts describes the JSON.
 #ifndef TICKWISE_CLI_TIMELINE_DATA_H_
 #define TICKWISE_CLI_TIMELINE_DATA_H_
 

@@ -1,3 +1,4 @@
+// Builds the page that `tickwise view` writes. That command calls it, on the main thread.
 #ifndef TICKWISE_CLI_VIEW_TIMELINE_PAGE_H_
 #define TICKWISE_CLI_VIEW_TIMELINE_PAGE_H_
 
