@@ -1,4 +1,5 @@
-// Runs a real Node with its clocks, polls and thread pool under our control. Linux with glibc only.
+// Runs a real Node with its clocks, polls and thread pool under our control, on Linux with glibc.
+// Replay and the conformance harness call it, and it blocks the calling thread while Node runs.
 #ifndef TICKWISE_RUNTIMES_CONTROLLED_NODE_H_
 #define TICKWISE_RUNTIMES_CONTROLLED_NODE_H_
 

@@ -1,3 +1,5 @@
+// Runs scripts in a real headless Chromium, each as the one script of an empty page. The
+// conformance harness calls it from several threads, whose runs take turns.
 #ifndef TICKWISE_RUNTIMES_CHROMIUM_CHROMIUM_H_
 #define TICKWISE_RUNTIMES_CHROMIUM_CHROMIUM_H_
 
@@ -19,7 +21,6 @@ namespace tickwise::runtimes {
 // Whether a --runtime command starts a browser: its program's name has "chrom" in it.
 bool NamesChromium(std::string_view command);
 
-// Runs scripts in a real headless Chromium, each as the one script of an empty page.
 class Chromium {
  public:
   // `command` is a line of shell.

@@ -1,3 +1,6 @@
+// Starts a headless Chromium with a new profile and one tab, and drives it by the DevTools protocol
+// over a pipe. The browser can resolve no host name, and ends with this object. Only the Chromium
+// class calls it, under its lock.
 #ifndef TICKWISE_RUNTIMES_CHROMIUM_DEVTOOLS_H_
 #define TICKWISE_RUNTIMES_CHROMIUM_DEVTOOLS_H_
 
@@ -22,8 +25,6 @@ struct Patience {
   std::function<bool()> interrupted;
 };
 
-// A headless Chromium with a new profile and one tab, driven by the DevTools protocol over a pipe.
-// It can resolve no host name, and ends with this object.
 class DevTools {
  public:
   // `command` is a line of shell.

@@ -1,3 +1,5 @@
+// Serves one page at a time on a free loopback port, and confines the page to that origin. The
+// Chromium class publishes each page, and the server answers on threads of its own.
 #ifndef TICKWISE_RUNTIMES_CHROMIUM_PAGE_SERVER_H_
 #define TICKWISE_RUNTIMES_CHROMIUM_PAGE_SERVER_H_
 
@@ -7,7 +9,6 @@
 
 namespace tickwise::runtimes {
 
-// Serves one page at a time on a free loopback port, and confines the page to that origin.
 class PageServer {
  public:
   // Null if there is no port.

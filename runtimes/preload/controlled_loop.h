@@ -1,3 +1,5 @@
+// Stands in for the clocks and polls of a real Node's main loop, and answers as a Schedule decides.
+// The preload's hooks call it, only on Node's main thread.
 #ifndef TICKWISE_RUNTIMES_PRELOAD_CONTROLLED_LOOP_H_
 #define TICKWISE_RUNTIMES_PRELOAD_CONTROLLED_LOOP_H_
 
@@ -15,7 +17,6 @@
 
 namespace tickwise::preload {
 
-// The clocks and polls of Node's main loop, as a Schedule decides them. Used only on its thread.
 class ControlledLoop {
  public:
   explicit ControlledLoop(std::unique_ptr<Schedule> schedule);

@@ -1,4 +1,5 @@
-// What the library uses of the process that loads it.
+// What the preloaded library uses of the Node process that loads it. The rest of the library calls
+// these, on Node's main thread and the pool's.
 #ifndef TICKWISE_RUNTIMES_PRELOAD_HOST_H_
 #define TICKWISE_RUNTIMES_PRELOAD_HOST_H_
 

@@ -1,3 +1,6 @@
+// A real Node's pool jobs, socket connections and writes in flight, numbered from 0 as a witness
+// numbers them. None reaches the loop before a Schedule finishes it here. Used only on Node's main
+// thread.
 #ifndef TICKWISE_RUNTIMES_PRELOAD_OPERATIONS_H_
 #define TICKWISE_RUNTIMES_PRELOAD_OPERATIONS_H_
 
@@ -15,8 +18,6 @@ namespace tickwise::preload {
 
 void AwaitWritable(int fd);
 
-// The pool jobs, socket connections and writes in flight, numbered from 0 as a witness numbers
-// them. None reaches the loop before it is finished here. Used only on the loop's thread.
 class Operations {
  public:
   void AddJob(std::shared_ptr<PoolGate::Job> job);

@@ -1,3 +1,5 @@
+// A Schedule decides what a real Node would leave to chance: by a witness, or at random.
+// ControlledLoop asks it, on Node's main thread. Times count from the start of the main script.
 #ifndef TICKWISE_RUNTIMES_PRELOAD_SCHEDULE_H_
 #define TICKWISE_RUNTIMES_PRELOAD_SCHEDULE_H_
 
@@ -12,7 +14,6 @@
 
 namespace tickwise::preload {
 
-// Decides what a real machine leaves to chance. Times count from the start of the main script.
 class Schedule {
  public:
   virtual ~Schedule() = default;
