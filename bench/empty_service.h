@@ -1,3 +1,5 @@
+// A gRPC service that does no work, against which the service's benchmark measures what gRPC itself
+// costs. The benchmark's main thread starts it, and it answers on gRPC's threads.
 #ifndef TICKWISE_BENCH_EMPTY_SERVICE_H_
 #define TICKWISE_BENCH_EMPTY_SERVICE_H_
 

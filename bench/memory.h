@@ -1,3 +1,5 @@
+// Reads how much heap the process uses, for the benchmarks' figures of memory. Any thread may call
+// it.
 #ifndef TICKWISE_BENCH_MEMORY_H_
 #define TICKWISE_BENCH_MEMORY_H_
 
