@@ -1,3 +1,5 @@
+// Makes a Subject of a program on the browser profile. The service calls this for such a request,
+// from any thread.
 #ifndef TICKWISE_ENGINE_BROWSER_PAGE_PROGRAM_H_
 #define TICKWISE_ENGINE_BROWSER_PAGE_PROGRAM_H_
 

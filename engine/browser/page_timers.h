@@ -1,3 +1,5 @@
+// A page's setTimeout and setInterval, with the standard's rules for nesting. Guests and
+// BrowserLoop call it, on the thread that drives the loop.
 #ifndef TICKWISE_ENGINE_BROWSER_PAGE_TIMERS_H_
 #define TICKWISE_ENGINE_BROWSER_PAGE_TIMERS_H_
 

@@ -1,3 +1,5 @@
+// The name and description of the one browser profile, for the service and the page's subjects.
+// Constants, which any thread may read.
 #ifndef TICKWISE_ENGINE_BROWSER_PROFILE_H_
 #define TICKWISE_ENGINE_BROWSER_PROFILE_H_
 

@@ -1,3 +1,5 @@
+// The tasks that wait in a page, and which of them the standard lets run next. BrowserLoop and its
+// timers call it, on the thread that drives the loop.
 #ifndef TICKWISE_ENGINE_BROWSER_TASK_QUEUES_H_
 #define TICKWISE_ENGINE_BROWSER_TASK_QUEUES_H_
 

@@ -1,3 +1,5 @@
+// The Guest that runs a script in a page; lib/browser/boot.js is its JavaScript half. A page's
+// subject makes one for each run, and uses it on that thread alone.
 #ifndef TICKWISE_ENGINE_JS_PAGE_PAGE_GUEST_H_
 #define TICKWISE_ENGINE_JS_PAGE_PAGE_GUEST_H_
 
@@ -12,7 +14,6 @@
 
 namespace tickwise::engine {
 
-// A script in a page. lib/browser/boot.js is its other half.
 class PageGuest final : public ScriptGuest {
  public:
   static const Realm::Platform kPlatform;

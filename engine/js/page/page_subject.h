@@ -1,3 +1,5 @@
+// Makes a Subject of a page's script, so that it can be run, explored and checked. The service
+// calls this in a worker process, for a script on the browser profile.
 #ifndef TICKWISE_ENGINE_JS_PAGE_PAGE_SUBJECT_H_
 #define TICKWISE_ENGINE_JS_PAGE_PAGE_SUBJECT_H_
 
