@@ -14,6 +14,10 @@ export default [
     files: ['cli/view/**/*.js', 'examples/page.js'],
     languageOptions: { sourceType: 'module', globals: globals.browser },
   },
+  {
+    files: ['engine/js/std_test/members/page_owners.js'],
+    languageOptions: { globals: globals.browser },
+  },
   ...typescript.configs.strict.map((config) => ({ ...config, files: ['**/*.{ts,mts}'] })),
   {
     // Scripts under test do odd things on purpose.

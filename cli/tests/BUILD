@@ -5,7 +5,7 @@ exports_files(
         "command_test_case.py",
         "run_python.sh",
     ],
-    visibility = ["//tests/conformance:__pkg__"],
+    visibility = ["//tests:__subpackages__"],
 )
 
 [sh_test(

@@ -30,6 +30,7 @@ constexpr int kReplyDescriptor = 4;
 
 constexpr std::string_view kChromiumFlags =
     " --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    " --disable-back-forward-cache --disable-extensions"
     " --disable-component-update --disable-sync --no-proxy-server --remote-debugging-pipe"
     " '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' \"--user-data-dir=$1\"";
 

@@ -8,6 +8,7 @@
   const page = globalThis;
   const { MessageChannel, Promise, String, requestAnimationFrame } = page;
   const { postMessage } = page.MessagePort.prototype;
+  const timeout = page.AbortSignal.timeout.bind(page.AbortSignal);
   const { apply } = Reflect;
   /** Looks in a row that must find nothing new. Each lets the tasks that are queued through. */
   const QUIET_LOOKS = 3;
@@ -59,11 +60,16 @@
   for (const name of ['setTimeout', 'setInterval']) {
     wrap(page, name, (call, args) => {
       const [handler, delay, ...rest] = args;
-      if (args.length === 0 || handler === '') return call(...args);
+      if (typeof handler !== 'function') {
+        const id = call(...args);
+        // Unlike another timer, this takes no number.
+        if (name === 'setTimeout') timeout(Math.max(delay | 0, 0)).onabort = () => settle(id);
+        if (id !== 0) awaited.add(id);
+        return id;
+      }
       const id = call(() => {
         if (name === 'setTimeout') settle(id);
-        if (typeof handler === 'function') apply(handler, page, rest);
-        else (0, eval)(handler);
+        apply(handler, page, rest);
       }, delay);
       awaited.add(id);
       return id;

@@ -1,6 +1,7 @@
 # `tickwise conform`, run as a user runs it.
 
 load("//conformance:conformance_test.bzl", "tickwise_conformance_test")
+load("//runtimes/chromium:find.bzl", "CHROMIUM", "CHROMIUM_VARIABLES")
 
 [sh_test(
     name = test.removesuffix(".py"),
@@ -38,7 +39,7 @@ tickwise_conformance_test(
     "node24",
 ]]
 
-# The browser's table, on a real Chromium. No case depends on speed, so only a hang is a timeout.
+# The browser's tables, on a real Chromium. No case depends on speed, so only a hang is a timeout.
 tickwise_conformance_test(
     name = "tables_on_chromium_test",
     size = "large",
@@ -46,11 +47,11 @@ tickwise_conformance_test(
         "--runs=2",
         "--timeout=300",
     ],
-    env_inherit = [
-        "PATH",
-        "TICKWISE_CHROMIUM",
+    env_inherit = CHROMIUM_VARIABLES,
+    runtime = CHROMIUM,
+    tables = [
+        "//conformance/tables:browser.yaml",
+        "//conformance/tables:browser-members.yaml",
     ],
-    runtime = '"$${TICKWISE_CHROMIUM:-$$(which chromium chromium-browser google-chrome | sed q)}"',
-    tables = ["//conformance/tables:browser.yaml"],
     tickwise = "//cli:tickwise",
 )

@@ -1,7 +1,7 @@
 // Ways to define the properties of globals and built-in modules.
 'use strict';
 
-const { noteGap, unsupported } = require('binding');
+const { unsupported } = require('binding');
 const { doubt } = require('members/doubt');
 
 const { defineProperty } = Object;
@@ -90,34 +90,11 @@ function defineUnmodelled(target, prefix, names, type = 'function') {
   }
 }
 
-/**
- * For a class of which we have only a part: reading a property that an instance lacks is a gap.
- * @param {object} prototype
- * @param {string} what Such as "an element".
- */
-function doubtMissingProperties(prototype, what) {
-  const get = (
-    /** @type {object} */ base,
-    /** @type {any} */ name,
-    /** @type {any} */ receiver,
-  ) => {
-    // Promises and JSON look for these two on any object.
-    if (typeof name === 'string' && !(name in base) && name !== 'then' && name !== 'toJSON')
-      noteGap(`the script reads ${name} of ${what}, which is not modelled`);
-    return Reflect.get(base, name, receiver);
-  };
-  Object.setPrototypeOf(
-    prototype,
-    new Proxy(Object.create(Object.getPrototypeOf(prototype)), { get }),
-  );
-}
-
 module.exports = {
   define,
   defineComputed,
   defineLazy,
   defineMachineFacts,
   defineUnmodelled,
-  doubtMissingProperties,
   reporting,
 };

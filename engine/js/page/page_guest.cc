@@ -105,6 +105,7 @@ JSValue PageGuest::RunMain() {
   if (entry.ends_with(".mjs")) {
     return Stop(EndReason::kUnsupported, "Tickwise does not model ES modules in a page");
   }
+  if (Local(context(), CallHook("prepareDeclarations")).threw()) return JS_EXCEPTION;
   for (const UserEvent& event : user_events_) {
     const Local task(context(), CallHook("userEventTask", {NewString(context(), event.target),
                                                            NewString(context(), event.type)}));

@@ -142,6 +142,14 @@ TEST(PageTest, WhatIsNotModelledEndsTheRunOrLeavesTheSearchIncomplete) {
   EXPECT_THAT(Page("log(new MouseEvent('click').clientX)").search.causes,
               Contains(HasSubstr("clientX")));
   EXPECT_THAT(Page("log(window.innerWidth)").search.causes, Contains(HasSubstr("innerWidth")));
+  EXPECT_THAT(Page("\nvar name = 1").search.causes, Contains(HasSubstr("line 2 is window.name")));
+  EXPECT_THAT(Page("var history = []").search.causes, Contains(HasSubstr("history")));
+  EXPECT_THAT(Page("location.search = 'a'").search.causes, Contains(HasSubstr("location.search")));
+  EXPECT_THAT(Page("addEventListener('resize', log)").result.warnings,
+              Contains(HasSubstr("listens for resize on line 1")));
+  EXPECT_THAT(Page("({setTimeout}).setTimeout(log)").search.causes,
+              Contains(HasSubstr("another object")));
+  EXPECT_THAT(Page("fetch('/', {mode: 'cors'})").search.causes, Contains(HasSubstr("{mode}")));
   EXPECT_TRUE(Page("document.body.mine = 1; log(document.body.mine)").search.complete);
   EXPECT_TRUE(Page("setImmediate(log)").search.complete);
 }

@@ -3,7 +3,7 @@
 # them half made. tsort fails on a circle, and names its modules.
 set -euo pipefail
 cd engine/js/lib
-imports=$(grep -Ro --include='*.js' --exclude-dir=browser "require('[^']*')" . |
+imports=$(grep -Ro --include='*.js' "require('[^']*')" . |
   sed -E "s|^\./(.*)\.js:require\('(.*)'\)$|\1 \2|")
 grep -qx 'node/boot node/process' <<<"$imports"
 tsort <<<"$imports" >/dev/null

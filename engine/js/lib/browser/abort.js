@@ -2,26 +2,16 @@
 'use strict';
 
 const binding = require('binding');
-const { Event, EventTarget, defineHandlers, dispatch } = require('browser/events');
+const { reactionsOf } = require('browser/abort_reactions');
+const { newEvent } = require('browser/event_classes');
+const { EventTarget, dispatch } = require('browser/events');
+const { defineHandlers } = require('browser/handlers');
+const { OURS, construct, defineRefused, publish } = require('browser/interfaces');
 const { continueWith, labelled, runAtOnce } = require('browser/steps');
-const { defineUnmodelled } = require('properties');
 const { DOMException } = require('std/dom_exception');
 
 /** @type {WeakMap<object, unknown>} */
 const reasons = new WeakMap();
-/** @type {WeakMap<object, {before: (() => void)[], after: (() => void)[]}>} */
-const reactions = new WeakMap();
-
-/**
- * @param {object} signal
- * @param {'before' | 'after'} when Relative to the signal's listeners. A listener is removed before
- *   them. A request has a signal of its own that follows this one, so it ends after them.
- * @param {() => void} reaction
- */
-function whenAborted(signal, when, reaction) {
-  if (!reactions.has(signal)) reactions.set(signal, { before: [], after: [] });
-  reactions.get(signal)?.[when].push(reaction);
-}
 
 /**
  * @param {object} signal
@@ -37,13 +27,19 @@ function* abort(signal, reason, atOnce) {
       ? new DOMException('signal is aborted without reason', 'AbortError')
       : reason,
   );
-  const { before = [], after = [] } = reactions.get(signal) ?? {};
+  const { before, after } = reactionsOf(signal);
   for (const reaction of before) reaction();
-  yield* dispatch(signal, new Event('abort'), { atOnce });
+  yield* dispatch(signal, newEvent('Event', 'abort'), { atOnce });
   if (after.length > 0) yield labelled('abort', () => after.forEach((reaction) => reaction()));
 }
 
 class AbortSignal extends EventTarget {
+  /** @param {unknown[]} args */
+  constructor(...args) {
+    super(OURS);
+    construct(this, 'AbortSignal', args);
+  }
+
   get aborted() {
     return reasons.has(this);
   }
@@ -57,7 +53,7 @@ class AbortSignal extends EventTarget {
 
   /** @param {unknown} [reason] */
   static abort(reason) {
-    const signal = new AbortSignal();
+    const signal = new AbortSignal(OURS);
     runAtOnce(abort(signal, reason, true));
     return signal;
   }
@@ -65,7 +61,7 @@ class AbortSignal extends EventTarget {
   /** @param {number} delay */
   static timeout(delay) {
     if (!(delay >= 0 && delay < 2 ** 31)) binding.unsupported(`AbortSignal.timeout(${delay})`);
-    const signal = new AbortSignal();
+    const signal = new AbortSignal(OURS);
     const expire = () =>
       continueWith(abort(signal, new DOMException('signal timed out', 'TimeoutError'), false));
     binding.queueAbortTimeout(labelled('AbortSignal.timeout', expire), delay);
@@ -73,15 +69,26 @@ class AbortSignal extends EventTarget {
   }
 }
 defineHandlers(AbortSignal.prototype, 'abort');
-defineUnmodelled(AbortSignal, 'AbortSignal.', 'any');
+defineRefused(AbortSignal, 'AbortSignal.', 'any');
+publish(AbortSignal);
 
 class AbortController {
-  signal = new AbortSignal();
+  #signal = new AbortSignal(OURS);
+
+  /** @param {unknown[]} args */
+  constructor(...args) {
+    construct(this, 'AbortController', args);
+  }
+
+  get signal() {
+    return this.#signal;
+  }
 
   /** @param {unknown} [reason] */
   abort(reason) {
-    runAtOnce(abort(this.signal, reason, true));
+    runAtOnce(abort(this.#signal, reason, true));
   }
 }
+publish(AbortController);
 
-module.exports = { AbortController, AbortSignal, whenAborted };
+module.exports = { AbortController, AbortSignal };

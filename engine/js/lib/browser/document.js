@@ -1,153 +1,18 @@
-// As much of a document as listeners need: a tree of elements with ids, and a user.
+// The document of an empty page, and a user who acts on it.
 'use strict';
 
 const binding = require('binding');
-const {
-  Event,
-  EventTarget,
-  MouseEvent,
-  ON_LISTEN,
-  PARENT,
-  defineHandlers,
-  dispatch,
-  hasListeners,
-} = require('browser/events');
+const { newEvent } = require('browser/event_classes');
+const { ON_LISTEN, PARENT, dispatch, hasListeners } = require('browser/events');
+const { defineHandlers } = require('browser/handlers');
+const { defineRefused, doubtName, publish } = require('browser/interfaces');
 const { watchLoading } = require('browser/loading');
-const { continueWith, labelled, runAtOnce } = require('browser/steps');
-const { defineComputed, defineUnmodelled, doubtMissingProperties } = require('properties');
+const { Element, Node, SEARCHES, append, find, findFirst, stateOf } = require('browser/nodes');
+const { continueWith, labelled } = require('browser/steps');
+const { USER_EVENTS } = require('browser/verified');
 
-const USER_EVENTS =
-  'change click dblclick input keydown keyup mousedown mouseup pointerdown pointerup submit';
 /** What a real click causes besides. */
-const AROUND_A_CLICK =
-  'focus focusin mousedown mouseenter mousemove mouseover mouseup pointerdown pointerenter pointermove pointerover pointerup'.split(
-    ' ',
-  );
-/** Elements that load something, or act on a click. */
-const ACTIVE_TAGS =
-  /^(A|AUDIO|DETAILS|DIALOG|EMBED|FORM|IFRAME|IMG|INPUT|LABEL|LINK|OBJECT|SCRIPT|SELECT|STYLE|VIDEO)$/;
-
-class Node extends EventTarget {
-  /** @type {Node | null} */
-  parentNode = null;
-  /** @type {Element[]} */
-  children = [];
-
-  [PARENT]() {
-    return this === document ? globalThis : this.parentNode;
-  }
-
-  /** @param {Element} child */
-  appendChild(child) {
-    if (!(child instanceof Element) || child.contains(this))
-      binding.unsupported('appending anything but another element');
-    child.remove();
-    child.parentNode = this;
-    this.children.push(child);
-    return child;
-  }
-
-  /** @param {Element[]} children */
-  append(...children) {
-    for (const child of children) this.appendChild(child);
-  }
-
-  /** @param {Element} child */
-  removeChild(child) {
-    this.children = this.children.filter((each) => each !== child);
-    child.parentNode = null;
-    return child;
-  }
-
-  /**
-   * @param {Node | null} other
-   * @returns {boolean}
-   */
-  contains(other) {
-    return (
-      other === this || (Boolean(other) && this.contains(/** @type {Node} */ (other).parentNode))
-    );
-  }
-
-  /** @param {string} selector */
-  querySelector(selector) {
-    return find(this, `${selector}`) ?? (this === document ? assume(`${selector}`) : null);
-  }
-}
-defineHandlers(Node.prototype, USER_EVENTS);
-doubtMissingProperties(Node.prototype, 'a node');
-defineUnmodelled(
-  Node.prototype,
-  'node.',
-  'cloneNode getElementsByClassName getElementsByTagName insertBefore prepend querySelectorAll replaceChild',
-);
-
-class Element extends Node {
-  id = '';
-  className = '';
-  textContent = '';
-  style = {};
-  dataset = {};
-  #isClicking = false;
-
-  /** @param {string} tag */
-  constructor(tag) {
-    super();
-    this.tagName = this.nodeName = `${tag}`.toUpperCase();
-    if (ACTIVE_TAGS.test(this.tagName))
-      binding.warn(`the script uses <${tag}>, whose own events are not modelled`);
-  }
-
-  /** @returns {Element | null} */
-  get parentElement() {
-    return this.parentNode instanceof Element ? this.parentNode : null;
-  }
-
-  remove() {
-    this.parentNode?.removeChild(this);
-  }
-
-  click() {
-    if (this.#isClicking) return;
-    this.#isClicking = true;
-    runAtOnce(
-      dispatch(this, new MouseEvent('click', { bubbles: true, cancelable: true }), {
-        byScript: true,
-      }),
-    );
-    this.#isClicking = false;
-  }
-}
-defineUnmodelled(
-  Element.prototype,
-  'element.',
-  'animate blur closest focus getAttribute getBoundingClientRect matches setAttribute',
-);
-for (const name of ['classList', 'disabled', 'innerHTML']) {
-  const refuse = () => binding.unsupported(`element.${name}`);
-  Object.defineProperty(Element.prototype, name, { get: refuse, set: refuse });
-}
-
-/**
- * @param {Node} root
- * @param {string} selector
- * @returns {Element | undefined}
- */
-function find(root, selector) {
-  const [, sigil, name] =
-    /^([#.]?)([\w-]+)$/.exec(selector) ?? binding.unsupported(`the selector ${selector}`);
-  for (const child of root.children) {
-    const names =
-      sigil === '#'
-        ? [child.id]
-        : sigil === '.'
-          ? child.className.split(/\s+/)
-          : [child.tagName.toLowerCase()];
-    const found = names.includes(name) ? child : find(child, selector);
-    if (found) return found;
-  }
-  return undefined;
-}
+const AROUND_A_CLICK = ['mousedown', 'mouseup', 'pointerdown', 'pointerup'];
 
 /**
  * We never see the page's HTML, so an element that the script looks for is taken to be in the body.
@@ -156,43 +21,81 @@ function find(root, selector) {
 function assume(selector) {
   binding.noteAssumption(`the page has an element ${selector}, directly in its body`);
   const [sigil, name] = [selector[0], selector.slice(1)];
-  const element = new Element(sigil === '#' || sigil === '.' ? 'div' : selector);
-  return body.appendChild(
-    Object.assign(element, { id: sigil === '#' ? name : '', className: sigil === '.' ? name : '' }),
-  );
-}
-
-/** @type {any} */
-const document = new Node();
-const documentElement = document.appendChild(new Element('html'));
-const body = documentElement.appendChild(new Element('body'));
-Object.assign(document, {
-  body,
-  documentElement,
-  hidden: false,
-  visibilityState: 'visible',
-  createElement: (/** @type {string} */ tag) => new Element(tag),
-  getElementById: (/** @type {string} */ id) => document.querySelector(`#${id}`),
-});
-defineUnmodelled(document, 'document.', 'createEvent createTextNode write');
-
-defineComputed(document, 'readyState', () => watchLoading(document));
-defineHandlers(document, 'readystatechange');
-for (const name of ['onhashchange', 'onload', 'onpageshow']) {
-  Object.defineProperty(body, name, {
-    get: () => Reflect.get(globalThis, name),
-    set(handler) {
-      Reflect.set(globalThis, name, handler);
-    },
-  });
+  const element = new Element(sigil === '#' || sigil === '.' ? 'div' : selector.toLowerCase());
+  if (sigil === '#') stateOf(element).id = name;
+  if (sigil === '.') stateOf(element).className = name;
+  return append(body, element);
 }
 
 /** @param {string} type */
 function noteListener(type) {
   if (/^(DOMContentLoaded|load|pageshow|readystatechange)$/.test(type)) watchLoading(document);
 }
-document[ON_LISTEN] = noteListener;
+
+class Document extends Node {
+  [PARENT]() {
+    return globalThis;
+  }
+
+  /**
+   * @param {string} type
+   * @param {boolean} captures
+   */
+  [ON_LISTEN](type, captures) {
+    super[ON_LISTEN](type, captures);
+    noteListener(type);
+  }
+
+  get body() {
+    return body;
+  }
+  get documentElement() {
+    return html;
+  }
+  get hidden() {
+    return false;
+  }
+  get visibilityState() {
+    return 'visible';
+  }
+  get readyState() {
+    return watchLoading(document);
+  }
+
+  /** @param {string} tag */
+  createElement(tag) {
+    return new Element(`${tag}`.toLowerCase());
+  }
+
+  /** @param {string} id */
+  getElementById(id) {
+    return findFirst(this, (state) => state.id === `${id}`) ?? assume(`#${id}`);
+  }
+
+  /** @param {string} selector */
+  querySelector(selector) {
+    return find(this, `${selector}`) ?? assume(`${selector}`);
+  }
+}
+defineHandlers(Document.prototype, `${USER_EVENTS} readystatechange`);
+defineRefused(Document.prototype, 'document.', `${SEARCHES} createEvent createTextNode write`);
+doubtName(publish(Document));
+
+const document = new Document('#document');
+const [html, body] = [new Element('html'), new Element('body')];
+stateOf(document).children.push(html);
+Object.assign(stateOf(html), { isOfPage: true, parent: document, children: [body] });
+Object.assign(stateOf(body), { isOfPage: true, parent: html });
 Object.defineProperty(globalThis, ON_LISTEN, { value: noteListener });
+
+/** @type {[RegExp, string][]} The classes of a user's events, by their types. */
+const USER_EVENT_KINDS = [
+  [/^(click$|pointer)/, 'PointerEvent'],
+  [/^(dblclick$|mouse)/, 'MouseEvent'],
+  [/^key/, 'KeyboardEvent'],
+  [/^input$/, 'InputEvent'],
+  [/^submit$/, 'SubmitEvent'],
+];
 
 /**
  * @param {string} selector
@@ -206,9 +109,11 @@ function userEventTask(selector, type) {
       const other = type === 'click' && AROUND_A_CLICK.find((each) => hasListeners(node, each));
       if (other) binding.warn(`a real click also causes ${other}, which is not modelled`);
     }
-    const Kind = /click|^mouse|^pointer/.test(type) ? MouseEvent : Event;
-    continueWith(dispatch(target, new Kind(type, { bubbles: true, cancelable: true })));
+    const [, kind = 'Event'] = USER_EVENT_KINDS.find(([types]) => types.test(type)) ?? [];
+    const cancelable = type !== 'change' && type !== 'input';
+    const composed = type !== 'change' && type !== 'submit';
+    continueWith(dispatch(target, newEvent(kind, type, { bubbles: true, cancelable, composed })));
   });
 }
 
-module.exports = { USER_EVENTS, document, userEventTask };
+module.exports = { document, userEventTask };

@@ -2,69 +2,66 @@
 'use strict';
 
 const binding = require('binding');
+const { whenAborted } = require('browser/abort_reactions');
+const { describe, doubtMessage } = require('browser/error_text');
+const { Event, newEvent } = require('browser/event_classes');
+const { doubtType } = require('browser/event_types');
+const { construct, publish } = require('browser/interfaces');
 const { continueWith, labelled, runAtOnce } = require('browser/steps');
-const { doubtMissingProperties } = require('properties');
-const { PHASES, atRest, makeEventClass, stateOf } = require('std/event');
+const { unverified } = require('members/doubt');
+const { PHASES, atRest, stateOf } = require('std/event');
 const { addListener, listOf, removeListener } = require('std/listeners');
 
 /** @typedef {import('./steps').Steps} Steps */
 /** @typedef {InstanceType<typeof Event>} Event */
 
-/** A target's method that gives the next one up. */
+/** A node's method that gives the next target up. */
 const PARENT = Symbol('parent');
-/** A target's method that hears the type of each new listener. */
+/** A target's method that hears of each new listener: its type, and whether it captures. */
 const ON_LISTEN = Symbol('onListen');
 const { CAPTURING_PHASE, AT_TARGET, BUBBLING_PHASE } = PHASES;
+const { apply } = Reflect;
 
-const Event = makeEventClass((args) => {
-  if (args.length === 0)
-    throw new TypeError("Failed to construct 'Event': 1 argument required, but only 0 present.");
-});
-doubtMissingProperties(Event.prototype, 'an event');
+/** @type {WeakMap<object, () => unknown>} From the listener behind an `on...` property to its value. */
+const handlerOf = new WeakMap();
+/** @type {WeakSet<object>} Events that were stopped outside the tree, where Chromium never forgets it. */
+const everStopped = new WeakSet();
 
 /**
- * A kind of event whose fields are its constructor's options.
- * @param {string} name
- * @param {Record<string, unknown>} defaults
+ * @param {any} target
+ * @param {string} type
+ * @param {unknown} callback
+ * @param {any} [options]
  */
-function eventClass(name, defaults) {
-  const Kind = { [name]: class extends Event {} }[name];
-  Object.defineProperty(Kind.prototype, Symbol.toStringTag, { value: name, configurable: true });
-  for (const [field, fallback] of Object.entries(defaults)) {
-    Object.defineProperty(Kind.prototype, field, {
-      configurable: true,
-      get() {
-        const { options } = stateOf(this);
-        return field in options ? options[field] : fallback;
-      },
-    });
+function listen(target, type, callback, options) {
+  if (options?.signal?.aborted || !addListener(target, type, callback, options)) return;
+  const [added] = listOf(target, type).slice(-1);
+  if (options?.signal) {
+    const remove = () => added.removed || removeListener(target, type, callback, added.capture);
+    whenAborted(options.signal, 'before', remove);
   }
-  return Kind;
+  doubtType(target, type);
+  target[ON_LISTEN]?.(type, added.capture);
 }
 
-const ErrorEvent = eventClass('ErrorEvent', { message: '', error: undefined });
-const MouseEvent = eventClass('MouseEvent', { button: 0 });
-
 class EventTarget {
+  /** @param {unknown[]} args */
+  constructor(...args) {
+    construct(this, 'EventTarget', args);
+  }
+
   /**
    * @param {string} type
    * @param {unknown} callback
    * @param {any} [options]
    */
   addEventListener(type, callback, options) {
-    /** @type {any} */
-    const target = this ?? globalThis;
-    if (callback === null || callback === undefined || options?.signal?.aborted) return;
+    if (callback === null || callback === undefined) return;
     if (Object(callback) !== callback)
       throw new TypeError(
         "Failed to execute 'addEventListener' on 'EventTarget': parameter 2 is not of type 'Object'.",
       );
-    if (!addListener(target, `${type}`, callback, options)) return;
-    if (options?.signal)
-      require('browser/abort').whenAborted(options.signal, 'before', () =>
-        removeListener(target, `${type}`, callback, options),
-      );
-    target[ON_LISTEN]?.(`${type}`);
+    listen(this ?? globalThis, `${type}`, callback, options);
   }
 
   /**
@@ -82,16 +79,20 @@ class EventTarget {
       throw new TypeError(
         "Failed to execute 'dispatchEvent' on 'EventTarget': parameter 1 is not of type 'Event'.",
       );
-    if (stateOf(event).path.length > 0) {
+    const state = stateOf(event);
+    if (state.path.length > 0) {
       throw new (require('std/dom_exception').DOMException)(
-        'The event is already being dispatched.',
+        "Failed to execute 'dispatchEvent' on 'EventTarget': The event is already being dispatched.",
         'InvalidStateError',
       );
     }
+    if (state.stopped || state.trusted || everStopped.has(event))
+      unverified("dispatches an event that was stopped, or one of the browser's own");
     runAtOnce(dispatch(this ?? globalThis, event, { byScript: true }));
-    return !event.defaultPrevented;
+    return !state.canceled;
   }
 }
+publish(EventTarget);
 
 /**
  * @param {any} target
@@ -108,32 +109,50 @@ function* dispatch(
   const path = [];
   for (let node = target; node; node = node[PARENT]?.()) path.push(node);
   const state = Object.assign(stateOf(event), { target: shownTarget, path, trusted: !byScript });
-  for (const capture of [true, false]) {
+  const isInTree = target[PARENT] !== undefined;
+  if (!isInTree) doubtMixedListeners(target, state.type);
+  for (const capture of isInTree ? [true, false] : [undefined]) {
     for (const node of capture ? [...path].reverse() : state.options.bubbles ? path : [target]) {
       if (state.stopped) break;
       state.current = node;
       state.phase = node === target ? AT_TARGET : capture ? CAPTURING_PHASE : BUBBLING_PHASE;
-      for (const { callback, once, passive } of eachLive(node, state, capture)) {
-        if (once) removeListener(node, state.type, callback, capture);
-        state.passive = passive;
+      for (const each of eachLive(node, state, capture)) {
+        const { callback } = each;
+        if (each.once) removeListener(node, state.type, callback, each.capture);
+        state.passive = each.passive;
         const call = () =>
-          typeof callback === 'function' ? callback.call(node, event) : callback.handleEvent(event);
+          typeof callback === 'function'
+            ? apply(callback, node, [event])
+            : callback.handleEvent(event);
         yield labelled(handlerOf.get(callback)?.() ?? callback, () => guarded(call, atOnce));
       }
     }
   }
+  if (state.stopped && !isInTree) everStopped.add(event);
   Object.assign(state, atRest(), { stopped: false, stoppedAtOnce: false });
+}
+
+/**
+ * Outside the tree Chromium calls listeners as they were added, where the standard has two passes.
+ * @param {object} target
+ * @param {string} type
+ */
+function doubtMixedListeners(target, type) {
+  const listeners = listOf(target, type);
+  if (listeners.some((each) => each.capture !== listeners[0].capture))
+    unverified(`has both capturing and other listeners for ${type} at its target`);
 }
 
 /**
  * The listeners that `node` has now, but for those that are removed or cut off before their turn.
  * @param {object} node
  * @param {any} state
- * @param {boolean} capture
+ * @param {boolean | undefined} capture Undefined for both kinds.
  */
 function* eachLive(node, state, capture) {
   for (const each of [...listOf(node, state.type)]) {
-    if (each.capture === capture && !each.removed && !state.stoppedAtOnce) yield each;
+    if (each.capture === (capture ?? each.capture) && !each.removed && !state.stoppedAtOnce)
+      yield each;
   }
 }
 
@@ -146,14 +165,15 @@ let isReporting = false;
  * @returns {Steps}
  */
 function* report(error, atOnce) {
-  const message = `Uncaught ${require('browser/errors').describe(error)}`;
-  const event = new ErrorEvent('error', { message, error, cancelable: true });
+  const message = `Uncaught ${describe(error)}`;
+  const event = newEvent('ErrorEvent', 'error', { message, error, cancelable: true });
+  doubtMessage(stateOf(event).options);
   if (!isReporting) {
     isReporting = true;
     yield* dispatch(globalThis, event, { atOnce });
     isReporting = false;
   }
-  if (!event.defaultPrevented) binding.write(2, `${message}\n`);
+  if (!stateOf(event).canceled) binding.write(2, `${message}\n`);
 }
 
 /**
@@ -185,91 +205,14 @@ function guarded(call, atOnce = false) {
  */
 const hasListeners = (target, type) => listOf(target, type).length > 0;
 
-/** @type {WeakMap<object, () => unknown>} From the listener behind an `on...` property to its value. */
-const handlerOf = new WeakMap();
-
-/**
- * Adds properties such as `onclick`, whose handler keeps its place among the listeners when it is replaced.
- * @param {object} owner
- * @param {string} types Separated by spaces.
- * @param {(target: any, type: string) => void} [onSet]
- */
-function defineHandlers(owner, types, onSet) {
-  for (const type of types.split(/\s+/)) {
-    /** @type {WeakMap<object, {handler: Function, listener: Function}>} */
-    const slots = new WeakMap();
-    Object.defineProperty(owner, `on${type}`, {
-      configurable: true,
-      get() {
-        return slots.get(this ?? globalThis)?.handler ?? null;
-      },
-      set(handler) {
-        const target = this ?? globalThis;
-        const slot = slots.get(target);
-        if (typeof handler !== 'function') {
-          removeListener(target, type, slot?.listener, false);
-          slots.delete(target);
-        } else if (slot) {
-          slot.handler = handler;
-        } else {
-          const made = {
-            handler,
-            listener: (/** @type {Event} */ event) => callHandler(made.handler, target, event),
-          };
-          slots.set(target, made);
-          handlerOf.set(made.listener, () => made.handler);
-          EventTarget.prototype.addEventListener.call(target, type, made.listener);
-        }
-        onSet?.(target, type);
-      },
-    });
-  }
-}
-
-/**
- * @param {Function} handler
- * @param {object} target
- * @param {any} event
- */
-function callHandler(handler, target, event) {
-  if (target === globalThis && event instanceof ErrorEvent && event.type === 'error') {
-    if (handler.length > 1) binding.noteGap('window.onerror may read the place of an error');
-    const { message, error } = /** @type {any} */ (event);
-    if (handler.call(target, message, '', 0, 0, error) === true) event.preventDefault();
-  } else if (handler.call(target, event) === false) {
-    event.preventDefault();
-  }
-}
-
-const classes = {
-  CustomEvent: eventClass('CustomEvent', { detail: null }),
-  ErrorEvent,
-  Event,
-  EventTarget,
-  HashChangeEvent: eventClass('HashChangeEvent', { oldURL: '', newURL: '' }),
-  MessageEvent: eventClass('MessageEvent', {
-    data: null,
-    origin: '',
-    source: null,
-    ports: Object.freeze([]),
-  }),
-  MouseEvent,
-  PageTransitionEvent: eventClass('PageTransitionEvent', { persisted: false }),
-  ProgressEvent: eventClass('ProgressEvent', { lengthComputable: false, loaded: 0, total: 0 }),
-  PromiseRejectionEvent: eventClass('PromiseRejectionEvent', {
-    promise: undefined,
-    reason: undefined,
-  }),
-};
-
 module.exports = {
-  ...classes,
+  EventTarget,
   ON_LISTEN,
   PARENT,
-  classes,
-  defineHandlers,
   dispatch,
   guarded,
+  handlerOf,
   hasListeners,
+  listen,
   report,
 };

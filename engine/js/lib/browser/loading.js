@@ -2,8 +2,11 @@
 'use strict';
 
 const binding = require('binding');
-const { Event, PageTransitionEvent, dispatch, hasListeners } = require('browser/events');
+const { newEvent } = require('browser/event_classes');
+const { dispatch, hasListeners } = require('browser/events');
 const { continueWith, labelled } = require('browser/steps');
+const { doubt, unverified } = require('members/doubt');
+const { stateOf } = require('std/event');
 
 /** @typedef {import('./steps').Steps} Steps */
 
@@ -22,7 +25,7 @@ const queue = (label, steps) => binding.queueLoadTask(labelled(label, () => cont
  */
 function enter(document, next) {
   state = next;
-  return dispatch(document, new Event('readystatechange'));
+  return dispatch(document, newEvent('Event', 'readystatechange'));
 }
 
 /** @param {object} document */
@@ -37,15 +40,29 @@ function* finishParsing(document) {
 /** @param {object} document */
 function* tellParsed(document) {
   queue('load', finishLoading(document));
-  yield* dispatch(document, new Event('DOMContentLoaded', { bubbles: true }));
+  yield* dispatch(document, newEvent('Event', 'DOMContentLoaded', { bubbles: true }));
 }
 
 /** @param {object} document */
 function* finishLoading(document) {
   yield* enter(document, 'complete');
-  const shown = new PageTransitionEvent('pageshow', { bubbles: true, cancelable: true });
-  for (const event of [new Event('load'), shown])
-    yield* dispatch(globalThis, event, { shownTarget: document });
+  yield* tellWindow(document, newEvent('Event', 'load'));
+  const options = { bubbles: true, cancelable: true };
+  yield* tellWindow(document, newEvent('PageTransitionEvent', 'pageshow', options));
+}
+
+/**
+ * @param {object} document
+ * @param {ReturnType<typeof newEvent>} event
+ */
+function* tellWindow(document, event) {
+  yield* dispatch(globalThis, event, { shownTarget: document });
+  // Chromium leaves these two events as they were for their last listener.
+  for (const field of ['current', 'phase', 'path']) {
+    const value = Reflect.get(stateOf(event), field);
+    const get = () => (unverified(`asks where the ${event.type} event is, after its end`), value);
+    Object.defineProperty(stateOf(event), field, { get, set() {} });
+  }
 }
 
 /**
@@ -58,7 +75,7 @@ function watchLoading(document) {
   if (binding.frameNumber() === 0) {
     queue('DOMContentLoaded', finishParsing(document));
   } else {
-    binding.noteGap('a task asks about the loading of the page, which may be over');
+    doubt('asks in a task about the loading of the page', 'which may be over');
     state = 'complete';
   }
   return state;

@@ -2,9 +2,11 @@
 'use strict';
 
 const binding = require('binding');
-const { HashChangeEvent, dispatch } = require('browser/events');
+const { newEvent } = require('browser/event_classes');
+const { dispatch } = require('browser/events');
 const { continueWith, labelled } = require('browser/steps');
-const { defineMachineFacts } = require('properties');
+const { unverified } = require('members/doubt');
+const { guard } = require('members/guard');
 
 const ORIGIN = 'http://localhost';
 /** Chromium ignores navigations that come faster than 200 in ten seconds. */
@@ -13,16 +15,17 @@ const MOST_CHANGES = 200;
 let fragment = '';
 let changes = 0;
 
+const assumeOrigin = () => binding.noteAssumption(`the page comes from ${ORIGIN}`);
 const address = () => (changes === 0 ? `${ORIGIN}/` : `${ORIGIN}/#${fragment}`);
 
 const location = {
   get origin() {
-    binding.noteAssumption(`the page comes from ${ORIGIN}`);
+    assumeOrigin();
     return ORIGIN;
   },
 
   get href() {
-    binding.noteAssumption(`the page comes from ${ORIGIN}`);
+    assumeOrigin();
     return address();
   },
 
@@ -37,17 +40,17 @@ const location = {
     if (next === fragment) return;
     const oldURL = address();
     fragment = next;
-    if (++changes > MOST_CHANGES) binding.noteGap('location.hash changes faster than it may');
-    const event = new HashChangeEvent('hashchange', { oldURL, newURL: address() });
+    if (++changes > MOST_CHANGES) unverified(`changes location.hash over ${MOST_CHANGES} times`);
+    const event = newEvent('HashChangeEvent', 'hashchange', { oldURL, newURL: address() });
     binding.queueDomTask(labelled(event.type, () => continueWith(dispatch(globalThis, event))));
   },
-};
-defineMachineFacts(location, 'location', {
+
   host: 'localhost',
   hostname: 'localhost',
   pathname: '/',
   protocol: 'http:',
   search: '',
-});
+};
+guard(location, 'location');
 
-module.exports = { ORIGIN, location };
+module.exports = { ORIGIN, assumeOrigin, location };

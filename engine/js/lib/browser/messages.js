@@ -2,8 +2,11 @@
 'use strict';
 
 const binding = require('binding');
-const { EventTarget, MessageEvent, defineHandlers, dispatch } = require('browser/events');
-const { ORIGIN } = require('browser/location');
+const { newEvent } = require('browser/event_classes');
+const { EventTarget, dispatch } = require('browser/events');
+const { defineHandlers } = require('browser/handlers');
+const { OURS, construct, publish } = require('browser/interfaces');
+const { ORIGIN, assumeOrigin } = require('browser/location');
 const { continueWith, labelled } = require('browser/steps');
 
 /**
@@ -32,6 +35,12 @@ class MessagePort extends EventTarget {
   #started = false;
   #closed = false;
   #busy = false;
+
+  /** @param {unknown[]} args */
+  constructor(...args) {
+    super(OURS);
+    construct(this, 'MessagePort', args);
+  }
 
   static {
     entangle = (first, second) => void ([first.#peer, second.#peer] = [second, first]);
@@ -73,7 +82,7 @@ class MessagePort extends EventTarget {
 
   *#deliver() {
     const data = this.#messages.shift()?.data;
-    if (!this.#closed) yield* dispatch(this, new MessageEvent('message', { data }));
+    if (!this.#closed) yield* dispatch(this, newEvent('MessageEvent', 'message', { data }));
     const waiting = this.#messages;
     const firstWithoutTask = waiting.findLastIndex((each) => each.queuedByChromium) + 1;
     for (const message of waiting.slice(firstWithoutTask)) message.queuedByChromium = ++moment;
@@ -82,15 +91,26 @@ class MessagePort extends EventTarget {
   }
 }
 defineHandlers(MessagePort.prototype, 'message', (port) => port.start());
+publish(MessagePort);
 
 class MessageChannel {
-  port1 = new MessagePort();
-  port2 = new MessagePort();
+  #first = new MessagePort(OURS);
+  #second = new MessagePort(OURS);
 
-  constructor() {
-    entangle(this.port1, this.port2);
+  /** @param {unknown[]} args */
+  constructor(...args) {
+    construct(this, 'MessageChannel', args);
+    entangle(this.#first, this.#second);
+  }
+
+  get port1() {
+    return this.#first;
+  }
+  get port2() {
+    return this.#second;
   }
 }
+publish(MessageChannel);
 
 /**
  * @param {unknown} data
@@ -102,6 +122,7 @@ function postMessage(data, target, transfer) {
   const origin = (hasOptions ? target?.targetOrigin : target) ?? '/';
   if (origin !== '*' && origin !== '/' && origin !== ORIGIN)
     binding.unsupported('postMessage to another origin');
+  if (origin === ORIGIN) assumeOrigin();
   const options = {
     data: copyOf(data, hasOptions ? target : transfer),
     origin: ORIGIN,
@@ -109,7 +130,7 @@ function postMessage(data, target, transfer) {
   };
   binding.queueWindowMessage(
     labelled('message', () =>
-      continueWith(dispatch(globalThis, new MessageEvent('message', options))),
+      continueWith(dispatch(globalThis, newEvent('MessageEvent', 'message', options))),
     ),
   );
 }

@@ -3,9 +3,9 @@
 
 const binding = require('binding');
 const { guarded } = require('browser/events');
+const { maySeeArgument } = require('browser/parameters');
 const { labelled } = require('browser/steps');
 const { readMicros } = require('clocks');
-const { sourceOf } = require('host');
 
 const { apply } = Reflect;
 
@@ -48,11 +48,7 @@ let stamp = { frame: -1, time: 0 };
  * @param {Function} callback
  */
 function frameTimeFor(callback) {
-  if (
-    callback.length === 0 &&
-    !/arguments|\.\.\.|^[^)]*=(?!>)|\[native code]/.test(sourceOf(callback))
-  )
-    return 0;
+  if (!maySeeArgument(callback, 0)) return 0;
   const frame = binding.frameNumber();
   if (stamp.frame !== frame) stamp = { frame, time: readMicros() / 1000 };
   return stamp.time;
@@ -77,8 +73,8 @@ const globals = {
   setTimeout: (handler, delay, ...args) => start(false, handler, delay, args),
   /** @type {StartTimer} */
   setInterval: (handler, delay, ...args) => start(true, handler, delay, args),
-  clearTimeout: clear,
-  clearInterval: clear,
+  clearTimeout: (/** @type {unknown} */ handle) => clear(handle),
+  clearInterval: (/** @type {unknown} */ handle) => clear(handle),
 
   /** @param {unknown} callback */
   requestAnimationFrame(callback) {

@@ -1,34 +1,12 @@
-// The text of uncaught errors, and promises that were rejected with no handler.
+// Promises that were rejected with no handler.
 'use strict';
 
 const binding = require('binding');
-const { PromiseRejectionEvent, dispatch } = require('browser/events');
+const { describe } = require('browser/error_text');
+const { newEvent } = require('browser/event_classes');
+const { dispatch } = require('browser/events');
 const { continueWith, labelled } = require('browser/steps');
 const { isEngineError } = require('engine_errors');
-const { restyle } = require('stack_traces');
-
-/** What a script written for Node fails with in any browser. */
-const NODE_ONLY =
-  /^'(setImmediate|clearImmediate|process|require|module|exports|global|Buffer)' is not defined$/;
-
-/** @param {unknown} error */
-function describe(error) {
-  if (isEngineError(error)) {
-    if (NODE_ONLY.test(error.message)) {
-      error.message = error.message.replaceAll("'", '');
-    } else {
-      binding.noteGap(
-        `the script fails with "${error}", perhaps for lack of something that a browser has`,
-      );
-    }
-    restyle(error);
-  }
-  try {
-    return String(error);
-  } catch {
-    return 'exception';
-  }
-}
 
 /** @type {Map<object, unknown>} Promises and their reasons, since the last microtask checkpoint. */
 let fresh = new Map();
@@ -44,7 +22,7 @@ const reported = new WeakSet();
 function* notify(rejections) {
   for (const [promise, reason] of rejections) {
     if (!unhandled.has(promise)) continue;
-    const event = new PromiseRejectionEvent('unhandledrejection', {
+    const event = newEvent('PromiseRejectionEvent', 'unhandledrejection', {
       promise,
       reason,
       cancelable: true,
@@ -78,7 +56,7 @@ const hooks = {
     unhandled.delete(promise);
     fresh.delete(promise);
     if (!reported.delete(promise)) return;
-    const event = new PromiseRejectionEvent('rejectionhandled', { promise, reason });
+    const event = newEvent('PromiseRejectionEvent', 'rejectionhandled', { promise, reason });
     binding.queueRejectionTask(
       labelled(event.type, () => continueWith(dispatch(globalThis, event))),
     );
@@ -92,4 +70,4 @@ const hooks = {
   },
 };
 
-module.exports = { describe, hooks };
+module.exports = { hooks };

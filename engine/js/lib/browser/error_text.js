@@ -1,0 +1,47 @@
+// The text of uncaught errors.
+'use strict';
+
+const binding = require('binding');
+const { isEngineError } = require('engine_errors');
+const { unverified } = require('members/doubt');
+const { restyle } = require('stack_traces');
+
+const { isError } = /** @type {any} */ (Error);
+const { toString } = Error.prototype;
+
+/** What a script written for Node fails with in any browser. */
+const NODE_ONLY =
+  /^'(setImmediate|clearImmediate|process|require|module|exports|global|Buffer)' is not defined$/;
+
+/** @param {unknown} error */
+function describe(error) {
+  if (isEngineError(error)) {
+    if (NODE_ONLY.test(error.message)) {
+      error.message = error.message.replaceAll("'", '');
+    } else {
+      binding.noteGap(
+        `the script fails with "${error}", perhaps for lack of something that a browser has`,
+      );
+    }
+    restyle(error);
+  }
+  try {
+    return String(error);
+  } catch {
+    return 'exception';
+  }
+}
+
+/**
+ * Chromium words an object that is no plain error by how it came to be reported.
+ * @param {Record<string, any>} fields Of an ErrorEvent.
+ */
+function doubtMessage(fields) {
+  const { error, message } = fields;
+  const isPlainError = isError(error) && !binding.ownerOf(error) && error.toString === toString;
+  if (isPlainError || (Object(error) !== error && typeof error !== 'symbol')) return;
+  const get = () => (unverified('reads the message of an uncaught object'), message);
+  Object.defineProperty(fields, 'message', { get });
+}
+
+module.exports = { describe, doubtMessage };

@@ -1,0 +1,28 @@
+# Seeded scripts, run on real runtimes and judged by `check`: the short form.
+
+load("//runtimes/chromium:find.bzl", "CHROMIUM", "CHROMIUM_VARIABLES")
+
+exports_files(
+    ["run_node.sh"],
+    visibility = ["//tests:__subpackages__"],
+)
+
+sh_test(
+    name = "page_test",
+    size = "large",
+    srcs = ["run_node.sh"],
+    args = [
+        "$(rootpath judge.js)",
+        "$(rootpath //cli:tickwise)",
+        "page",
+        "'%s'" % CHROMIUM,
+        "1",
+        "24",
+    ],
+    data = glob(["page_*.js"]) + [
+        "judge.js",
+        "//cli:tickwise",
+        "//engine/js:library_files",
+    ],
+    env_inherit = CHROMIUM_VARIABLES,
+)
