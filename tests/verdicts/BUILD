@@ -19,7 +19,11 @@
     env = {"PYTHONPATH": "cli/tests"},
 ) for folder in [
     "browser",
+    "field",
     "misjudged/browser",
+    "misjudged/node",
+    "node",
+    "reports",
 ]]
 
 sh_test(

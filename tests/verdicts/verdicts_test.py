@@ -5,6 +5,7 @@ must be `possible`, unless undecided.txt names the script, which allows `unknown
 """
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -14,12 +15,8 @@ from command_test_case import TICKWISE, CommandTestCase, main
 HERE = Path("tests/verdicts").absolute()
 UNDECIDED = set((HERE / "undecided.txt").read_text().split())
 FLAGS = {"browser/real-click-has-checkpoints": ["--click", "body"]}
-
-
-def profile_of(runtime):
-    """None for a runtime that has no profile."""
-    name = runtime.removesuffix("-warp")
-    return "browser" if name == "chromium" else name if name.startswith("node") else None
+# Of Node, one on each side of libuv 1.45. The tables cover the other profiles.
+PROFILES = {"chromium": "browser", "node18": "node18", "node24": "node24", "node24-warp": "node24"}
 
 
 def check(name, profile, order):
@@ -30,7 +27,7 @@ def check(name, profile, order):
     done = subprocess.run(
         command, input=printed, cwd=script.parent, capture_output=True, text=True, check=False
     )
-    if not done.stdout and "does not model" in done.stderr:
+    if not done.stdout and re.search("does not model|the format .ts", done.stderr):
         return "unknown", done.stderr
     answer = json.loads(done.stdout or "{}")
     return answer.get("verdict"), answer.get("reason", done.stderr)
@@ -41,7 +38,7 @@ def make_test(name, record):
 
     def test(self):
         for runtime, runs in json.loads(record.read_text()).items():
-            profile = profile_of(runtime)
+            profile = PROFILES.get(runtime)
             for order in runs["orders"] if profile else []:
                 with self.subTest(runtime=runtime, lines=order["lines"][:20]):
                     verdict, reason = check(name, profile, order)
