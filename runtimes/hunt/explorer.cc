@@ -70,7 +70,10 @@ void Explorer::PlanGroups(const std::vector<const Point*>& points, Depth depth) 
   const size_t largest = std::clamp<size_t>(kMostMsInOneTest / max_stall_ms_, 1, kLargestGroup);
   std::vector<std::pair<size_t, Delays>> groups;
   for (const auto* members : {&pauses, &late, &dates}) {
-    const size_t wanted = members == &dates ? 2 : kRunsToReachAll;
+    // Runs for a file's hooks serve none of its tests, so they are kept few.
+    const TestKey& owner = points.front()->owner;
+    const bool in_hooks = owner.name.empty() && !owner.IsCommand();
+    const size_t wanted = in_hooks ? 1 : members == &dates ? 2 : kRunsToReachAll;
     const size_t count =
         std::max(std::min(members->size(), wanted), (members->size() + largest - 1) / largest);
     for (size_t group = 0; group < count; ++group) {

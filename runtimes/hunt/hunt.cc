@@ -20,8 +20,6 @@
 namespace tickwise::hunt {
 namespace {
 
-// Two show which ports and files are the same every time, and which tests fail by themselves.
-constexpr int kSurveyRuns = 2;
 // With no --runs, the plan goes on past its first step until it has had this much CPU time, or
 // for a large suite the time of this many runs.
 constexpr absl::Duration kCheapCpu = absl::Seconds(16);
@@ -69,7 +67,7 @@ class Search {
   }
 
   absl::Status TakeSurvey() {
-    while (survey_.runs() < kSurveyRuns && RunsLeft() > 0) {
+    while (survey_.WantsRun() && RunsLeft() > 0) {
       ShowProgress();
       RunRequest request = NewRequest();
       request.survey = true;
@@ -114,9 +112,7 @@ class Search {
     if (!exploration_->HasWork(depth, resting)) probing = 0;
 
     std::vector<Trial*> trials = casebook_->OpenTrials();
-    if (!context_.hurry && (probing > 0 || !std::ranges::all_of(trials, &Trial::patient))) {
-      std::erase_if(trials, [](const Trial* trial) { return trial->patient; });
-    }
+    if (!context_.hurry) trials = DueTrials(std::move(trials), probing > 0);
     std::vector<Run> round;
     for (PackedRun& packed : Pack(trials)) round.push_back({std::move(packed)});
 
@@ -195,12 +191,13 @@ class Search {
     }
     for (auto& [owner, probe] : run.probes) {
       const std::optional<TestResult> result = survey_.Judge(record, owner, 0);
-      const auto& [id, ms] = *probe.delays.begin();
       if (!result) {
         if (!leads.empty()) exploration_->PutBack(owner, std::move(probe));
-      } else if (!result->failed && survey_.tests().contains(owner) && probe.delays.size() == 1 &&
-                 ms == MostMsAt(survey_.point(id), options_.max_stall_ms)) {
-        context_.harmless.insert(id);
+      } else if (!result->failed && survey_.tests().contains(owner)) {
+        for (const auto& [id, ms] : probe.delays) {
+          if (ms != MostMsAt(survey_.point(id), options_.max_stall_ms)) continue;
+          (probe.delays.size() == 1 ? context_.harmless : context_.harmless_in_group).insert(id);
+        }
       }
     }
   }

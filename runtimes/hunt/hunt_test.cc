@@ -119,6 +119,15 @@ TEST(HuntTest, PrefersTheWeakestPoint) {
   EXPECT_THAT(Summary(findings.flaky), ElementsAre("t 4:15"));
 }
 
+TEST(HuntTest, FlakesShareTheRunsThatShrinkAndConfirmThem) {
+  std::vector<FakeTest> tests;
+  for (int i = 0; i < 10; ++i) tests.push_back(Flaky(absl::StrCat(i), i % 8, 5 + 9 * i));
+  const Findings findings = HuntIn(tests);
+  EXPECT_THAT(findings.flaky, SizeIs(10));
+  // One by one, the confirmations alone would take 70.
+  EXPECT_LT(findings.runs + findings.follow_up_runs, 55);
+}
+
 TEST(HuntTest, FindsAFailureThatNeedsTwoDelays) {
   const Findings findings =
       HuntIn({{{"a.js", "t"}, 3, [](View run) { return run[0] >= 10 && run[2] >= 7; }}},

@@ -9,6 +9,9 @@
 namespace tickwise::hunt {
 namespace {
 
+// Until it is proven, Ctrl-C would lose a finding, so its first confirmation does not wait long.
+constexpr int kRoundsBeforeProof = 8;
+
 bool Passes(const Trial& trial) { return trial.result && !trial.result->failed; }
 
 // The delays in the test itself, then those in its file, then all, without repeats.
@@ -122,14 +125,16 @@ Routine<bool> Inquiry::Confirm() {
   for (cause_.confirmations = 0; cause_.confirmations < kConfirmations;) {
     trials_.clear();
     const bool first = cause_.confirmations == 0;
+    const int patience = first ? kRoundsBeforeProof : kEndlessPatience;
     if (first) {
-      Ask(cause_.delays, token_only);
-      Ask(cause_.delays, exclusive);
+      Ask(cause_.delays, token_only, patience);
+      Ask(cause_.delays, exclusive, patience);
     } else {
-      for (int i = cause_.confirmations; i < kConfirmations; ++i) Ask(cause_.delays, shared, true);
+      for (int i = cause_.confirmations; i < kConfirmations; ++i)
+        Ask(cause_.delays, shared, patience);
     }
     const size_t with_delays = trials_.size();
-    for (int i = careful_ ? 3 : 1; i > 0; --i) Ask({}, token_only, /*patient=*/!first);
+    for (int i = careful_ ? 3 : 1; i > 0; --i) Ask({}, token_only, patience);
     co_await Answered();
 
     proven_.reset();
@@ -148,8 +153,9 @@ Routine<bool> Inquiry::Confirm() {
   co_return true;
 }
 
-void Inquiry::Ask(const Delays& delays, Setting setting, bool patient) {
-  trials_.push_back({.test = lead_.test, .delays = delays, .setting = setting, .patient = patient});
+void Inquiry::Ask(const Delays& delays, Setting setting, int patience) {
+  trials_.push_back(
+      {.test = lead_.test, .delays = delays, .setting = setting, .patience = patience});
 }
 
 Setting Inquiry::SettingFor(const Delays& delays) const {

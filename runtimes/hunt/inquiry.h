@@ -30,8 +30,10 @@ struct InquiryContext {
   int width = 1;
   // Time is short: confirm what there is, without shrinking.
   bool hurry = false;
-  // Points at which the greatest delay, alone, did their test no harm.
+  // Points at which the greatest delay did their test no harm: alone, or beside others, which may
+  // have hidden it.
   std::set<PointId> harmless = {};
+  std::set<PointId> harmless_in_group = {};
 };
 
 // Delays with which the test fails.
@@ -90,7 +92,7 @@ class Inquiry {
     void await_suspend(std::coroutine_handle<> waiting) const { inquiry.waiting_ = waiting; }
   };
   // Adds to `trials_`, which the caller has cleared; `co_await Answered()` then waits for them.
-  void Ask(const Delays& delays, Setting setting, bool patient = false);
+  void Ask(const Delays& delays, Setting setting, int patience = 0);
   Answers Answered() { return {{}, *this}; }
   Setting SettingFor(const Delays& delays) const;
   bool OwnsAll(const Delays& delays) const;

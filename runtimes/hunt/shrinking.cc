@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <map>
 #include <tuple>
 #include <utility>
 
@@ -24,6 +25,35 @@ std::vector<int> ValuesBetween(int low, int high, int count) {
     if (least < high) values.push_back(std::clamp<int>(std::lround(value), least, high - 1));
   }
   return values;
+}
+
+// Other points of the same test that may fail it with less, the likeliest first. Pauses and late
+// things alternate, each from the nearest in the run outwards.
+std::vector<const Point*> Rivals(const Delays& delays, const InquiryContext& context) {
+  const Point& found = context.survey.point(delays.begin()->first);
+  const std::vector<const Point*>& all = context.survey.points_by_owner().at(found.owner);
+  const auto place = std::ranges::find(all, &found);
+  std::vector<std::pair<ptrdiff_t, const Point*>> by_distance;
+  for (auto other = all.begin(); other != all.end(); ++other) {
+    if (delays.contains((*other)->id) || context.harmless.contains((*other)->id)) continue;
+    by_distance.emplace_back(2 * std::abs(other - place) + (other < place ? 1 : 0), *other);
+  }
+  std::ranges::sort(by_distance);
+
+  // Its tier, its turn in that, and whether it is a pause.
+  std::map<std::tuple<int, int, bool>, const Point*> ranked;
+  std::map<std::pair<int, bool>, int> turns;
+  for (const auto& [distance, point] : by_distance) {
+    // A pause after a callback is much the same as one before the next.
+    const bool unlikely = point->kind == PointKind::kDate || point->kind == PointKind::kAfter;
+    const int tier = context.harmless_in_group.contains(point->id) ? 2 : unlikely ? 1 : 0;
+    const bool pause = IsPause(point->kind);
+    ranked[{tier, turns[{tier, pause}]++, pause}] = point;
+  }
+  std::vector<const Point*> rivals;
+  for (const auto& [rank, point] : ranked) rivals.push_back(point);
+  rivals.resize(std::min<size_t>(rivals.size(), context.survey.IsCheap() ? 32 : 12));
+  return rivals;
 }
 
 }  // namespace
@@ -122,24 +152,7 @@ Routine<bool> Inquiry::LowerDelay(PointId id, bool likely_least) {
 
 // The first point to fail need not be the weakest, nor the one that explains the failure best.
 Routine<bool> Inquiry::TryOtherPoints() {
-  const Point& first = context_.survey.point(cause_.delays.begin()->first);
-  std::vector<const Point*> others = context_.survey.points_by_owner().at(first.owner);
-  std::vector<std::tuple<bool, ptrdiff_t, const Point*>> ranked;
-  const auto place = std::ranges::find(others, &first);
-  for (auto other = others.begin(); other != others.end(); ++other) {
-    const Point& point = **other;
-    if (cause_.delays.contains(point.id) || context_.harmless.contains(point.id)) continue;
-    // A pause that holds a callback back is much the same as one just before or after it.
-    const bool unlikely = point.kind == PointKind::kDate || point.kind == PointKind::kAfter;
-    ranked.emplace_back(unlikely, std::abs(other - place), &point);
-  }
-  std::ranges::stable_sort(ranked, {}, [](const auto& entry) {
-    return std::pair(std::get<0>(entry), std::get<1>(entry));
-  });
-  const size_t most = context_.survey.cpu() < absl::Milliseconds(400) ? 32 : 8;
-  others.clear();
-  for (size_t i = 0; i < std::min(most, ranked.size()); ++i) others.push_back(get<2>(ranked[i]));
-
+  std::vector<const Point*> others = Rivals(cause_.delays, context_);
   bool improved = false;
   while (!others.empty()) {
     const int total = TotalMs(cause_.delays);

@@ -18,6 +18,10 @@ namespace tickwise::hunt {
 
 class Survey {
  public:
+  // A second run shows which ports and files are the same every time. If there are none, it is
+  // left out where it would be dear.
+  bool WantsRun() const { return runs_ == 0 || (runs_ == 1 && (IsCheap() || !held_.empty())); }
+  bool IsCheap() const { return cpu_ < absl::Milliseconds(400); }
   // Takes in one more run, which ran beside no other.
   void Add(const RunRecord& record);
 

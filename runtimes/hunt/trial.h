@@ -4,6 +4,7 @@
 #ifndef TICKWISE_RUNTIMES_HUNT_TRIAL_H_
 #define TICKWISE_RUNTIMES_HUNT_TRIAL_H_
 
+#include <limits>
 #include <optional>
 #include <set>
 #include <string>
@@ -26,12 +27,14 @@ struct Setting {
   bool operator==(const Setting&) const = default;
 };
 
+inline constexpr int kEndlessPatience = std::numeric_limits<int>::max();
+
 struct Trial {
   TestKey test;
   Delays delays;
   Setting setting;
-  // It can wait until no other work is left, when more trials can share its run.
-  bool patient = false;
+  // For how many rounds it can give way to other work, so that more trials share its run.
+  int patience = 0;
 
   bool answered = false;
   // Nothing if the test did not run.
@@ -44,6 +47,9 @@ struct PackedRun {
   std::set<std::string> files = {};
   std::vector<Trial*> trials = {};
 };
+
+// Those of the open trials that should run in this round. Counts the round against the others.
+std::vector<Trial*> DueTrials(std::vector<Trial*> open, bool has_other_work);
 
 // A run has at most one trial of a test. Trials that do not mix share one if their delays are
 // equal.

@@ -1,5 +1,6 @@
 #include "runtimes/hunt/command/command_runner.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 
@@ -88,6 +89,9 @@ absl::StatusOr<RunRecord> RunSteered(const std::vector<std::string>& command,
   options.max_output_bytes = size_t{4} << 20;
   options.interrupted = [&] { return request.stop() || watchdog.Barks(); };
   if (request.usual) {
+    // A test that fails often leaves a server open. No wait can be longer than a whole run was.
+    options.idle_limit =
+        std::clamp(request.usual->real, absl::Milliseconds(300), options.idle_limit);
     options.virtual_time_limit = absl::Minutes(1) + request.usual->on_clock * 2 +
                                  absl::Milliseconds(TotalMs(request.delays)) * 2;
   }

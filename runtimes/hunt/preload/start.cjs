@@ -1,7 +1,6 @@
 // Loaded with --require into every Node process and worker of a run of `hunt`, or of `exec` with a
 // token. It reports the tests, names the points, and applies the plan's delays.
 'use strict';
-const { watchHeld } = require('./held.cjs');
 const { plan, report, relative } = require('./plan.cjs');
 const { watchResources } = require('./resources.cjs');
 const { watchRunners } = require('./runners/index.cjs');
@@ -20,7 +19,7 @@ function fieldsOf({ file, name, place }) {
 
 watchCompilers();
 const resources = plan.survey || plan.delays.size > 0 ? watchResources() : undefined;
-if (plan.survey) watchHeld();
+if (plan.survey) require('./held.cjs').watchHeld();
 
 /** @type {WeakMap<Test, number>} */
 const startTimes = new WeakMap();
