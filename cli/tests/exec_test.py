@@ -2,7 +2,7 @@ from command_test_case import main
 from steered_test_case import FLAKY, JOB, NODE_TEST, PRELUDE, STEADY, SteeredTestCase
 
 # From the first release of `hunt`, for FLAKY in job.test.js. It must work for ever.
-TOKEN = "TOKEN_HERE"
+TOKEN = "th1.twjbnjzknc-20.mm"
 WITH_TOKEN = ("exec", "--token", TOKEN, *NODE_TEST)
 
 

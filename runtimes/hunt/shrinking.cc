@@ -27,6 +27,12 @@ std::vector<int> ValuesBetween(int low, int high, int count) {
   return values;
 }
 
+// Each takes a run. A suite of many tests shares those runs, and is not expected to be quick.
+size_t MostRivals(const Survey& survey) {
+  if (survey.IsCheap()) return 32;
+  return survey.tests().size() > 4 || survey.cpu() < absl::Seconds(1) ? 12 : 6;
+}
+
 // Other points of the same test that may fail it with less, the likeliest first. Pauses and late
 // things alternate, each from the nearest in the run outwards.
 std::vector<const Point*> Rivals(const Delays& delays, const InquiryContext& context) {
@@ -52,7 +58,7 @@ std::vector<const Point*> Rivals(const Delays& delays, const InquiryContext& con
   }
   std::vector<const Point*> rivals;
   for (const auto& [rank, point] : ranked) rivals.push_back(point);
-  rivals.resize(std::min<size_t>(rivals.size(), context.survey.IsCheap() ? 32 : 12));
+  rivals.resize(std::min(rivals.size(), MostRivals(context.survey)));
   return rivals;
 }
 
