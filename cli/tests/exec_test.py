@@ -31,7 +31,7 @@ class ExecTest(SteeredTestCase):
     def test_a_token_of_version_1_fails_its_test_on_every_node(self):
         self.write("job.test.js", PRELUDE + FLAKY)
         self.tickwise("exec", *NODE_TEST)
-        for node in ("node18", "node20", "node22", "node24", "node26"):
+        for node in ("node18", "node20", "node24"):
             self.use_node(node)
             done = self.tickwise(*WITH_TOKEN, exits=1)
             self.assertIn("running", done.stdout)

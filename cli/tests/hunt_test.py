@@ -158,6 +158,9 @@ class HuntTest(SteeredTestCase):
     def test_a_command_that_starts_no_node_is_refused(self):
         self.assert_refused(["hunt", "--", "true"], "never started a Node")
         self.assert_refused(["hunt", "--", "no-such-program"], "no-such-program")
+        self.assert_refused(["hunt", "--", "node", "--version"], "never started a Node")
+        self.use_node("node10")
+        self.assert_refused(["hunt", "--", "node", "job.js"], "18 or later is needed")
 
     def test_bad_usage(self):
         self.assert_refused(["hunt"], "hunt needs a command")

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <optional>
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
@@ -75,10 +76,12 @@ Ending EndingOf(const ClockedRun& run, const Watchdog& watchdog) {
                                   absl::ToInt64Seconds(watchdog.Patience()), " s")};
 }
 
-absl::Status NoNodeError(const ClockedRun& run) {
+absl::Status CheckSteered(const ClockedRun& run, const RunFolder& folder) {
+  const std::optional<std::string> why = run.nodes == 0 ? run.why_no_node : folder.WhyNotSteered();
+  if (!why) return absl::OkStatus();
   const std::string line = run.exit_code == 0 ? "" : FailureLine(run.err, run.out);
   return absl::FailedPreconditionError(
-      absl::StrCat("the command never started a Node that Tickwise can steer: ", run.why_no_node,
+      absl::StrCat("the command never started a Node that Tickwise can steer: ", *why,
                    line.empty() ? "" : "\nIt said: ", base::Printable(line)));
 }
 
@@ -101,7 +104,7 @@ absl::StatusOr<RunRecord> RunSteered(const std::vector<std::string>& command,
     record.stopped = true;
     return record;
   }
-  if (request.survey && run.nodes == 0) return NoNodeError(run);
+  if (request.survey) RETURN_IF_ERROR(CheckSteered(run, folder));
 
   Ending ending = EndingOf(run, watchdog);
   ending.partial = !request.files.empty();

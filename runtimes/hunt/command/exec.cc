@@ -24,6 +24,10 @@ absl::StatusOr<Execution> Exec(const std::vector<std::string>& command, const De
   ASSIGN_OR_RETURN(const RunFolder folder, RunFolder::Create(request));
   options.node_options = folder.NodeOptions();
   ASSIGN_OR_RETURN(execution.run, runtimes::RunOnClock(options));
+  if (auto why = folder.WhyNotSteered(); why && execution.run.nodes > 0) {
+    execution.run.nodes = 0;
+    execution.run.why_no_node = *std::move(why);
+  }
   const RunRecord record = ReadRunLog(folder.ReadLog(), {});
   for (const PointId& id : record.reached) execution.missed.erase(id);
   return execution;

@@ -37,8 +37,18 @@ absl::StatusOr<RunFolder> RunFolder::Create(const RunRequest& request) {
 std::string RunFolder::NodeOptions() const {
   const std::string start =
       std::filesystem::absolute(folder_.path() / "runtimes/hunt/preload/start.cjs");
+  // A Node before 12 would take quotes for part of the path, and fail.
+  if (start.find_first_of(" \"\\") == std::string::npos) return "--require " + start;
   return absl::StrCat("--require \"", absl::StrReplaceAll(start, {{"\\", "\\\\"}, {"\"", "\\\""}}),
                       "\"");
+}
+
+std::optional<std::string> RunFolder::WhyNotSteered() const {
+  std::error_code error;
+  if (std::filesystem::exists(folder_.path() / "steered", error)) return std::nullopt;
+  std::string reason = "its Node ran no script, or does not heed NODE_OPTIONS";
+  std::getline(std::ifstream(folder_.path() / "not-steered"), reason);
+  return reason;
 }
 
 uintmax_t RunFolder::LogSize() const {

@@ -5,6 +5,7 @@
 #define TICKWISE_RUNTIMES_HUNT_COMMAND_RUN_FOLDER_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -20,6 +21,9 @@ class RunFolder {
 
   // What makes a Node load the preload.
   std::string NodeOptions() const;
+
+  // After the run: a clause, unless some Node loaded the preload.
+  std::optional<std::string> WhyNotSteered() const;
 
   uintmax_t LogSize() const;
   std::string ReadLog() const;

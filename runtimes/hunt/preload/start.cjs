@@ -1,48 +1,13 @@
 // Loaded with --require into every Node process and worker of a run of `hunt`, or of `exec` with a
-// token. It reports the tests, names the points, and applies the plan's delays.
+// token. It leaves a Node that is too old alone, so any Node must be able to run this file.
 'use strict';
-const { plan, report, relative } = require('./plan.cjs');
-const { watchResources } = require('./resources.cjs');
-const { watchRunners } = require('./runners/index.cjs');
-const scopes = require('./scopes.cjs');
-const { userPlace } = require('./sites.cjs');
-const { watchCompilers } = require('./source_maps.cjs');
-const clock = require('../../clock/control.cjs');
+const { appendFileSync } = require('fs');
 
-/** @typedef {import('./runners/index.cjs').Test} Test */
-
-/** @param {Test} test */
-function fieldsOf({ file, name, place }) {
-  const placeFile = relative(place.file);
-  return { file: relative(file), name, placeFile, line: place.line, at: clock.now() };
-}
-
-watchCompilers();
-const resources = plan.survey || plan.delays.size > 0 ? watchResources() : undefined;
-if (plan.survey) require('./held.cjs').watchHeld();
-
-/** @type {WeakMap<Test, number>} */
-const startTimes = new WeakMap();
-
-watchRunners({
-  only: plan.files.length > 0 ? plan.files.map((file) => ({ file })) : undefined,
-  userPlace() {
-    scopes.noteRunner();
-    return userPlace();
-  },
-  started(test) {
-    report({ event: 'started', ...fieldsOf(test) });
-    startTimes.set(test, clock.now());
-    scopes.enter(test);
-    resources?.testStarted();
-  },
-  ended(test, outcome, failure) {
-    resources?.testEnded();
-    scopes.leave(test);
-    const ms = clock.now() - (startTimes.get(test) ?? 0);
-    report({ event: 'ended', ...fieldsOf(test), outcome, ms, ...failure });
-  },
-  failedOutside(test, failure) {
-    report({ event: 'failedOutside', ...fieldsOf(test), ...failure });
-  },
-});
+const OLDEST = 18;
+const steered = parseInt(process.versions.node, 10) >= OLDEST;
+// For RunFolder::WhyNotSteered.
+appendFileSync(
+  `${__dirname}/../../../${steered ? 'steered' : 'not-steered'}`,
+  steered ? '' : `it ran Node ${process.versions.node}, and ${OLDEST} or later is needed\n`,
+);
+if (steered) require('./watch.cjs');
