@@ -150,6 +150,7 @@ absl::StatusOr<ClockedRun> RunOnClock(const ClockedRunOptions& options) {
   const auto take_output = [&streams] { return streams.Read(Nanos(0)); };
   Supervisor supervisor(clock, keeper,
                         {.skipped = absl::ToChronoNanoseconds(options.virtual_time_limit),
+                         .few_jumps = options.few_jumps,
                          .idle = absl::ToChronoNanoseconds(options.idle_limit)},
                         take_output);
   const std::optional<End> cut_short = Supervise(options, keeper, supervisor, streams);

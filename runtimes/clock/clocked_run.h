@@ -41,9 +41,11 @@ struct ClockedRunOptions {
   bool private_network = false;
 
   absl::Duration real_time_limit = absl::InfiniteDuration();
-  // The run has hung once the clock has skipped this much, in more than 10,000 jumps, as with an
+  // The run has hung once the clock has skipped this much, in more than `few_jumps`, as with an
   // interval that is never cleared. Time that passes at real speed does not count.
   absl::Duration virtual_time_limit = absl::Hours(1);
+  // A run that skips a long time in no more than these is sleeping, not hung.
+  int64_t few_jumps = 10'000;
   // The run has hung once nothing has run, and nothing has been due, for this much real time.
   absl::Duration idle_limit = absl::Seconds(2);
   // Asked at least ten times a second, on the calling thread.

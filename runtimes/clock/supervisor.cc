@@ -16,8 +16,6 @@ namespace tickwise::shared_clock {
 namespace {
 
 constexpr Nanos kLookPeriodAtRealSpeed = 10 * kMillisecond;
-// A run that skips a long time in no more than these is sleeping, not hung.
-constexpr int64_t kFewJumps = 10'000;
 constexpr Nanos kSpinnerSearchPeriod = 100 * kMillisecond;
 constexpr Nanos kCleaningPeriod = 500 * kMillisecond;
 
@@ -149,7 +147,7 @@ void Supervisor::Remember(const OutsideParties& parties) {
 
 // Threads that are due together go one at a time, in the order in which they began to wait.
 void Supervisor::JumpTo(Thread& waiter) {
-  if (++jumps_ > kFewJumps && skipped_ > limits_.skipped) {
+  if (++jumps_ > limits_.few_jumps && skipped_ > limits_.skipped) {
     hang_ = absl::StrCat(
         "`", CommandOf(waiter.pid), "` was still waiting for timers after ",
         absl::FormatDuration(absl::FromChrono(std::chrono::floor<std::chrono::seconds>(skipped_))),

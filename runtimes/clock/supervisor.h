@@ -22,6 +22,7 @@ class Supervisor {
  public:
   struct Limits {
     Nanos skipped;
+    int64_t few_jumps;
     Nanos idle;
   };
 

@@ -134,6 +134,7 @@ class Search {
   RunRequest RequestFor(const PackedRun& packed) const {
     RunRequest request = NewRequest();
     request.delays = packed.delays;
+    request.thorough = packed.setting.thorough;
     const bool probes_need_all = packed.setting.mixed && casebook_->files_depend();
     const auto is_test_file = [&](const std::string& file) { return survey_.IsTestFile(file); };
     if (!packed.setting.whole_command && !probes_need_all && packed.files != survey_.test_files() &&

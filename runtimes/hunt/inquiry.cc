@@ -116,7 +116,7 @@ Routine<bool> Inquiry::ConfirmWithPadding() {
 // Every run here is of the user's own command. Those with no delay show that the test does not
 // simply fail now and then, or ever since an earlier run left something behind.
 Routine<bool> Inquiry::Confirm() {
-  const Setting token_only = {.whole_command = true, .exclusive = careful_};
+  const Setting token_only = {.whole_command = true, .exclusive = careful_, .thorough = true};
   Setting shared = SettingFor(cause_.delays);
   shared.whole_command = true;
   Setting exclusive = shared;

@@ -34,6 +34,8 @@ struct RunRequest {
   bool plain = false;
   // What a run with no delays takes, to tell a hang from a slow run.
   std::optional<Span> usual;
+  // Wait much longer before calling it a hang.
+  bool thorough = false;
   // Polled. Ends the run.
   std::function<bool()> stop = [] { return false; };
 };

@@ -23,6 +23,8 @@ struct Setting {
   bool mixed = false;
   // No other run goes on at the same time.
   bool exclusive = false;
+  // See RunRequest::thorough.
+  bool thorough = false;
 
   bool operator==(const Setting&) const = default;
 };

@@ -85,19 +85,30 @@ absl::Status CheckSteered(const ClockedRun& run, const RunFolder& folder) {
                    line.empty() ? "" : "\nIt said: ", base::Printable(line)));
 }
 
+// A test that fails often leaves an interval or a server behind, so its run never ends. Most runs
+// are given up on early, and one thorough run of each finding shows that this was right.
+void LimitWaiting(const RunRequest& request, runtimes::ClockedRunOptions& options) {
+  const absl::Duration expected =
+      (request.usual->on_clock + absl::Milliseconds(TotalMs(request.delays))) * 2;
+  if (request.thorough) {
+    options.virtual_time_limit = expected + absl::Minutes(2);
+    options.few_jumps = 2000;
+    return;
+  }
+  // Each delay can make a test wait for its runner's time-out, which is seldom above 5 s.
+  const int time_outs = 1 + static_cast<int>(std::min<size_t>(request.delays.size(), 20));
+  options.virtual_time_limit = expected + absl::Seconds(6) * time_outs;
+  options.few_jumps = 100;
+  options.idle_limit = std::clamp(request.usual->real, absl::Milliseconds(300), options.idle_limit);
+}
+
 absl::StatusOr<RunRecord> RunSteered(const std::vector<std::string>& command,
                                      const RunRequest& request, const RunFolder& folder) {
   Watchdog watchdog(folder, request);
   runtimes::ClockedRunOptions options = {.argv = command, .node_options = folder.NodeOptions()};
   options.max_output_bytes = size_t{4} << 20;
   options.interrupted = [&] { return request.stop() || watchdog.Barks(); };
-  if (request.usual) {
-    // A test that fails often leaves a server open. No wait can be longer than a whole run was.
-    options.idle_limit =
-        std::clamp(request.usual->real, absl::Milliseconds(300), options.idle_limit);
-    options.virtual_time_limit = absl::Minutes(1) + request.usual->on_clock * 2 +
-                                 absl::Milliseconds(TotalMs(request.delays)) * 2;
-  }
+  if (request.usual) LimitWaiting(request, options);
   ASSIGN_OR_RETURN(const ClockedRun run, runtimes::RunOnClock(options));
   if (run.end == ClockedRun::End::kInterrupted && !watchdog.barked()) {
     RunRecord record;
