@@ -20,6 +20,8 @@ def real_node(profile):
 class CommandTestCase(unittest.TestCase):
     """Runs each test in an empty folder of its own."""
 
+    timeout = 60
+
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
@@ -37,7 +39,7 @@ class CommandTestCase(unittest.TestCase):
             capture_output=True,
             encoding="utf-8",
             errors="surrogateescape",
-            timeout=60,
+            timeout=self.timeout,
             check=False,
         )
         self.assertEqual(done.returncode, exits, done.stdout + done.stderr)

@@ -17,7 +17,9 @@ setTimeout(() => require('assert').equal(job.state, 'done'), 40);
 class HuntTest(SteeredTestCase):
     def hunt(self, tests, *flags, exits=0):
         self.write("job.test.js", PRELUDE + tests)
-        return json.loads(self.tickwise("hunt", "--json", *flags, *NODE_TEST, exits=exits).stdout)
+        # Without --test, a run is one process and costs half.
+        command = ("--", "node", "job.test.js")
+        return json.loads(self.tickwise("hunt", "--json", *flags, *command, exits=exits).stdout)
 
     def assert_delay(self, flake, file, line, ms):
         [delay] = flake["delays"]

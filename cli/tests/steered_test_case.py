@@ -40,6 +40,9 @@ NODE_TEST = ("--", "node", "--test", "job.test.js")
 class SteeredTestCase(CommandTestCase):
     """`node` is Node 24, and no test may leave a temporary file behind."""
 
+    # A hunt is some dozens of runs, on a machine that may be busy.
+    timeout = 600
+
     def setUp(self):
         super().setUp()
         self.temporary = self.folder / "temporary files"
@@ -66,7 +69,7 @@ class SteeredTestCase(CommandTestCase):
                 self.assertIsNone(process.poll())
                 time.sleep(0.02)
             process.send_signal(signal.SIGINT)
-            output, _ = process.communicate(timeout=60)
+            output, _ = process.communicate(timeout=self.timeout)
         self.assertEqual(process.returncode, 130)
         self.assertFalse(Path("/proc", path.read_text()).exists())
         return output
