@@ -16,6 +16,7 @@
 #include "base/status_macros.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/interruption.h"
 #include "cli/presentation.h"
 #include "cli/subject_command.h"
 #include "clients/cpp/describe.h"
@@ -78,9 +79,12 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
     profile_ = has_profile() ? profile() : own_profile;
     ASSIGN_OR_RETURN(const Prediction expected, Predict(subject, client));
 
+    // From here on there are files to remove, and a Node in a process group of its own to end.
+    CatchInterruptions();
     ASSIGN_OR_RETURN(const base::ScratchFolder scratch, base::ScratchFolder::Create());
     ASSIGN_OR_RETURN(const runtimes::NodeCommand command, Prepare(subject, scratch.path()));
     ASSIGN_OR_RETURN(const runtimes::NodeRun run, runtimes::ReplayWitness(command, witness_));
+    if (Interrupted()) return ExitCodeOfInterruption();
 
     const std::string difference = FirstDifference(expected, run.process);
     Report(expected, run, difference);
@@ -109,6 +113,7 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
   absl::StatusOr<runtimes::NodeCommand> Prepare(const files::SubjectMessage& subject,
                                                 const std::filesystem::path& folder) const {
     runtimes::NodeCommand command{.node = node_, .script = path()};
+    command.interrupted = Interrupted;
     command.timeout = absl::Milliseconds(time_limit_ms());
     std::string source;
     if (const auto* script = std::get_if<v1::Script>(&subject)) {

@@ -1,4 +1,9 @@
-from command_test_case import EXAMPLES, CommandTestCase, main, real_node
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+from command_test_case import EXAMPLES, TICKWISE, CommandTestCase, main, real_node
 
 JOBS = """main:
 - start_io: {log: stat}
@@ -55,6 +60,27 @@ class ReplayTest(CommandTestCase):
         self.assertEqual(done.stdout, "first\nsecond\npromise\n")
         self.assertIn("line 2", done.stderr)
         self.assertIn("--profile node10", done.stderr)
+
+    def test_an_interruption_ends_node_and_leaves_no_files(self):
+        race = EXAMPLES / "race.txtpb"
+        witness = self.json("explore", race)["orders"][0]["witness"]
+        node = self.folder / self.write("node", "#!/bin/sh\necho $$ >started\nexec sleep 1000\n")
+        node.chmod(0o755)
+        os.mkfifo(self.folder / "started")
+        scratch = self.folder / "scratch"
+        scratch.mkdir()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            with subprocess.Popen(
+                [TICKWISE, "replay", race, "--witness", witness, "--node", node],
+                cwd=self.folder,
+                env=os.environ | {"TEST_TMPDIR": str(scratch)},
+            ) as replay:
+                pid = int((self.folder / "started").read_text())
+                self.assertNotEqual(list(scratch.iterdir()), [])
+                replay.send_signal(number)
+                self.assertEqual(replay.wait(), 128 + number)
+            self.assertFalse(Path(f"/proc/{pid}").exists())
+            self.assertEqual(list(scratch.iterdir()), [])
 
     def test_what_is_not_node_is_refused(self):
         race = EXAMPLES / "race.txtpb"
