@@ -132,6 +132,10 @@ OutsideParties FindOutsideParties(SharedClock& clock, const ProcessTree& tree,
     if (!services.contains(sleeper.id.pid) && !(naps && nodes.contains(sleeper.id.pid))) {
       std::optional<std::string> party = PartyOfWait(clock, sleeper);
       if (!party) continue;
+      if (nodes.contains(sleeper.id.pid) && *party == NameOfProcess(sleeper.id.pid)) {
+        party = absl::StrCat("a blocking call, such as a name lookup, in `",
+                             CommandOf(sleeper.id.pid), "`");
+      }
       if (!IsEsbuildService(*party)) {
         parties.names.push_back(*std::move(party));
         continue;

@@ -6,9 +6,8 @@ namespace tickwise::shared_clock {
 namespace {
 
 constexpr Nanos kFreeWork = std::chrono::seconds(1);
-// The kernel counts a running thread's time about this often. A longer step could overshoot the
-// time that the thread is waiting for.
-constexpr Nanos kLongestStep = 4 * kMillisecond;
+// The thread may be waiting for a time, which a step overshoots by up to this.
+constexpr Nanos kLongestStep = 25 * kMillisecond;
 
 }  // namespace
 

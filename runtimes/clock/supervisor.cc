@@ -80,7 +80,6 @@ Nanos Supervisor::Step() {
   }
   if (!clock_.AtRealSpeed() || now - last_look_ > kLookPeriodAtRealSpeed) LookAtRun();
   if (clock_.AtRealSpeed()) return KeepRealTime();
-  if (!spinners_.threads().empty()) return kMillisecond;
   return NapAfter(RealTime(CLOCK_MONOTONIC) - last_jump_, crowding_);
 }
 
@@ -127,6 +126,7 @@ void Supervisor::OnQuiet(const Survey& survey) {
   if (deadline > now && !CanBeginEra()) return;
   if (survey.some_run && deadline > now) {
     MoveClock(now + spinners_.Spend(deadline - now));
+    if (clock_.Now() >= deadline) JumpTo(*waiter);
   } else if (waiter == nullptr) {
     if (!parties.debugger) NoteIdle(survey);
   } else if (!parties.debugger) {
