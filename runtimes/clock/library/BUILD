@@ -9,9 +9,9 @@ embedded_binary(
         "*.h",
     ]),
     out = "clock.so",
-    exports = "exports.lds",
     function = "ClockLibraryFiles",
     visibility = ["//runtimes/clock:__pkg__"],
+    exports = "exports.lds",
     deps = [
         "//runtimes/clock:shared_clock",
         "//runtimes/preload:host",

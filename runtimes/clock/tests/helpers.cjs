@@ -13,7 +13,7 @@ async function measure(work) {
 /** Uses CPU time without reading a clock that the library replaces. */
 function compute(ms) {
   const start = process.cpuUsage();
-  for (let used = start; used === start || used.user + used.system < ms * 1000; ) {
+  for (let used = start; used === start || used.user + used.system < ms * 1000;) {
     used = process.cpuUsage(start);
   }
 }

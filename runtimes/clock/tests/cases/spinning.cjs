@@ -7,7 +7,7 @@ const { setImmediate: immediate } = require('timers/promises');
 const { check, measure } = require('../helpers.cjs');
 
 function spinOn(read, ms) {
-  for (const end = read() + ms; read() < end; );
+  for (const end = read() + ms; read() < end;);
 }
 
 async function repeatUntilTimer(step, ms) {

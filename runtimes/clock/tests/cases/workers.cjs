@@ -12,7 +12,8 @@ if (isMainThread) {
   check(async () => {
     const ticks = setInterval(() => {}, 100);
     const cell = new Int32Array(new SharedArrayBuffer(4));
-    const wait = (ms, outcome) => measure(() => assert.equal(Atomics.wait(cell, 0, 0, ms), outcome));
+    const wait = (ms, outcome) =>
+      measure(() => assert.equal(Atomics.wait(cell, 0, 0, ms), outcome));
     assert.equal(await wait(60_000, 'timed-out'), 60_000);
 
     const worker = new Worker(__filename, { workerData: cell });
