@@ -146,11 +146,13 @@ class ConformCommand final : public Command {
     ASSIGN_OR_RETURN(const conformance::Profiles offered, conformance::Profiles::Of(*service_));
     ASSIGN_OR_RETURN(const std::vector<std::string> chosen, offered.Choose(flags_.profiles));
     const std::string& address = flags_.connection.address();
+    using enum conformance::ServiceTestee::Unanswered;
+    const bool all_ours = address.empty() && flags_.tables.empty() && !flags_.generate;
     Testees testees;
     for (const std::string& profile : chosen) {
       testees.push_back(std::make_unique<conformance::ServiceTestee>(
           address.empty() ? "tickwise" : address, conformance::Model(*service_, profile),
-          conformance::Model(own_->client, profile)));
+          conformance::Model(own_->client, profile), all_ours ? kFails : kSkips));
     }
     return testees;
   }

@@ -132,7 +132,8 @@ absl::StatusOr<std::vector<std::string>> RecordCases(std::vector<Case>& cases,
     const absl::Status status =
         recording.ok() ? CheckIsText(recording->expectation) : recording.status();
     if (status.ok()) {
-      entry.expectations[profile] = recording->expectation;
+      entry.expectations[profile].orders = recording->expectation.orders;
+      entry.expectations[profile].partial = recording->expectation.partial;
       for (const std::string& note : recording->notes) {
         notes.push_back(absl::StrCat(where, " is partial: ", note));
       }

@@ -32,6 +32,8 @@ struct Expectation {
   std::vector<Order> orders;
   // There may be more orders, so Check judges one that is not listed.
   bool partial = false;
+  // Our own service is known not to model this, and may leave it unanswered.
+  bool inexact = false;
 
   bool operator==(const Expectation&) const = default;
 };

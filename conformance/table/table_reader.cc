@@ -209,8 +209,10 @@ class TableParser {
   }
 
   void AddExpectation(const YAML::Node& node, Case& result) {
-    const Fields fields = Map(node, "an entry of `expect`", {"profiles", "partial", "orders"});
-    Expectation expectation{.partial = fields.contains("partial") && Flag(fields.at("partial"))};
+    const Fields fields =
+        Map(node, "an entry of `expect`", {"profiles", "partial", "inexact", "orders"});
+    const auto flag = [&](const char* key) { return fields.contains(key) && Flag(fields.at(key)); };
+    Expectation expectation{.partial = flag("partial"), .inexact = flag("inexact")};
     if (fields.contains("orders") || !options_.orders_are_optional) {
       for (const YAML::Node& entry : List(Required(fields, "orders", node), "order")) {
         Order order = ParseOrder(entry);

@@ -92,7 +92,8 @@ struct ExpectationGroup {
 std::vector<ExpectationGroup> GroupByProfile(const Case& entry,
                                              const std::vector<std::string>& profiles) {
   const auto same = [](const Expectation& a, const Expectation& b) {
-    return a.partial == b.partial && std::ranges::is_permutation(a.orders, b.orders);
+    return a.partial == b.partial && a.inexact == b.inexact &&
+           std::ranges::is_permutation(a.orders, b.orders);
   };
   std::vector<ExpectationGroup> groups;
   for (size_t first = 0, end = 0; first < profiles.size(); first = end) {
@@ -133,6 +134,7 @@ void EmitCase(YAML::Emitter& out, const Case& entry, const std::vector<std::stri
       out << YAML::Flow << ranges;
     }
     if (expectation->partial) out << "partial" << true;
+    if (expectation->inexact) out << "inexact" << true;
     out << "orders" << YAML::BeginSeq;
     for (const Order& order : expectation->orders) EmitOrder(out, order);
     out << YAML::EndSeq << YAML::EndMap;

@@ -278,6 +278,7 @@ cases:
     expect:
       - profiles: node8
         partial: true
+        inexact: true
         orders:
           - [direct, turn 1, awaited, turn 2, turn 3, turn 4]
       - profiles: node10

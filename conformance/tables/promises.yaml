@@ -40,6 +40,7 @@ cases:
     expect:
       - profiles: node8
         partial: true
+        inexact: true
         orders:
           - [async return promise, job 1, await thenable, all, job 2, job 3, job 4]
       - profiles: node10..

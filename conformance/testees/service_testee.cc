@@ -59,6 +59,10 @@ Finding JudgeRun(const Model& judge, const Case& entry, const Expectation& expec
 
 Finding ServiceTestee::Test(const Case& entry, const Expectation& expectation) const {
   Finding finding = TestEachCall(entry, expectation);
+  if (MustAnswer(expectation)) {
+    if (finding.status == CaseStatus::kSkip) finding.status = CaseStatus::kFail;
+    return finding;
+  }
   if (finding.status != CaseStatus::kFail) return finding;
   // A server that warns of being inexact, as for `await` on Node 8, is excused where ours warns
   // too.
@@ -76,7 +80,7 @@ Finding ServiceTestee::TestEachCall(const Case& entry, const Expectation& expect
        {&ServiceTestee::TestSchedulingRpcs,
         expectation.partial ? &ServiceTestee::TestCheck : &ServiceTestee::TestExplore}) {
     Finding next = (this->*step)(entry, expectation);
-    if (next.status == CaseStatus::kSkip) {
+    if (next.status == CaseStatus::kSkip && !MustAnswer(expectation)) {
       absl::StrAppend(&finding.message, finding.message.empty() ? "untested: " : "; ",
                       next.message);
     } else if (next.status != CaseStatus::kPass) {

@@ -16,15 +16,22 @@ namespace tickwise::conformance {
 
 class ServiceTestee final : public Testee {
  public:
+  // What becomes of "unsupported" or `unknown` on a case that is not marked `inexact`.
+  enum class Unanswered { kSkips, kFails };
+
   // `judge` decides about orders that a partial list lacks.
-  ServiceTestee(std::string name, Model server, Model judge)
+  ServiceTestee(std::string name, Model server, Model judge, Unanswered unanswered)
       : Testee(std::move(name), server.profile()),
         server_(std::move(server)),
-        judge_(std::move(judge)) {}
+        judge_(std::move(judge)),
+        unanswered_(unanswered) {}
 
   Finding Test(const Case& entry, const Expectation& expectation) const override;
 
  private:
+  bool MustAnswer(const Expectation& expectation) const {
+    return unanswered_ == Unanswered::kFails && !expectation.inexact;
+  }
   Finding TestEachCall(const Case& entry, const Expectation& expectation) const;
   Finding TestRun(const Case& entry, const Expectation& expectation) const;
   Finding TestSchedulingRpcs(const Case& entry, const Expectation& expectation) const;
@@ -33,6 +40,7 @@ class ServiceTestee final : public Testee {
 
   Model server_;
   Model judge_;
+  Unanswered unanswered_;
 };
 
 }  // namespace tickwise::conformance

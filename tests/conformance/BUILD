@@ -55,3 +55,16 @@ tickwise_conformance_test(
     ],
     tickwise = "//cli:tickwise",
 )
+
+cc_test(
+    name = "unanswered_test",
+    srcs = ["unanswered_test.cc"],
+    deps = [
+        "//clients/cpp:client",
+        "//conformance/table",
+        "//conformance/testees",
+        "//service:server",
+        "@env//:absl",
+        "@env//:gtest_main",
+    ],
+)
