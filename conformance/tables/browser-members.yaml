@@ -24,6 +24,7 @@ cases:
     script: |
       console.log(typeof setImmediate, typeof SharedArrayBuffer, typeof InternalError, typeof attachEvent);
       console.log('onhashchange' in window, 'attachEvent' in document, 'onmessage' in new MessageChannel().port1);
+      console.log('prototype' in fetch, setTimeout.name, addEventListener.length);
       console.log(document.body.mine, new Event('ping').detail, new AbortController().aborted);
       document.body.mine = 1;
       var count = 2;
@@ -36,7 +37,7 @@ cases:
     expect:
       - profiles: browser
         orders:
-          - [undefined undefined undefined undefined, true false true, undefined undefined undefined, 1 2 3 4 5]
+          - [undefined undefined undefined undefined, true false true, false setTimeout 2, undefined undefined undefined, 1 2 3 4 5]
 
   - name: timer-handles
     rule: Timers and frames each count from 1, and any of these clears nothing.
@@ -272,6 +273,7 @@ cases:
       console.log(body.parentElement === documentElement, documentElement.parentNode === document, documentElement.parentElement);
       console.log(document.getElementById('first') === first, document.querySelector('.last') === second, list.querySelector('LI') === first);
       console.log(list.querySelector('#none'), document.contains(first), first.contains(list), list.contains(null));
+      console.log('first' in window, performance instanceof EventTarget);
       console.log(list.removeChild(first) === first, first.parentNode, 'first' in window);
       list.textContent = 'text';
       list.remove();
@@ -279,7 +281,7 @@ cases:
     expect:
       - profiles: browser
         orders:
-          - ["true UL UL #document first item last", true true null, true true true, null true false false, true null false, null null false visible]
+          - ["true UL UL #document first item last", true true null, true true true, null true false false, true true, true null false, null null false visible]
 
   - name: inert-elements
     rule: A click on one of these elements is a pointer event, and causes nothing else.

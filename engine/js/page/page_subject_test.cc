@@ -150,6 +150,10 @@ TEST(PageTest, WhatIsNotModelledEndsTheRunOrLeavesTheSearchIncomplete) {
   EXPECT_THAT(Page("({setTimeout}).setTimeout(log)").search.causes,
               Contains(HasSubstr("another object")));
   EXPECT_THAT(Page("fetch('/', {mode: 'cors'})").search.causes, Contains(HasSubstr("{mode}")));
+  EXPECT_THAT(Page("new Proxy(new AbortController(), {}).abort()").search.causes,
+              Contains(HasSubstr("another object")));
+  EXPECT_THAT(Page("Promise.reject({toString: log})").search.causes,
+              Contains(HasSubstr("its own text")));
   EXPECT_TRUE(Page("document.body.mine = 1; log(document.body.mine)").search.complete);
   EXPECT_TRUE(Page("setImmediate(log)").search.complete);
 }

@@ -22,7 +22,7 @@ const { EventTarget, report } = require('browser/events');
 const { defineHandlers } = require('browser/handlers');
 const { defineRefused } = require('browser/interfaces');
 const { ORIGIN, location } = require('browser/location');
-const { prepareDeclarations } = require('browser/named_globals');
+const { namedElements, prepareDeclarations } = require('browser/named_globals');
 const { nextStep, runAtOnce } = require('browser/steps');
 const timers = require('browser/timers');
 const { USER_EVENTS } = require('browser/verified');
@@ -40,7 +40,12 @@ const console = createConsole(
   (text) => writeOutput(2, text),
 );
 
-Object.setPrototypeOf(window, EventTarget.prototype);
+Object.setPrototypeOf(window, Object.setPrototypeOf(namedElements, EventTarget.prototype));
+define(
+  Object.setPrototypeOf(performance, EventTarget.prototype),
+  Symbol.toStringTag,
+  'Performance',
+);
 Object.assign(window, timers.globals, { parent: window, self: window, performance, reportError });
 // No declaration or assignment replaces these.
 for (const [name, value] of Object.entries({ document, location, top: window, window })) {

@@ -7,11 +7,32 @@ const { unverified } = require('members/doubt');
 const { restyle } = require('stack_traces');
 
 const { isError } = /** @type {any} */ (Error);
+const { getOwnPropertyDescriptor, getPrototypeOf } = Object;
 const { toString } = Error.prototype;
+const PLAIN_TO_STRINGS = [toString, Object.prototype.toString];
+const PROXY = binding.classId(new Proxy({}, {}));
 
 /** What a script written for Node fails with in any browser. */
 const NODE_ONLY =
   /^'(setImmediate|clearImmediate|process|require|module|exports|global|Buffer)' is not defined$/;
+
+/**
+ * Whether `String(value)` may run a script's code. Chromium does that for only some reports.
+ * @param {any} value
+ */
+function hasOwnWording(value) {
+  for (let holder = value; Object(holder) === holder; holder = getPrototypeOf(holder)) {
+    if (binding.classId(holder) === PROXY) return true;
+    if (binding.ownerOf(holder) === 'DOMException#') return false;
+    const [method, converter, ...texts] = ['toString', Symbol.toPrimitive, 'name', 'message'].map(
+      (key) => getOwnPropertyDescriptor(holder, key),
+    );
+    if (converter || (method && !PLAIN_TO_STRINGS.includes(method.value))) return true;
+    // The getter there is ours.
+    if (holder !== AggregateError.prototype && texts.some((text) => text?.get)) return true;
+  }
+  return false;
+}
 
 /** @param {unknown} error */
 function describe(error) {
@@ -24,6 +45,8 @@ function describe(error) {
       );
     }
     restyle(error);
+  } else if (hasOwnWording(error)) {
+    unverified('leaves an object uncaught that words its own text');
   }
   try {
     return String(error);

@@ -6,16 +6,20 @@ const { unverified } = require('members/doubt');
 const { recorded } = require('members/fallback');
 const { define } = require('properties');
 
-const { defineProperty, getOwnPropertyDescriptor, hasOwn } = Object;
+const { defineProperty } = Object;
+
+/** In the window's prototype chain. It has the elements by their ids. */
+const namedElements = {};
 
 /**
+ * @param {object} holder
  * @param {string} name
  * @param {() => unknown} get
  * @param {() => void} [onSet]
  */
-function defineUntilSet(name, get, onSet) {
+function defineUntilSet(holder, name, get, onSet) {
   const set = (/** @type {unknown} */ value) => (onSet?.(), define(globalThis, name, value, true));
-  defineProperty(globalThis, name, { get, set, configurable: true });
+  defineProperty(holder, name, { get, set, configurable: true });
 }
 
 /**
@@ -28,7 +32,7 @@ function prepareDeclarations() {
   for (const name of new Set(source.match(/\w+/g))) {
     if (!recorded('globalThis', name) || name in globalThis) continue;
     const doubt = () => unverified(`uses window.${name}`);
-    defineUntilSet(name, doubt, () => {
+    defineUntilSet(globalThis, name, doubt, () => {
       // QuickJS keeps no line for a declaration.
       const declaration = new RegExp(`\\bvar\\s+([^;]*,\\s*)?${name}\\s*=`).exec(source);
       if (!declaration) return doubt();
@@ -38,7 +42,7 @@ function prepareDeclarations() {
   }
 }
 
-/** @type {Map<string, {count: number, get: () => unknown}>} */
+/** @type {Map<string, number>} How many elements of the document have each id. */
 const ids = new Map();
 
 /**
@@ -48,14 +52,11 @@ const ids = new Map();
  */
 function countId(id, change, find) {
   if (id === '') return;
+  const count = (ids.get(id) ?? 0) + change;
+  ids.set(id, count);
   const get = () => (unverified(`reads the element #${id} as a global`), find());
-  const entry = ids.get(id) ?? { count: 0, get };
-  ids.set(id, entry);
-  entry.count += change;
-  if (entry.count === 0 && getOwnPropertyDescriptor(globalThis, id)?.get === entry.get)
-    Reflect.deleteProperty(globalThis, id);
-  else if (entry.count > 0 && !hasOwn(globalThis, id) && !recorded('globalThis', id))
-    defineUntilSet(id, entry.get);
+  if (count === 0) Reflect.deleteProperty(namedElements, id);
+  else if (!recorded('globalThis', id)) defineUntilSet(namedElements, id, get);
 }
 
-module.exports = { countId, prepareDeclarations };
+module.exports = { countId, namedElements, prepareDeclarations };

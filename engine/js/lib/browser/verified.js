@@ -120,4 +120,4 @@ const members = {
   'TextEncoder#': { encode: '(string)' },
 };
 
-module.exports = { USER_EVENTS, members, types: TYPES };
+module.exports = { USER_EVENTS, followsWebIdl: true, members, types: TYPES };

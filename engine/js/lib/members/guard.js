@@ -3,7 +3,7 @@
 // otherwise goes on as it would.
 'use strict';
 
-const { calledByLibrary, isFallback, ownerOf, recordedNames } = require('binding');
+const { calledByLibrary, classId, isFallback, ownerOf, recordedNames } = require('binding');
 const host = require('host');
 const { doubtFields, labelOf, nameOf, unverified } = require('members/doubt');
 const { addFallback, isExempt, recorded } = require('members/fallback');
@@ -11,7 +11,7 @@ const { argumentCheck, mayWrite, ruleOf } = require('members/rules');
 const { define, defineLazy } = require('properties');
 
 const { apply, ownKeys } = Reflect;
-const { defineProperty, getOwnPropertyDescriptor, getPrototypeOf } = Object;
+const { defineProperty, getOwnPropertyDescriptor, getPrototypeOf, hasOwn } = Object;
 const { isPrototypeOf } = Object.prototype;
 
 /** Spread syntax and Object.assign copy this key, and so call its getter. */
@@ -31,13 +31,21 @@ const wrappers = new Map();
 
 /** @typedef {{target: any, owner: string, name: string, rule: string, shape: string}} Member */
 
+const PROXY = classId(new Proxy({}, {}));
+const { isError } = /** @type {any} */ (Error);
+
+/** @param {any} value Neither a proxy of an instance nor an heir of one is an instance itself. */
+const wasConstructed = (value) =>
+  isError(value) || (classId(value) !== PROXY && hasOwn(value, COPY_ALARM));
+
 /**
  * @param {Member} member
  * @param {unknown} receiver
  */
 const isOwner = ({ target, owner }, receiver) =>
   owner.endsWith('#')
-    ? apply(isPrototypeOf, target, [receiver ?? globalThis])
+    ? apply(isPrototypeOf, target, [receiver ?? globalThis]) &&
+      (!host.verified?.followsWebIdl || wasConstructed(receiver ?? globalThis))
     : (receiver ?? globalThis) === target;
 
 /**
@@ -52,12 +60,19 @@ function wrap(member, original) {
    * @this {unknown}
    * @param {unknown[]} args
    */
-  const wrapper = function (...args) {
+  const checked = function (...args) {
     if (new.target !== undefined) unverified(`calls ${label} with new`);
     else if (isMethod && !isOwner(member, this)) unverified(`calls ${label} on another object`);
     else check(args);
     return apply(original, this, args);
   };
+  const { method } = {
+    /** @param {unknown[]} args */
+    method(...args) {
+      return apply(checked, this, args);
+    },
+  };
+  const wrapper = host.verified?.followsWebIdl ? method : checked;
   for (const key of ownKeys(original)) {
     if (key !== 'prototype')
       defineProperty(wrapper, key, getOwnPropertyDescriptor(original, key) ?? {});

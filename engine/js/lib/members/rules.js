@@ -25,7 +25,13 @@ const { getOwnPropertyDescriptor, getPrototypeOf, keys } = Object;
 const { isInteger } = Number;
 
 /** @typedef {((value: any) => boolean) | Record<string, string>} Type A test, or options by name. */
-/** @typedef {{members: Record<string, Record<string, string>>, types: Record<string, Type>}} Verified */
+/**
+ * @typedef {object} Verified
+ * @property {Record<string, Record<string, string>>} members
+ * @property {Record<string, Type>} types
+ * @property {boolean} [followsWebIdl] The real methods are no constructors, and refuse a receiver
+ *   that their class did not make.
+ */
 
 /** @type {Record<string, Type>} Any other result of `typeof` is a type too. */
 const COMMON_TYPES = {
