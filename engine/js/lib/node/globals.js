@@ -4,6 +4,7 @@
 const binding = require('binding');
 const { performance } = require('clocks');
 const { createConsole } = require('console');
+const { recorded } = require('members/fallback');
 const { guard } = require('members/guard');
 const behaviours = require('node/behaviours');
 const process = require('node/process');
@@ -57,7 +58,8 @@ for (const feature of behaviours.lacksLanguage) {
 require('node/old_promises');
 
 guard(console, 'console');
-guard(performance, 'performance');
+// Its members are recorded from the global, but perf_hooks had the object before that existed.
+if (recorded('globalThis', 'performance')) guard(performance, 'performance');
 guard(global, 'globalThis');
 
 module.exports = { console };
