@@ -71,7 +71,8 @@ module.exports = {
   /**
    * Call it as a timer starts. The loop's clock then ticks just before Date does, so that the
    * timer measures 1 ms short. Calls never add up to more than that.
-   * @param {number} ms The timer's duration.
+   * @param {number} ms The timer's duration. 0 takes the calls back, and 1 ms later the two clocks
+   *   agree again.
    */
   shortenSleep: (ms) => void ask('short', ms),
 };

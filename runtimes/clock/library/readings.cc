@@ -46,6 +46,10 @@ Nanos RealTime(clockid_t clock) {
 bool RunsLoop() { return loop_clock.last_reading != Nanos(0); }
 
 void ShortenSleep(Nanos duration) {
+  if (duration == Nanos(0)) {
+    loop_clock.ahead_until = loop_clock.requested_until = Nanos(0);
+    return;
+  }
   const Nanos due = WholeMilliseconds(Clock().Now() + duration);
   loop_clock.requested_until = std::max(loop_clock.requested_until, due);
 }

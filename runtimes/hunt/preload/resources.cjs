@@ -48,6 +48,7 @@ let turnHasAfterPoint = false;
 /** @type {Set<Followed>} */
 const fileJobs = new Set();
 let jobIsDelayed = false;
+let sleepIsShortened = false;
 
 /** @param {number} ms */
 function pause(ms) {
@@ -114,6 +115,7 @@ function passStartPoints(entry, named, resource) {
   }
   if (named.type === 'Timeout' && pass('date', named, 0) > 0) {
     clock.shortenSleep(resource._idleTimeout);
+    sleepIsShortened = true;
   }
   if (!turnHasAfterPoint) passAfterPoint(named, 0);
 }
@@ -163,6 +165,14 @@ function after() {
   if (entry.family === 'connect') descriptors.expectOpening();
 }
 
+/** A timer can outlast its test, and while the loop's clock is ahead no other sleep is short. */
+function alignClocks() {
+  if (!sleepIsShortened) return;
+  sleepIsShortened = false;
+  clock.shortenSleep(0);
+  clock.pause(1);
+}
+
 function forgetTurn() {
   cause = undefined;
   turnHasAfterPoint = false;
@@ -184,6 +194,7 @@ function watchResources() {
     testEnded() {
       forgetTurn();
       descriptors.testEnded();
+      alignClocks();
     },
   };
 }
