@@ -21,7 +21,10 @@ test('short timer is first', async () => {
   const long = sleep(30, 'long');
   // Delay "short timer is first": start, 15 ms
   const short = sleep(15, 'short');
-  assert.equal(await Promise.race([long, short]), 'short');
+  const winner = await Promise.race([long, short]);
+  // Left pending, it would put the next test's 30 ms timer in a list that Node serves first.
+  await long;
+  assert.equal(winner, 'short');
 });
 
 test('short timer is first, fixed', async () => {
