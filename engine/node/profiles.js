@@ -5,12 +5,6 @@
 
 const KIB = 1024;
 
-const WEB_GLOBALS = `Blob BroadcastChannel FormData Headers ReadableStream Request Response
-  TransformStream WritableStream`;
-const SET_METHODS = `difference intersection isDisjointFrom isSubsetOf isSupersetOf
-  symmetricDifference union`.replace(/\w+/g, 'Set.prototype.$&');
-const MAP_UPSERTS = 'Map.prototype.getOrInsert Map.prototype.getOrInsertComputed';
-
 /** libuv's part of the loop, from each release that changed it. profile.h explains the fields. */
 const LIBUVS = {
   uv43: {
@@ -46,17 +40,9 @@ const NODE_8 = {
   packages: '',
   ...NODE_8_LOOP,
 
-  /** Globals, modules and members that do not exist yet. */
-  lacks: `queueMicrotask TextEncoder TextDecoder URL AbortController AbortSignal
-    Event EventTarget MessageChannel MessagePort performance atob btoa structuredClone DOMException
-    CustomEvent fetch Iterator navigator
-    node: worker_threads fs/promises timers/promises assert/strict util/types path/posix
-    fs.promises timers.promises hrtime.bigint timeout.refresh timeout.hasRef timeout.toPrimitive
-    immediate.ref immediate.hasRef Symbol.dispose Promise.prototype.finally Promise.allSettled
-    Promise.any Promise.withResolvers Promise.try Array.fromAsync Object.groupBy URLSearchParams
-    MessageEvent Array.prototype.with File PerformanceObserver crypto Symbol.asyncDispose Map.groupBy
-    WebSocket Error.isError Math.f16round RegExp.escape Math.sumPrecise ${WEB_GLOBALS} ${SET_METHODS}
-    ${MAP_UPSERTS}`.split(/\s+/),
+  /** Modules that do not exist yet. engine/js/lib/node/recorded_members.txt has their members. */
+  lacks: `node: worker_threads fs/promises timers/promises assert/strict util/types
+    path/posix`.split(/\s+/),
   /** Features of source_features.cc that it lacks, and that we cannot take away. */
   lacksLanguage: `asyncIteration bareCatch BigInt privateField globalThis flat flatMap fromEntries
     matchAll optionalChaining logicalAssignment at hasOwn replaceAll AggregateError findLast
@@ -101,6 +87,11 @@ const NODE_8 = {
   countsWriteBeforeTrying: true,
   writeCallbackGetsNull: false,
 
+  /** An array that is shorter is sorted without a search for its first run. */
+  shortestSortWithRun: 2,
+  /** The results of `events.on` are `{ done, value }` rather than `{ value, done }`. */
+  putsDoneFirst: false,
+
   hasEsModules: false,
   hasTopLevelAwait: false,
   /** The keywords of `import ... assert {}` and `import ... with {}`. */
@@ -111,7 +102,6 @@ const NODE_8 = {
   /** A .js file outside a "type": "module" package may be an ES module. */
   detectsModuleSyntax: false,
   requiresEsModules: false,
-  hasImportMetaPaths: false,
   /** Pool jobs that import() takes to read a file. */
   importPoolJobs: 4,
   /** Microtasks before import() evaluates a module, and between that and its result. */
@@ -190,8 +180,6 @@ const CHANGES = {
     fatalErrorKeepsExitCode: true,
     resumesInATick: false,
     rejectionQueuesATick: false,
-    adds: `URL URLSearchParams fs.promises hrtime.bigint timeout.refresh immediate.ref
-      Promise.prototype.finally`,
     addsLanguage: 'asyncIteration bareCatch BigInt trimEnd trimStart',
     adoptsSettledPromiseAtOnce: false,
     awaitWrapsPromises: true,
@@ -213,8 +201,7 @@ const CHANGES = {
     firstPollNeverBlocks: true,
     drainsAfterMainThrows: true,
     checkEntryDrain: 'Always',
-    adds: `queueMicrotask TextEncoder TextDecoder worker_threads timeout.hasRef
-      timeout.toPrimitive immediate.hasRef Promise.allSettled`,
+    adds: 'worker_threads',
     addsLanguage: 'privateField globalThis flat flatMap fromEntries matchAll',
     awaitWrapsPromises: false,
     hasExceptionMonitor: true,
@@ -254,8 +241,7 @@ const CHANGES = {
   node16: {
     release: { node: '16.20.2', libuv: '1.44.2', majors: [15, 16] },
     packages: 'nodejs=16 libuv=1.44',
-    adds: `AbortController AbortSignal Event EventTarget MessageChannel MessagePort performance atob
-      btoa timers/promises assert/strict util/types path/posix Promise.any MessageEvent`,
+    adds: 'timers/promises assert/strict util/types path/posix',
     addsLanguage: 'logicalAssignment at hasOwn replaceAll AggregateError',
     rejectionIsFatal: true,
     acceptsImportAssert: true,
@@ -268,7 +254,6 @@ const CHANGES = {
   node18: {
     release: { node: '18.16.1', libuv: '1.44.2', majors: [17, 19] },
     packages: 'nodejs=18 libuv=1.44',
-    adds: `structuredClone DOMException fetch ${WEB_GLOBALS}`,
     addsLanguage: 'findLast findLastIndex',
     importJobs: [19, 8],
     mainModuleFailureJobs: 6,
@@ -277,8 +262,6 @@ const CHANGES = {
   node20: {
     release: { node: '20.20.2', libuv: '1.46.0', majors: [20, 21] },
     packages: 'nodejs=20 libuv=1.46',
-    adds: `CustomEvent Symbol.dispose Symbol.asyncDispose Array.prototype.with File
-      PerformanceObserver crypto`,
     addsLanguage: 'toSorted toReversed toSpliced isWellFormed toWellFormed',
     delegationAwaitsValues: false,
     validatesExitCode: true,
@@ -287,7 +270,6 @@ const CHANGES = {
     writeCallbackGetsNull: true,
     detectsModuleSyntax: true,
     requiresEsModules: true,
-    hasImportMetaPaths: true,
     acceptsImportWith: true,
     importJobs: [16, 5],
     mainModuleFailureJobs: 3,
@@ -296,8 +278,6 @@ const CHANGES = {
     release: { node: '22.22.3', libuv: '1.52.1', majors: [22, 23] },
     packages: 'nodejs=22.22.3',
     mainModuleRunsInPoll: false,
-    adds: `Iterator navigator timers.promises Promise.withResolvers Array.fromAsync Object.groupBy
-      Map.groupBy WebSocket ${SET_METHODS}`,
     highWaterMark: 64 * KIB,
     commonJsImportMovesMain: false,
     acceptsImportAssert: false,
@@ -312,7 +292,6 @@ const CHANGES = {
   node24: {
     release: { node: '24.16.0', libuv: '1.52.1', majors: [24, 25] },
     packages: 'nodejs=24.16.0',
-    adds: 'Promise.try Error.isError Math.f16round RegExp.escape',
     warnsOfNegativeAndNaNDelay: true,
     importJobs: [5, 6],
     bareSymbolKeys: true,
@@ -322,8 +301,9 @@ const CHANGES = {
     packages: 'nodejs=26.10.0',
     checkEntryDrain: 'EitherWay',
     readFileJobs: 1,
-    adds: MAP_UPSERTS,
     wholeFileInOneJob: true,
+    shortestSortWithRun: 8,
+    putsDoneFirst: true,
     marksProxies: true,
   },
 };

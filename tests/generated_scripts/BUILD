@@ -26,3 +26,27 @@ sh_test(
     ],
     env_inherit = CHROMIUM_VARIABLES,
 )
+
+[sh_test(
+    name = node + "_test",
+    size = "large",
+    srcs = ["run_node.sh"],
+    args = [
+        "$(rootpath judge.js)",
+        "$(rootpath //cli:tickwise)",
+        "node",
+        node,
+        "1",
+        "30",
+    ],
+    data = [
+        "judge.js",
+        "node_scripts.js",
+        "//cli:tickwise",
+        "//engine/js:library_files",
+        "//engine/js/std_test:member_probes",
+    ],
+) for node in [
+    "node18",
+    "node24",
+]]

@@ -30,12 +30,16 @@ const cases = Array.from({ length: Number(count) }, (_, index) => {
   return { name: `seed-${seed}`, rule, ...generate(randomFrom(seed)), expect };
 });
 
+// A Node may be named by its profile.
+const command = /^node\d+$/.test(runtime)
+  ? `${process.env.TICKWISE_RUNTIMES}/${runtime}/bin/node`
+  : runtime;
 const scratch = fs.mkdtempSync(`${os.tmpdir()}/generated-`);
 const table = `${scratch}/${platform}.yaml`;
 fs.writeFileSync(table, JSON.stringify({ cases }));
 const { stdout } = spawnSync(
   tickwise,
-  ['conform', table, '--runtime', runtime, '--runs=1', '--timeout=120', '--json'],
+  ['conform', table, '--runtime', command, '--runs=1', '--timeout=120', '--json'],
   { maxBuffer: 2 ** 30, stdio: ['ignore', 'pipe', 'inherit'] },
 );
 fs.rmSync(scratch, { recursive: true });

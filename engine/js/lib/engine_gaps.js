@@ -67,6 +67,22 @@ intercept(Number.prototype, 'toString', (method, receiver, args) => {
   return text;
 });
 
+intercept(JSON, 'parse', (method, receiver, args) => {
+  const reviver = args[1];
+  if (
+    typeof reviver === 'function' &&
+    (reviver.length > 2 || /\.\.\.|arguments/.test(sourceOf(reviver)))
+  )
+    doubt("may take a reviver's third argument", 'which only newer engines pass');
+  return apply(method, receiver, args);
+});
+
+intercept(Object.getPrototypeOf(Uint8Array.prototype), 'set', (method, receiver, args) => {
+  if (Object(args[0]) !== args[0])
+    doubt('fills a typed array from a primitive', 'which old engines refuse');
+  return apply(method, receiver, args);
+});
+
 // QuickJS keeps no last match, so these would silently be undefined.
 for (const name of `$1 $2 $3 $4 $5 $6 $7 $8 $9 $_ $& $+ $\` $' input lastMatch lastParen leftContext
   rightContext`.split(/\s+/)) {
@@ -79,6 +95,8 @@ for (const owner of [Array.prototype, Object.getPrototypeOf(Uint8Array.prototype
     intercept(owner, name, (method, receiver, args) => {
       if (typeof args[0] === 'function' && require('short_sort').canSort(owner, receiver))
         return Reflect.get(require('short_sort'), name)(receiver, args[0]);
+      if (args[0] !== undefined && typeof args[0] !== 'function')
+        doubt('sorts with a comparator that is no function', 'which old engines accept');
       openSorts++;
       try {
         const sorted = apply(method, receiver, args);

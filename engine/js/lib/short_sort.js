@@ -14,7 +14,6 @@ const ARRAY = classId([]);
 const { includes, slice } = Array.prototype;
 
 const findsRuns = () => host.nodeMajor >= 11;
-const shortestWithRun = () => (host.nodeMajor >= 26 ? 8 : 2);
 
 /**
  * @param {object} owner Of the method that was called.
@@ -51,7 +50,7 @@ function makeFirstRun(items, compare) {
  * @param {Compare} compare
  */
 function sortByBinaryInsertion(items, compare) {
-  const seeksRun = items.length >= shortestWithRun();
+  const seeksRun = items.length >= require('std/profile').shortestSortWithRun;
   for (let next = seeksRun ? makeFirstRun(items, compare) : 1; next < items.length; next++) {
     const item = items[next];
     let [left, right] = [0, next];

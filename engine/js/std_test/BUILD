@@ -17,3 +17,30 @@ sh_test(
     srcs = ["import_circles_test.sh"],
     data = ["//engine/js:library_files"],
 )
+
+filegroup(
+    name = "member_probes",
+    srcs = glob(["members/*"]),
+    visibility = ["//tests/generated_scripts:__pkg__"],
+)
+
+cc_test(
+    name = "members_test",
+    size = "large",
+    srcs = ["members_test.cc"],
+    data = [
+        ":member_probes",
+        "//engine/js:library_files",
+    ],
+    shard_count = 2,
+    tags = ["manual"],
+    deps = [
+        "//base",
+        "//engine/explore",
+        "//engine/js/node",
+        "//engine/loop",
+        "//engine/node",
+        "@env//:absl",
+        "@env//:gtest_main",
+    ],
+)

@@ -11,6 +11,8 @@ const { getOwnPropertyDescriptor, getPrototypeOf } = Object;
 
 /** Every function has these, so no recording lists them. */
 const OF_ANY_FUNCTION = ['length', 'name', 'prototype'];
+/** Stands for the newest recorded version. */
+const NEWEST = 2 ** 30;
 /** From one profile to the next. */
 const VERSION_STEP = 2;
 
@@ -84,4 +86,4 @@ function addFallback(target, owner, hiddenKeys, isImitation) {
   binding.insertFallback(host.recording, owner, target, onMiss, isImitation);
 }
 
-module.exports = { addFallback, compare, isExempt, recorded };
+module.exports = { NEWEST, addFallback, compare, isExempt, recorded };

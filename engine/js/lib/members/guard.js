@@ -6,7 +6,7 @@
 const { calledByLibrary, classId, isFallback, ownerOf, recordedNames } = require('binding');
 const host = require('host');
 const { doubtFields, labelOf, nameOf, unverified } = require('members/doubt');
-const { addFallback, isExempt, recorded } = require('members/fallback');
+const { NEWEST, addFallback, isExempt, recorded } = require('members/fallback');
 const { argumentCheck, mayWrite, ruleOf } = require('members/rules');
 const { define, defineLazy } = require('properties');
 
@@ -26,8 +26,20 @@ const COPY_ALARM_PROPERTY = {
   set() {},
 };
 
+/** Some of the real functions have one, and some do not. */
+const UNKNOWN_PROTOTYPE = {
+  configurable: true,
+  get() {
+    if (!calledByLibrary()) unverified("reads the prototype of one of the runtime's functions");
+    return undefined;
+  },
+};
+
 /** @type {Map<Function, Function>} So that two names of one function stay equal. */
 const wrappers = new Map();
+
+/** @type {(owner: string, major: number) => boolean} */
+const isRecorded = (owner, major) => recordedNames(host.recording, owner, major).length > 0;
 
 /** @typedef {{target: any, owner: string, name: string, rule: string, shape: string}} Member */
 
@@ -56,23 +68,15 @@ function wrap(member, original) {
   const label = labelOf(member.owner, member.name);
   const check = argumentCheck(`calls ${label}`, member.rule, '(');
   const isMethod = member.owner.endsWith('#') || member.rule.includes('method');
-  /**
-   * @this {unknown}
-   * @param {unknown[]} args
-   */
-  const checked = function (...args) {
-    if (new.target !== undefined) unverified(`calls ${label} with new`);
-    else if (isMethod && !isOwner(member, this)) unverified(`calls ${label} on another object`);
-    else check(args);
-    return apply(original, this, args);
-  };
-  const { method } = {
+  const { wrapper } = {
     /** @param {unknown[]} args */
-    method(...args) {
-      return apply(checked, this, args);
+    wrapper(...args) {
+      if (isMethod && !isOwner(member, this)) unverified(`calls ${label} on another object`);
+      else check(args);
+      return apply(original, this, args);
     },
   };
-  const wrapper = host.verified?.followsWebIdl ? method : checked;
+  if (!host.verified?.followsWebIdl) defineProperty(wrapper, 'prototype', UNKNOWN_PROTOTYPE);
   for (const key of ownKeys(original)) {
     if (key !== 'prototype')
       defineProperty(wrapper, key, getOwnPropertyDescriptor(original, key) ?? {});
@@ -88,20 +92,23 @@ function wrap(member, original) {
  */
 function prepare(member, value) {
   const { rule } = member;
-  if (typeof value !== 'function' || !(rule[0] === '(' || rule.includes('; ('))) return value;
+  if (typeof value !== 'function' || rule === '') return value;
+  const isCalled = rule[0] === '(' || rule.includes('; (');
   const [, length, spelling = ''] = member.shape.split(' ');
   const name = spelling.replace('~', ' ');
   const known = wrappers.get(value);
   if (known?.name === name) return known;
   const isFree =
-    rule.includes('checks itself') || (rule.includes('(...any)') && !rule.includes('method'));
+    !isCalled ||
+    rule.includes('checks itself') ||
+    (rule.includes('(...any)') && !rule.includes('method'));
   const prepared = isFree ? value : wrap(member, value);
   if (prepared.name !== name) defineProperty(prepared, 'name', { value: name });
   if (prepared.length !== Number(length))
     defineProperty(prepared, 'length', { value: Number(length) });
   // A function may have members of its own, as `fs.realpath.native` is.
   const label = labelOf(member.owner, member.name);
-  const hasMembers = recordedNames(host.recording, label, host.nodeMajor).length > 0;
+  const hasMembers = isCalled && (isRecorded(label, host.nodeMajor) || isRecorded(label, NEWEST));
   return hasMembers && ownerOf(prepared) === undefined ? guard(prepared, label) : prepared;
 }
 
@@ -167,12 +174,14 @@ function copyInheritedWithRules(target, owner) {
 function guard(target, owner) {
   if (host.verified === undefined) return target;
   if (ownerOf(target) !== undefined) copyInheritedWithRules(target, owner);
+  // An older version may make instances of a class to which it gives no name.
+  const isUnnamed = owner.endsWith('#') && !isRecorded(owner, host.nodeMajor);
   const hiddenKeys = [];
   for (const key of ownKeys(target)) {
     if (isExempt(target, key)) continue;
     const name = nameOf(key);
-    const shape = recorded(owner, name);
-    const rule = ruleOf(owner, name) ?? '';
+    const shape = isUnnamed ? 'unknown' : recorded(owner, name);
+    const rule = isUnnamed ? '' : (ruleOf(owner, name) ?? '');
     const isThere = shape !== undefined && shape[0] !== '?';
     if (!isThere) hiddenKeys.push(key);
     if (!(isThere || rule.includes('unrecorded')) || key === 'constructor') continue;

@@ -4,16 +4,13 @@
 
 const { calledByLibrary } = require('binding');
 const { labelOf, nameOf, unverified } = require('members/doubt');
-const { addFallback, compare, recorded } = require('members/fallback');
+const { NEWEST, addFallback, compare, recorded } = require('members/fallback');
 const { findIntrinsics } = require('members/intrinsics');
 const { watchReflection } = require('members/reflection');
 const { define } = require('properties');
 
 const { apply } = Reflect;
 const { defineProperty, getOwnPropertyDescriptor } = Object;
-
-/** Stands for the newest recorded version. */
-const NEWEST = 2 ** 30;
 
 /**
  * A fallback above Array.prototype slows `push` down, so there is one only if a version lacks these.
@@ -44,6 +41,8 @@ function doubtMember(target, owner, name) {
 function matchLanguage() {
   watchReflection();
   for (const name of ['arguments', 'caller']) doubtMember(Function.prototype, 'Function#', name);
+  for (const name of ['anchor', 'fontcolor', 'fontsize', 'link'])
+    doubtMember(String.prototype, 'String#', name);
   for (const [target, owner] of findIntrinsics()) {
     const { keys, lacking } = compare(target, owner);
     /** @param {string | symbol} key */

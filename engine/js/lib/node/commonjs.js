@@ -56,7 +56,7 @@ const resolvePrototype = guard(Object.create(Function.prototype), 'require.resol
  * @param {string} specifier
  */
 function requireFrom(owner, specifier) {
-  const name = resolve(specifier, folderOf(owner.filename));
+  const name = resolveFrom(specifier, folderOf(owner.filename));
   return name.startsWith('/') ? load(name, owner) : loadBuiltin(name);
 }
 
@@ -65,7 +65,7 @@ function requireFrom(owner, specifier) {
  * @param {string} folder
  * @returns {string} An absolute path, or the name of a built-in module.
  */
-function resolve(specifier, folder) {
+function resolveFrom(specifier, folder) {
   if (typeof specifier !== 'string') require('std/validators').validateString(specifier, 'id');
   const message = `Cannot find module '${specifier}'`;
   if (isPath(specifier)) {
@@ -83,9 +83,9 @@ function requireOf(owner) {
   /** @param {string} specifier */
   const require = (specifier) => requireFrom(owner, specifier);
   /** @type {(specifier: string, options?: unknown) => string} */
-  require.resolve = function (specifier, options) {
+  require.resolve = function resolve(specifier, options) {
     checkCall('resolve', [specifier, options], 'require');
-    return resolve(specifier, folderOf(owner.filename));
+    return resolveFrom(specifier, folderOf(owner.filename));
   };
   Object.setPrototypeOf(require.resolve, resolvePrototype);
   Object.setPrototypeOf(require, requirePrototype);

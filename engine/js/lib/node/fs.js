@@ -2,6 +2,7 @@
 'use strict';
 
 const { handOut } = require('descriptors');
+const { unverified } = require('members/doubt');
 const { guard } = require('members/guard');
 const behaviours = require('node/behaviours');
 const { Stats, operations } = require('node/fs/operations');
@@ -11,9 +12,23 @@ const { define, defineLazy, defineUnmodelled } = require('properties');
 /** @type {Record<string, any>} */
 const fs = { Stats, constants: require('node/fs/constants') };
 
+/**
+ * @param {string} name
+ * @param {import('node/fs/operations').Plan} plan
+ */
+function runOrDoubt(name, plan) {
+  try {
+    return runNow(plan);
+  } catch (error) {
+    // Which of its steps fails, and how Node words that, is not modelled.
+    if (plan.inexact) unverified(`gets an error from this form of fs.${name}Sync`);
+    throw error;
+  }
+}
+
 for (const [name, plan] of Object.entries(operations)) {
   const give = (/** @type {any} */ result) => (name === 'open' ? handOut(result) : result);
-  fs[`${name}Sync`] = (/** @type {unknown[]} */ ...args) => give(runNow(plan(...args)));
+  fs[`${name}Sync`] = (/** @type {unknown[]} */ ...args) => give(runOrDoubt(name, plan(...args)));
   fs[name] = (/** @type {any[]} */ ...args) => {
     if (name === 'close' && args.length === 1) args.push(() => {});
     const callback = args.length > 1 ? args.pop() : undefined;

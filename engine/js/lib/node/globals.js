@@ -4,6 +4,8 @@
 const binding = require('binding');
 const { performance } = require('clocks');
 const { createConsole } = require('console');
+const { intercept } = require('engine_gaps');
+const { unverified } = require('members/doubt');
 const { recorded } = require('members/fallback');
 const { guard } = require('members/guard');
 const behaviours = require('node/behaviours');
@@ -56,6 +58,14 @@ for (const feature of behaviours.lacksLanguage) {
   warnings[feature] = `the script seems to use ${feature}, which ${binding.profile} does not have`;
 }
 require('node/old_promises');
+
+if (require('host').nodeMajor < 12) {
+  intercept(JSON, 'stringify', (method, receiver, args) => {
+    const text = Reflect.apply(method, receiver, args);
+    if (/\\ud[89a-f]/.test(text)) unverified('writes half a surrogate pair as JSON');
+    return text;
+  });
+}
 
 guard(console, 'console');
 // Its members are recorded from the global, but perf_hooks had the object before that existed.

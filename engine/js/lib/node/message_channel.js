@@ -2,6 +2,8 @@
 'use strict';
 
 const binding = require('binding');
+const host = require('host');
+const { unverified } = require('members/doubt');
 const { checkNew, guard, guardClass, markInstance } = require('members/guard');
 const behaviours = require('node/behaviours');
 const {
@@ -33,13 +35,22 @@ class MessageEvent extends Event {
   constructor(data) {
     super('message');
     this.data = data;
-    /** @type {unknown[]} */
-    this.ports = [];
+  }
+
+  get ports() {
+    return [];
   }
 
   get [Symbol.toStringTag]() {
     return 'MessageEvent';
   }
+}
+
+class MessagePortCloseEvent extends Event {}
+
+/** @param {boolean} isMixed Node keeps both kinds of listener in one list, and we do not. */
+function doubtMixing(isMixed) {
+  if (isMixed) unverified('gives a port one listener through both `on` and `addEventListener`');
 }
 
 /**
@@ -66,13 +77,15 @@ function changeListeners(port, change) {
 function listenLikeEmitter(port, type, listener, once) {
   validateFunction(listener, 'listener');
   const { wrapped } = stateOf(port);
+  doubtMixing(listenersOf(port, type).includes(listener));
   const isRepeat = wrapped.some((each) => each.type === type && each.listener === listener);
   if (isRepeat && behaviours.portIsEventTarget) return port;
   /** @param {any} event */
   const wrapper = (event) => {
     if (once) port.off(type, listener);
     try {
-      listener.call(port, type === 'message' ? event.data : event);
+      if (type === 'message') listener.call(port, event.data);
+      else listener.apply(port, behaviours.portIsEventTarget ? [event] : []);
     } catch (error) {
       if (!behaviours.portIsEventTarget) binding.noteGap('a listener of a port throws');
       throw error;
@@ -95,11 +108,13 @@ class MessagePort extends EventTarget {
 
   /** @type {(type: string, listener: unknown, options?: any) => void} */
   addEventListener(type, listener, options) {
+    doubtMixing(stateOf(this).wrapped.some((each) => each.listener === listener));
     changeListeners(this, () => addEventListener.call(this, type, listener, options));
   }
 
   /** @type {(type: string, listener: unknown, options?: any) => void} */
   removeEventListener(type, listener, options) {
+    doubtMixing(stateOf(this).wrapped.some((each) => each.listener === listener));
     changeListeners(this, () => removeEventListener.call(this, type, listener, options));
   }
 
@@ -116,6 +131,7 @@ class MessagePort extends EventTarget {
   /** @type {(type: string, listener: Function) => MessagePort} */
   off(type, listener) {
     const { wrapped } = stateOf(this);
+    doubtMixing(listenersOf(this, type).includes(listener));
     const index = wrapped.findIndex((each) => each.type === type && each.listener === listener);
     if (index >= 0) this.removeEventListener(type, wrapped.splice(index, 1)[0].wrapper);
     return this;
@@ -135,7 +151,7 @@ class MessagePort extends EventTarget {
     const isPlain = Object(value) !== value && typeof value !== 'symbol';
     const data = isPlain ? value : require('std/structured_clone').structuredClone(value);
     const { closed, other } = stateOf(this);
-    if (closed || other === undefined) return;
+    if (closed || other === undefined) return undefined;
     binding.postToPort(stateOf(other).id, function message() {
       const before = other.listenerCount('message');
       dispatch(other, new MessageEvent(data));
@@ -145,6 +161,7 @@ class MessagePort extends EventTarget {
         other.unref();
       }
     });
+    return behaviours.portIsEventTarget ? true : undefined;
   }
 
   start() {
@@ -185,6 +202,7 @@ const handlers = new WeakMap();
 Object.defineProperty(MessagePort.prototype, 'onmessage', {
   configurable: true,
   get() {
+    if (host.nodeMajor < 16) unverified('reads MessagePort#onmessage');
     return handlers.get(this)?.handler ?? null;
   },
   set(handler) {
@@ -218,7 +236,7 @@ function closePort(port) {
         closePort(other);
       });
     }
-    dispatch(port, new Event('close'));
+    dispatch(port, new MessagePortCloseEvent('close'));
   });
 }
 

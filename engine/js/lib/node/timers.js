@@ -134,6 +134,14 @@ const timers = {
   clearInterval,
 };
 
+if (require('host').nodeMajor < 10) {
+  // There, this does not clear a timeout.
+  timers.clearInterval = (timer) => {
+    if (readTimerState(timer)[REPEATS] === false) unverified('calls clearInterval on a timeout');
+    clearInterval(timer);
+  };
+}
+
 function createModule() {
   const exported = { ...timers };
   defineLazy(exported, 'promises', promises, true);
@@ -167,6 +175,7 @@ const hooks = {
     checkCall('clearTimeout', [id]);
     const timer = (typeof id === 'number' || typeof id === 'string') && timersById.get(`${id}`);
     if (timer) clearTimeout(timer);
+    else if (id && typeof id === 'string') unverified('clears a timer by a text that names none');
   },
 
   /** @param {number} delay Too large, negative or NaN. */

@@ -1,6 +1,8 @@
 // AbortController and AbortSignal.
 'use strict';
 
+const host = require('host');
+const { unverified } = require('members/doubt');
 const { guardClass, markInstance } = require('members/guard');
 const { DOMException } = require('std/dom_exception');
 const { codes } = require('std/errors');
@@ -75,6 +77,7 @@ class AbortSignal extends EventTarget {
    * @param {number} delay
    */
   static timeout(delay) {
+    if (delay === 0 && host.nodeMajor < 18) unverified('calls AbortSignal.timeout(0)');
     validateInteger(delay, 'delay', 0, 2 ** 32 - 1);
     const signal = new AbortSignal(PERMIT);
     const expire = () =>
@@ -82,7 +85,7 @@ class AbortSignal extends EventTarget {
         signal,
         new DOMException('The operation was aborted due to timeout', 'TimeoutError'),
       );
-    require('host').timers.setTimeout(expire, delay).unref();
+    host.timers.setTimeout(expire, delay).unref();
     return signal;
   }
 

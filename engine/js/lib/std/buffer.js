@@ -80,6 +80,7 @@ function validateBytes(value, name) {
 function concat(list, length) {
   if (!Array.isArray(list)) throw codes.ERR_INVALID_ARG_TYPE('list', 'Array', list);
   list.forEach((part, index) => validateBytes(part, `list[${index}]`));
+  if (list.length === 0) return new Bytes(0);
   const whole = new Bytes(length ?? list.reduce((total, part) => total + part.length, 0));
   let offset = 0;
   for (const part of list) offset += methods.copy.call(part, whole, offset);

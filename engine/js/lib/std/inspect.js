@@ -1,7 +1,7 @@
 // util.inspect: walks a value, and leaves looks to inspect/shapes and line breaks to inspect/layout.
 'use strict';
 
-const { doubtFields } = require('members/doubt');
+const { doubtFields, unverified } = require('members/doubt');
 const { layOut } = require('std/inspect/layout');
 const { Identity, shapeOf } = require('std/inspect/shapes');
 const { displayWidth, formatKey, formatPrimitive } = require('std/inspect/text');
@@ -79,6 +79,8 @@ class Printer {
     doubtFields(value, 'prints');
     const hook = this.options.customInspect ? (value[custom] ?? value[ownCustom]) : undefined;
     if (typeof hook === 'function' && hook !== inspect && value.constructor?.prototype !== value) {
+      if (!profile.printsTags && !ArrayBuffer.isView(value))
+        unverified('prints an object that has a look of its own');
       const depth = this.options.depth === null ? null : this.options.depth - this.#path.length;
       const result = hook.call(
         value,

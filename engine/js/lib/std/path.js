@@ -48,7 +48,9 @@ function resolve(...paths) {
   paths.forEach((path, index) => validateString(path, `paths[${index}]`));
   const start = paths.map(isAbsolute).lastIndexOf(true);
   const parts = start < 0 ? [cwd, ...paths] : paths.slice(start);
-  return `/${segmentsOf(parts.join('/')).join('/')}`;
+  const resolved = `/${segmentsOf(parts.join('/')).join('/')}`;
+  if (start < 0 && !resolved.startsWith(cwd)) doubtWorkingDirectory(cwd);
+  return resolved;
 }
 
 /**

@@ -1,7 +1,7 @@
 // structuredClone, which is also how a message crosses a MessageChannel.
 'use strict';
 
-const { doubtFields } = require('members/doubt');
+const { doubtFields, unverified } = require('members/doubt');
 const { className } = require('std/class_name');
 const { DOMException } = require('std/dom_exception');
 const { codes, defineHidden } = require('std/errors');
@@ -25,6 +25,7 @@ class Cloner {
     if (this.#copies.has(value)) return this.#copies.get(value);
     doubtFields(value, 'clones');
     const kind = className(value);
+    if (kind === 'Error' && 'cause' in value) unverified('clones an error with a cause');
     const copy = this.#emptyCopy(value, kind);
     // Recorded before it is filled, so that a cycle finds it.
     this.#copies.set(value, copy);
@@ -72,6 +73,7 @@ class Cloner {
       case 'String':
         return Object(value.valueOf());
       default:
+        unverified(`clones this kind of ${kind}`);
         throw notCloneable(`#<${kind === 'Proxy' ? 'Object' : kind}>`);
     }
   }

@@ -1,4 +1,4 @@
-// exists.js MAJOR
+// exists.js MAJOR [OWNER NAME]
 //
 // Looks for every member that any real Node has, and prints the name of each whose presence or type
 // is not as recorded for this version. members_test.cc wants a gap for each of those.
@@ -10,16 +10,18 @@ const { linesOf } = require('./recording');
 const { createTrial } = require('./trial');
 
 const major = Number(process.argv[2]);
-/** Reading one of these ends the run, with its name. */
-const REFUSED = /^(RegExp |URL# |(Timeout|Immediate)# _idle(Prev|Next))/;
+const [onlyOwner, onlyName] = process.argv.slice(3);
+/** Reading one of these ends the run, with its name. The last two change their type with time. */
+const REFUSED =
+  /^(RegExp |URL# |(Timeout|Immediate)# _idle(Prev|Next)|\w+# _on(Immediate|Timeout))/;
 
 const typedArray = Object.getPrototypeOf(Uint8Array);
 const INTRINSICS = {
   TypedArray: typedArray,
   'TypedArray#': typedArray.prototype,
-  'Iterator#': [].keys(),
-  'ArrayIterator#': [].keys(),
-  'Generator#': (function* () {})(),
+  'Iterator#': Object.getPrototypeOf(Object.getPrototypeOf([].keys())),
+  'ArrayIterator#': Object.getPrototypeOf([].keys()),
+  'Generator#': Object.getPrototypeOf(function* () {}).prototype,
 };
 
 function find(owner, t) {
@@ -32,25 +34,23 @@ function find(owner, t) {
 function check(owner, lines, object) {
   const isLanguage = !(owner in OWNERS);
   for (const name of new Set(lines.map((line) => line.name))) {
+    // QuickJS does not let its well-known symbols be removed.
+    if (owner === 'Symbol' && major < 12 && /^(asyncIterator|matchAll)$/.test(name)) continue;
+    if (onlyName && name !== onlyName) continue;
     const line = lines.find((each) => each.name === name && each.covers(major));
     const key = keyOf(name);
-    // The language's owners are recorded without what they inherit.
-    if (
-      key === undefined ||
-      (!line &&
-        (isLanguage || key in {}) &&
-        key in Object.getPrototypeOf(object) &&
-        !(owner in INTRINSICS))
-    )
-      continue;
+    // What comes from the language's prototypes is not recorded.
+    const base =
+      owner === 'Buffer#' ? typedArray.prototype : isLanguage ? Object.getPrototypeOf(object) : {};
+    if (key === undefined || (!line && key in base)) continue;
     const hasType = line && line.type !== 'getter' && !REFUSED.test(`${owner} ${name}`);
     const isRight =
       key in object === Boolean(line) && (!hasType || typeof object[key] === line.type);
-    console.log(isRight ? 'right' : `${owner} ${name}`);
+    console.log(isRight ? 'right' : `${key in object ? 'wrong' : 'lacking'} ${owner} ${name}`);
   }
 }
 
-const lines = linesOf('').filter((line) => line.owner !== '#');
+const lines = linesOf(onlyOwner ? `${onlyOwner} ` : '').filter((line) => line.owner !== '#');
 let done = Promise.resolve();
 for (const owner of new Set(lines.map((line) => line.owner))) {
   const own = linesOf(`${owner} `);

@@ -39,7 +39,7 @@ module.exports = {
 
   'Timeout#': (t) => {
     const timer = setTimeout(t.callback('timeout'), 1, 'argument');
-    t.last(() => t.log(timer._destroyed));
+    t.last(() => (t.log(timer._destroyed), clearTimeout(timer)));
     return timer;
   },
   'Immediate#': (t) => setImmediate(t.callback('immediate'), 'argument'),

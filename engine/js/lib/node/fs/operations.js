@@ -282,11 +282,25 @@ function makeTemporaryFolder(prefix) {
  */
 const transfer = (syscall) => (from, to) => {
   const [source, destination] = [toPath(from), toPath(to)];
-  const run = () => {
+  const move = () => {
     const { bytes } = volume.find(source, syscall);
     if (!bytes) return binding.unsupported(`fs.${syscall} of a folder`);
-    if (syscall === 'rename') volume.remove(source);
+    if (volume.peek(destination) && !volume.peek(destination)?.bytes)
+      throw volume.failure('EISDIR', syscall, source);
+    if (volume.absolute(source) === volume.absolute(destination)) return undefined;
     volume.create(destination, { bytes: bytes.slice() }, syscall);
+    return syscall === 'rename' ? volume.remove(source) : undefined;
+  };
+  const run = () => {
+    try {
+      move();
+    } catch (error) {
+      const both = volume.failure(/** @type {any} */ (error).code, syscall, source);
+      throw Object.assign(both, {
+        message: `${both.message} -> '${destination}'`,
+        dest: destination,
+      });
+    }
   };
   return { targets: [source, destination], writes: true, run };
 };

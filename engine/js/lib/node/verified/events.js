@@ -45,7 +45,7 @@ const members = {
   'Event#': {
     ...TAG,
     bubbles: 'read',
-    cancelBubble: 'read',
+    cancelBubble: 'read; since 20',
     cancelable: 'read',
     composed: 'read',
     composedPath: '()',
@@ -101,7 +101,7 @@ const members = {
     on: PORT_LISTEN,
     once: PORT_LISTEN,
     onmessage: 'write: function|null',
-    onmessageerror: 'write: function|null',
+    onmessageerror: 'write: function|null; since 16',
     postMessage: '(any)',
     ref: '()',
     removeEventListener: '(portEvent, function|handler, listenerOptions?)',

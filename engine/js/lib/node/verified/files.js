@@ -3,7 +3,7 @@
 
 const WRITE_WHOLE = ['file|descriptor, string|bytes', 'file, string, textEncoding|writeOptions'];
 
-/** The arguments of each call that has all three kinds, and from which version. */
+/** The arguments of each call that has all three kinds. */
 const ON_PATHS = {
   access: ['file', 'file, accessMode'],
   appendFile: WRITE_WHOLE,
@@ -30,6 +30,9 @@ const ON_DESCRIPTORS = {
   write: ['descriptor|output, string|bytes'],
 };
 
+/** @type {Record<string, number>} Older versions have these, with other results. */
+const SINCE = { copyFile: 10, mkdir: 12, rm: 16 };
+
 /**
  * @param {Record<string, string[]>} calls
  * @param {string} suffix Of each name.
@@ -39,18 +42,21 @@ function rulesOf(calls, suffix, change) {
   /** @type {Record<string, string>} */
   const rules = {};
   for (const name of Object.keys(calls))
-    rules[name + suffix] = calls[name].map((form) => `(${change(form)})`).join('; ');
+    rules[name + suffix] = [
+      ...calls[name].map((form) => `(${change(form)})`),
+      ...(name in SINCE ? [`since ${SINCE[name]}`] : []),
+    ].join('; ');
   return rules;
 }
 
 const ALL = { ...ON_PATHS, ...ON_DESCRIPTORS };
-const PROMISIFIED = { '[nodejs.util.promisify.custom]': 'read' };
+const PROMISIFIED = { '[nodejs.util.promisify.custom]': 'read; since 12' };
 
 const members = {
   fs: {
     ...rulesOf(ALL, '', (form) => `${form}, callback`),
     ...rulesOf(ALL, 'Sync', (form) => form),
-    close: '(descriptor, callback); (descriptor) since 16',
+
     constants: 'read',
     exists: '(file, callback)',
     existsSync: '(file)',
@@ -68,7 +74,7 @@ const members = {
   },
   'FileHandle#': {
     appendFile: '(string|bytes)',
-    close: '()',
+    close: '(); since 14',
     fd: 'read',
     read: '(bytes, count, count, count|null)',
     readFile: '(encoding|readOptions?)',

@@ -18,7 +18,7 @@ const replaceable = (/** @type {Record<string, string>} */ rules) => {
   return copy;
 };
 
-const PROMISIFIED = { '[nodejs.util.promisify.custom]': 'read' };
+const PROMISIFIED = { '[nodejs.util.promisify.custom]': 'read; since 12' };
 const TIMER_METHOD = '(...any); replace';
 const PRINT = '(...any); replace';
 const LISTEN = '(processEvent, function)';

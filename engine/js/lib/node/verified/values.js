@@ -48,8 +48,8 @@ const members = {
     toUSVString: '(string)',
     types: 'read',
   },
-  'util.inspect': { custom: 'read' },
-  'util.promisify': { custom: 'read' },
+  'util.inspect': { custom: 'read; since 10' },
+  'util.promisify': { custom: 'read; since 12' },
   'util.types': each(
     `isAnyArrayBuffer isArgumentsObject isArrayBuffer isArrayBufferView isAsyncFunction isBigInt64Array
      isBigIntObject isBigUint64Array isBooleanObject isBoxedPrimitive isDataView isDate isFloat32Array
@@ -81,7 +81,6 @@ const members = {
 
   buffer: { Buffer: 'read', atob: '(base64)', btoa: '(latin1)' },
   Buffer: {
-    '[Symbol.species]': 'read',
     alloc: '(size, byte|needle?)',
     byteLength: '(string, utf8?); (bytes)',
     compare: '(bytes, bytes)',

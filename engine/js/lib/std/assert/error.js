@@ -154,7 +154,8 @@ guard(AssertionError.prototype, 'AssertionError#');
  */
 function isVerifiedMessage({ message, actual, expected, operator }) {
   if (!profile.modernAssertMessages) return false;
-  if (typeof message === 'string') return !/^(deepS|s)trictEqual$/.test(operator);
+  if (typeof message === 'string')
+    return message !== '' && !/^(deepStrictEqual|strictEqual|ifError)$/.test(operator);
   const isShort = (/** @type {unknown} */ value) =>
     /^[1-9]\d{0,3}$|^0$/.test(typeof value === 'number' ? show(value) : '');
   return operator === 'strictEqual' && isShort(actual) && isShort(expected);

@@ -7,6 +7,9 @@ const { validateAbortSignal, validateFunction, validateObject } = require('std/v
 
 /** @typedef {string | symbol} EventName */
 
+/** @type {(value: unknown, done: boolean) => object} */
+const step = (value, done) => (profile.putsDoneFirst ? { done, value } : { value, done });
+
 /** Listeners that come and go together. */
 class Subscriptions {
   /** @type {(() => void)[]} */
@@ -106,7 +109,7 @@ function on(source, name, options = {}) {
   function close() {
     closed = true;
     subscriptions.clear();
-    const end = { value: undefined, done: true };
+    const end = step(undefined, true);
     for (const reader of readers.splice(0)) reader.resolve(end);
     return Promise.resolve(end);
   }
@@ -119,8 +122,8 @@ function on(source, name, options = {}) {
   }
 
   subscriptions.add(source, name, (...value) => {
-    if (readers.length > 0) readers.shift()?.resolve({ value, done: false });
-    else backlog.push(() => Promise.resolve({ value, done: false }));
+    if (readers.length > 0) readers.shift()?.resolve(step(value, false));
+    else backlog.push(() => Promise.resolve(step(value, false)));
   });
   subscriptions.addFailures(source, name, signal, fail);
   for (const closing of options.close ?? []) subscriptions.add(source, closing, close);
@@ -152,6 +155,7 @@ function addAbortListener(signal, listener) {
   if (signal.aborted) queueMicrotask(() => listener());
   else signal.addEventListener('abort', listener, { once: true });
   return {
+    __proto__: null,
     [Symbol.dispose ?? Symbol.for('nodejs.dispose')]: () =>
       signal.removeEventListener('abort', listener),
   };

@@ -120,7 +120,8 @@ function shapeError(printer, error, identity, shape) {
  * @param {string} kind
  */
 function noteKnownDifferences({ name }, kind) {
-  const isRare = /^(Weak|Arguments|DataView)|ArrayBuffer/.test(kind) || name?.includes('<');
+  const isRare =
+    !/^(Object|Array|Map|Set|Date|RegExp|Promise|Error)$/.test(kind) || name?.includes('<');
   if (isRare && profile.hangingBraces) noteGap(`a printed ${kind} looks as in later versions`);
   if (kind === 'Proxy' && profile.marksProxies) noteGap('a printed Proxy is not marked as one');
 }

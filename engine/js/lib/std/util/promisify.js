@@ -49,7 +49,9 @@ function promisify(original) {
     });
   }
   defineHidden(promised, custom, promised);
-  return Object.defineProperties(promised, Object.getOwnPropertyDescriptors(original));
+  const properties = Object.getOwnPropertyDescriptors(original);
+  if (properties.prototype?.get) delete properties.prototype;
+  return Object.defineProperties(promised, properties);
 }
 promisify.custom = custom;
 
