@@ -80,6 +80,8 @@ const NODE_8 = {
   /** readFile and writeFile of a small file are one pool job. */
   wholeFileInOneJob: false,
   warnsOfFsPromises: false,
+  /** What FileHandle's read and write give has no prototype. */
+  givesBareFsResults: false,
 
   /** Of a stream's queue. */
   highWaterMark: 16 * KIB,
@@ -265,6 +267,7 @@ const CHANGES = {
     addsLanguage: 'toSorted toReversed toSpliced isWellFormed toWellFormed',
     delegationAwaitsValues: false,
     validatesExitCode: true,
+    givesBareFsResults: true,
     timerPromisesValidateDelay: true,
     countsWriteBeforeTrying: false,
     writeCallbackGetsNull: true,

@@ -26,7 +26,7 @@ const bufferClass = () => require('std/buffer').Buffer;
  */
 function toChunk(chunk, encoding) {
   if (typeof chunk === 'string') {
-    const isUtf8 = typeof encoding !== 'string' || encoding.startsWith('utf');
+    const isUtf8 = typeof encoding !== 'string' || /^utf-?8$/.test(encoding);
     return isUtf8 ? chunk : bufferClass().from(chunk, encoding);
   }
   if (chunk instanceof Uint8Array) return bufferClass().from(chunk);

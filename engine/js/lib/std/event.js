@@ -1,6 +1,7 @@
 // The Event that Node and a page have in common. They dispatch it by different rules.
 'use strict';
 
+const { unverified } = require('members/doubt');
 const { markInstance } = require('members/guard');
 
 /**
@@ -12,6 +13,7 @@ const { markInstance } = require('members/guard');
  * @property {number} phase
  * @property {object[]} path Empty unless the event is being dispatched.
  * @property {number} [timeStamp]
+ * @property {boolean} [isStale] Node forgets the dispatch after its first listener, by version.
  * @property {boolean} [trusted]
  * @property {boolean} [canceled]
  * @property {boolean} [passive] Whether the running listener may not cancel.
@@ -26,6 +28,15 @@ const states = new WeakMap();
 
 /** @param {object} event */
 const stateOf = (event) => /** @type {EventState} */ (states.get(event));
+
+/**
+ * @param {object} event
+ * @param {string} name
+ */
+function dispatchOf(event, name) {
+  if (stateOf(event).isStale) unverified(`reads Event#${name} after its first listener`);
+  return stateOf(event);
+}
 
 /** The part of a state that holds outside a dispatch. */
 const atRest = () => ({ current: null, phase: PHASES.NONE, path: [], passive: false });
@@ -53,10 +64,10 @@ function makeEventClass(validate) {
       return stateOf(this).target;
     }
     get currentTarget() {
-      return stateOf(this).current;
+      return dispatchOf(this, 'currentTarget').current;
     }
     get eventPhase() {
-      return stateOf(this).phase;
+      return dispatchOf(this, 'eventPhase').phase;
     }
     get bubbles() {
       return Boolean(stateOf(this).options.bubbles);
@@ -91,7 +102,7 @@ function makeEventClass(validate) {
     }
 
     composedPath() {
-      return [...stateOf(this).path];
+      return [...dispatchOf(this, 'composedPath').path];
     }
 
     preventDefault() {

@@ -2,6 +2,7 @@
 'use strict';
 
 const host = require('host');
+const { unverified } = require('members/doubt');
 const { checkNew, guardClass, markInstance } = require('members/guard');
 const { codes, defineError } = require('std/errors');
 const { PHASES, atRest, makeEventClass, stateOf } = require('std/event');
@@ -98,6 +99,7 @@ class EventTarget {
     const state = stateOf(event);
     if (state.path.length > 0) throw recursion(state.type);
     Object.assign(state, { target: this, current: this, phase: PHASES.AT_TARGET, path: [this] });
+    state.isStale = false;
     const list = listOf(this, state.type);
     // Node picks the next listener before it calls one. So a listener that is added
     // during the dispatch runs too, unless the last one added it.
@@ -109,7 +111,10 @@ class EventTarget {
         if (current.once)
           this.removeEventListener(state.type, current.callback, { capture: current.capture });
         state.passive = current.passive;
+        if (current.passive && event.cancelable)
+          unverified('gives a cancelable event to a passive listener');
         callListener(current.callback, this, event);
+        state.isStale = true;
       }
       current = next;
     }

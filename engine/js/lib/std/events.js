@@ -119,6 +119,7 @@ function wrapOnce(emitter, name, listener) {
     emitter.removeListener(name, onceWrapper);
     return listener.apply(emitter, args);
   }
+  Object.defineProperty(onceWrapper, 'name', { value: 'bound onceWrapper' });
   onceWrapper.listener = listener;
   return onceWrapper;
 }

@@ -5,6 +5,7 @@
 const { noteGap } = require('binding');
 const { handOut } = require('descriptors');
 const { guard, markInstance } = require('members/guard');
+const behaviours = require('node/behaviours');
 const { operations } = require('node/fs/operations');
 const { submit } = require('node/fs/requests');
 const { defineUnmodelled } = require('properties');
@@ -30,6 +31,8 @@ function perform(name, args, shape = (result) => result) {
     }
   });
 }
+
+const RESULT_PROTOTYPE = behaviours.givesBareFsResults ? null : Object.prototype;
 
 /** @type {(handle: FileHandle) => number} */
 let descriptorOf;
@@ -71,7 +74,7 @@ class FileHandle {
   /** @param {unknown[]} args */
   read(...args) {
     return this.#perform('read', args, (bytesRead, { buffer }) => ({
-      __proto__: null,
+      __proto__: RESULT_PROTOTYPE,
       bytesRead,
       buffer,
     }));
@@ -80,7 +83,7 @@ class FileHandle {
   /** @param {unknown[]} args */
   write(...args) {
     return this.#perform('write', args, (bytesWritten, { buffer }) => ({
-      __proto__: null,
+      __proto__: RESULT_PROTOTYPE,
       bytesWritten,
       buffer,
     }));
