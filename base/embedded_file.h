@@ -1,3 +1,5 @@
+// A file inside the binary, so that the binary needs nothing beside it. The functions that
+// embed.bzl generates return these. Constant, so any thread may read them.
 #ifndef TICKWISE_BASE_EMBEDDED_FILE_H_
 #define TICKWISE_BASE_EMBEDDED_FILE_H_
 

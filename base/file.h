@@ -1,3 +1,5 @@
+// Reads and writes whole files, with errors that name the file as the user typed it. Commands, file
+// readers and the server's start-up call these, on any thread.
 #ifndef TICKWISE_BASE_FILE_H_
 #define TICKWISE_BASE_FILE_H_
 

@@ -1,3 +1,5 @@
+// Writes the JSON of reports, which the commands and the harness build on any thread. Unlike
+// Protobuf's mapping, it keeps 64-bit numbers as numbers.
 #ifndef TICKWISE_BASE_JSON_H_
 #define TICKWISE_BASE_JSON_H_
 
@@ -10,7 +12,6 @@
 
 namespace tickwise::base {
 
-// Writes JSON for reports. Unlike Protobuf's mapping, it keeps 64-bit numbers as numbers.
 class JsonObject;
 
 // Bytes that are not UTF-8 become U+FFFD.

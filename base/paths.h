@@ -1,3 +1,5 @@
+// Works out POSIX paths by their text alone, without a file system. The engine and the client use
+// them alike, so that both name a script's files in the same way. Any thread.
 #ifndef TICKWISE_BASE_PATHS_H_
 #define TICKWISE_BASE_PATHS_H_
 

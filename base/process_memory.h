@@ -1,3 +1,5 @@
+// Reads how much memory a process holds, cheaply enough to ask on every call. The server's limits
+// and the workers' watch use it. Thread-safe.
 #ifndef TICKWISE_BASE_PROCESS_MEMORY_H_
 #define TICKWISE_BASE_PROCESS_MEMORY_H_
 
@@ -6,7 +8,6 @@
 
 namespace tickwise::base {
 
-// Reads how much memory a process holds, cheaply enough to ask on every call. Thread-safe.
 class ProcessMemory {
  public:
   // `process` is an id, or "self".

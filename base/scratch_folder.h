@@ -1,3 +1,5 @@
+// A temporary folder for the files that a real runtime is started on. Whoever starts one owns the
+// folder, on one thread.
 #ifndef TICKWISE_BASE_SCRATCH_FOLDER_H_
 #define TICKWISE_BASE_SCRATCH_FOLDER_H_
 

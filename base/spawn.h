@@ -1,3 +1,5 @@
+// Starts a child process with chosen descriptors and a clean signal state. Workers, private servers
+// and real runtimes all start here, from any thread.
 #ifndef TICKWISE_BASE_SPAWN_H_
 #define TICKWISE_BASE_SPAWN_H_
 

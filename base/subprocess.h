@@ -1,3 +1,5 @@
+// Runs a command to its end and gathers its output, within limits. Replay and the harness run real
+// runtimes with it, from several threads at once.
 #ifndef TICKWISE_BASE_SUBPROCESS_H_
 #define TICKWISE_BASE_SUBPROCESS_H_
 

@@ -53,8 +53,8 @@ absl::StatusOr<std::shared_ptr<Chromium>> Chromium::Start(const std::string& com
 }
 
 absl::Status Chromium::Launch(const std::function<bool()>& interrupted) {
-  const Patience patience{absl::Now() + kLaunchTime, interrupted};
-  auto tools = DevTools::Launch(command_, patience);
+  const WaitLimit limit{absl::Now() + kLaunchTime, interrupted};
+  auto tools = DevTools::Launch(command_, limit);
   if (!tools.ok()) {
     return {tools.status().code(), absl::StrCat("`", command_, "`: ", tools.status().message())};
   }
@@ -63,7 +63,7 @@ absl::Status Chromium::Launch(const std::function<bool()>& interrupted) {
   v1::Script empty;
   empty.set_entry("empty.js");
   (*empty.mutable_files())[empty.entry()] = "";
-  return RunPage(empty, patience).status();
+  return RunPage(empty, limit).status();
 }
 
 absl::StatusOr<std::string> Chromium::Run(const v1::Script& script, absl::Duration timeout,
@@ -77,31 +77,31 @@ absl::StatusOr<std::string> Chromium::Run(const v1::Script& script, absl::Durati
   return output;
 }
 
-absl::StatusOr<std::string> Chromium::RunPage(const v1::Script& script, const Patience& patience) {
+absl::StatusOr<std::string> Chromium::RunPage(const v1::Script& script, const WaitLimit& limit) {
   server_->Publish(SiteOf(script, ++pages_));
   RETURN_IF_ERROR(tools_
                       ->Call("Page.navigate",
-                             absl::StrCat(R"({"url":)", JsonString(server_->url()), "}"), patience)
+                             absl::StrCat(R"({"url":)", JsonString(server_->url()), "}"), limit)
                       .status());
-  RETURN_IF_ERROR(Await(absl::StrCat("window.tickwise?.loaded(", pages_, ")"), patience).status());
+  RETURN_IF_ERROR(Await(absl::StrCat("window.tickwise?.loaded(", pages_, ")"), limit).status());
 
   const absl::Time start = absl::Now();
   std::vector<v1::UserEvent> clicks(script.user_events().begin(), script.user_events().end());
   std::ranges::stable_sort(clicks, {}, &v1::UserEvent::time_ms);
   for (const v1::UserEvent& click : clicks) {
-    absl::SleepFor(std::min(start + absl::Milliseconds(click.time_ms()), patience.deadline) -
+    absl::SleepFor(std::min(start + absl::Milliseconds(click.time_ms()), limit.deadline) -
                    absl::Now());
-    RETURN_IF_ERROR(Click(click, patience));
+    RETURN_IF_ERROR(Click(click, limit));
   }
-  return Await("tickwise.output()", patience);
+  return Await("tickwise.output()", limit);
 }
 
 absl::StatusOr<std::string> Chromium::Await(const std::string& expression,
-                                            const Patience& patience) {
+                                            const WaitLimit& limit) {
   const std::string parameters =
       absl::StrCat(R"({"awaitPromise":true,"expression":)", JsonString(expression), "}");
   for (;; absl::SleepFor(kPauseBetweenLooks)) {
-    const auto reply = tools_->Call("Runtime.evaluate", parameters, patience);
+    const auto reply = tools_->Call("Runtime.evaluate", parameters, limit);
     // While the tab is between two pages, it has nowhere to evaluate.
     if (absl::IsFailedPrecondition(reply.status())) continue;
     RETURN_IF_ERROR(reply.status());
@@ -110,12 +110,12 @@ absl::StatusOr<std::string> Chromium::Await(const std::string& expression,
   }
 }
 
-absl::Status Chromium::Click(const v1::UserEvent& click, const Patience& patience) {
+absl::Status Chromium::Click(const v1::UserEvent& click, const WaitLimit& limit) {
   // A page that is not on the screen yet loses the click.
   for (;;) {
     ASSIGN_OR_RETURN(
         const auto aim,
-        Await(absl::StrCat("tickwise.aim(", JsonString(click.target()), ")"), patience));
+        Await(absl::StrCat("tickwise.aim(", JsonString(click.target()), ")"), limit));
     if (aim == "missing") return absl::NotFoundError("no element to click: " + click.target());
     for (const char* type : {"mousePressed", "mouseReleased"}) {
       RETURN_IF_ERROR(
@@ -123,10 +123,10 @@ absl::Status Chromium::Click(const v1::UserEvent& click, const Patience& patienc
               ->Call("Input.dispatchMouseEvent",
                      absl::StrCat(R"({"x":300,"y":200,"button":"left","clickCount":1,"type":")",
                                   type, "\"}"),
-                     patience)
+                     limit)
               .status());
     }
-    const auto hit = Await("tickwise.hit()", patience);
+    const auto hit = Await("tickwise.hit()", limit);
     if (!hit.ok() || *hit == "true") return hit.status();
   }
 }

@@ -36,10 +36,10 @@ class Chromium {
   explicit Chromium(std::string command) : command_(std::move(command)) {}
 
   absl::Status Launch(const std::function<bool()>& interrupted);
-  absl::StatusOr<std::string> RunPage(const v1::Script& script, const Patience& patience);
+  absl::StatusOr<std::string> RunPage(const v1::Script& script, const WaitLimit& limit);
   // Evaluates `expression` in the page until it gives a string.
-  absl::StatusOr<std::string> Await(const std::string& expression, const Patience& patience);
-  absl::Status Click(const v1::UserEvent& click, const Patience& patience);
+  absl::StatusOr<std::string> Await(const std::string& expression, const WaitLimit& limit);
+  absl::Status Click(const v1::UserEvent& click, const WaitLimit& limit);
 
   const std::string command_;
   std::string version_;

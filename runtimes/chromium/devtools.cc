@@ -52,16 +52,16 @@ std::string JsonString(std::string_view text) {
 }
 
 absl::StatusOr<std::unique_ptr<DevTools>> DevTools::Launch(const std::string& command,
-                                                           const Patience& patience) {
+                                                           const WaitLimit& limit) {
   ASSIGN_OR_RETURN(base::ScratchFolder profile, base::ScratchFolder::Create());
   std::unique_ptr<DevTools> tools(new DevTools(std::move(profile)));
   RETURN_IF_ERROR(tools->Spawn(command));
   ASSIGN_OR_RETURN(const auto tab,
-                   tools->Call("Target.createTarget", R"({"url":"about:blank"})", patience));
+                   tools->Call("Target.createTarget", R"({"url":"about:blank"})", limit));
   const std::string id = JsonString(Member(tab, "targetId").string_value());
   ASSIGN_OR_RETURN(const auto session,
                    tools->Call("Target.attachToTarget",
-                               absl::StrCat(R"({"flatten":true,"targetId":)", id, "}"), patience));
+                               absl::StrCat(R"({"flatten":true,"targetId":)", id, "}"), limit));
   tools->session_ = Member(session, "sessionId").string_value();
   return tools;
 }
@@ -105,7 +105,7 @@ DevTools::~DevTools() {
 }
 
 absl::StatusOr<Value> DevTools::Call(std::string_view method, std::string_view parameters,
-                                     const Patience& patience) {
+                                     const WaitLimit& limit) {
   std::string request = absl::StrCat(
       R"({"id":)", ++last_id_, R"(,"method":)", JsonString(method), R"(,"params":)", parameters,
       session_.empty() ? "" : R"(,"sessionId":)" + JsonString(session_), "}");
@@ -114,7 +114,7 @@ absl::StatusOr<Value> DevTools::Call(std::string_view method, std::string_view p
     return BrowserEnded();
   }
   for (;;) {
-    ASSIGN_OR_RETURN(const std::string text, Receive(patience));
+    ASSIGN_OR_RETURN(const std::string text, Receive(limit));
     Value reply;
     RETURN_IF_ERROR(google::protobuf::util::JsonStringToMessage(text, &reply));
     if (Member(reply, "id").number_value() != last_id_) continue;
@@ -124,10 +124,10 @@ absl::StatusOr<Value> DevTools::Call(std::string_view method, std::string_view p
   }
 }
 
-absl::StatusOr<std::string> DevTools::Receive(const Patience& patience) {
+absl::StatusOr<std::string> DevTools::Receive(const WaitLimit& limit) {
   for (;;) {
-    if (patience.interrupted()) return absl::CancelledError("interrupted");
-    if (absl::Now() > patience.deadline) return absl::AbortedError("the browser timed out");
+    if (limit.interrupted()) return absl::CancelledError("interrupted");
+    if (absl::Now() > limit.deadline) return absl::AbortedError("the browser timed out");
     if (const size_t end = received_.find('\0'); end != std::string::npos) {
       std::string message = received_.substr(0, end);
       received_.erase(0, end + 1);

@@ -20,7 +20,7 @@
 namespace tickwise::runtimes {
 
 // When to stop waiting for the browser.
-struct Patience {
+struct WaitLimit {
   absl::Time deadline;
   std::function<bool()> interrupted;
 };
@@ -29,7 +29,7 @@ class DevTools {
  public:
   // `command` is a line of shell.
   static absl::StatusOr<std::unique_ptr<DevTools>> Launch(const std::string& command,
-                                                          const Patience& patience);
+                                                          const WaitLimit& limit);
   DevTools(const DevTools&) = delete;
   DevTools& operator=(const DevTools&) = delete;
   ~DevTools();
@@ -37,13 +37,13 @@ class DevTools {
   // Gives the result of a command to the tab. `parameters` is a JSON object. An error that the
   // browser answers with is FAILED_PRECONDITION.
   absl::StatusOr<google::protobuf::Value> Call(std::string_view method, std::string_view parameters,
-                                               const Patience& patience);
+                                               const WaitLimit& limit);
 
  private:
   explicit DevTools(base::ScratchFolder profile) : profile_(std::move(profile)) {}
 
   absl::Status Spawn(const std::string& command);
-  absl::StatusOr<std::string> Receive(const Patience& patience);
+  absl::StatusOr<std::string> Receive(const WaitLimit& limit);
 
   base::ScratchFolder profile_;
   pid_t process_ = 0;
