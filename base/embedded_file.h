@@ -1,7 +1,6 @@
 // A file inside the binary, so that the binary needs nothing beside it. The functions that
 // embed.bzl generates return these. Constant, so any thread may read them.
-#ifndef TICKWISE_BASE_EMBEDDED_FILE_H_
-#define TICKWISE_BASE_EMBEDDED_FILE_H_
+#pragma once
 
 #include <string_view>
 
@@ -16,5 +15,3 @@ struct EmbeddedFile {
 };
 
 }  // namespace tickwise::base
-
-#endif  // TICKWISE_BASE_EMBEDDED_FILE_H_

@@ -1,7 +1,6 @@
 // Reads and writes whole files, with errors that name the file as the user typed it. Commands, file
 // readers and the server's start-up call these, on any thread.
-#ifndef TICKWISE_BASE_FILE_H_
-#define TICKWISE_BASE_FILE_H_
+#pragma once
 
 #include <cstddef>
 #include <string>
@@ -31,5 +30,3 @@ absl::StatusOr<std::string> CleanText(std::string_view bytes, std::string_view f
 absl::Status WriteFile(const std::string& path, std::string_view contents);
 
 }  // namespace tickwise::base
-
-#endif  // TICKWISE_BASE_FILE_H_

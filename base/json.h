@@ -1,7 +1,6 @@
 // Writes the JSON of reports, which the commands and the harness build on any thread. Unlike
 // Protobuf's mapping, it keeps 64-bit numbers as numbers.
-#ifndef TICKWISE_BASE_JSON_H_
-#define TICKWISE_BASE_JSON_H_
+#pragma once
 
 #include <concepts>
 #include <ranges>
@@ -52,5 +51,3 @@ class JsonObject {
 };
 
 }  // namespace tickwise::base
-
-#endif  // TICKWISE_BASE_JSON_H_

@@ -1,7 +1,6 @@
 // Writes JUnit XML in the Windy Road schema, which Bazel and CI servers read. The commands that
 // report on tests call it, on any thread.
-#ifndef TICKWISE_BASE_JUNIT_H_
-#define TICKWISE_BASE_JUNIT_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -33,5 +32,3 @@ struct JunitSuite {
 std::string JunitXml(const std::vector<JunitSuite>& suites);
 
 }  // namespace tickwise::base
-
-#endif  // TICKWISE_BASE_JUNIT_H_

@@ -1,6 +1,5 @@
 // Puts users' text into a Markdown report. The writers of reports call it, on any thread.
-#ifndef TICKWISE_BASE_MARKDOWN_H_
-#define TICKWISE_BASE_MARKDOWN_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -11,5 +10,3 @@ namespace tickwise::base {
 std::string MarkdownText(std::string_view text);
 
 }  // namespace tickwise::base
-
-#endif  // TICKWISE_BASE_MARKDOWN_H_

@@ -1,7 +1,6 @@
 // Works out POSIX paths by their text alone, without a file system. The engine and the client use
 // them alike, so that both name a script's files in the same way. Any thread.
-#ifndef TICKWISE_BASE_PATHS_H_
-#define TICKWISE_BASE_PATHS_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -14,5 +13,3 @@ std::string JoinPath(std::string_view folder, std::string_view path);
 std::string FolderOf(std::string_view path);
 
 }  // namespace tickwise::base
-
-#endif  // TICKWISE_BASE_PATHS_H_

@@ -1,7 +1,6 @@
 // Reads how much memory a process holds, cheaply enough to ask on every call. The server's limits
 // and the workers' watch use it. Thread-safe.
-#ifndef TICKWISE_BASE_PROCESS_MEMORY_H_
-#define TICKWISE_BASE_PROCESS_MEMORY_H_
+#pragma once
 
 #include <cstdint>
 #include <string_view>
@@ -24,5 +23,3 @@ class ProcessMemory {
 };
 
 }  // namespace tickwise::base
-
-#endif  // TICKWISE_BASE_PROCESS_MEMORY_H_

@@ -1,7 +1,6 @@
 // A temporary folder for the files that a real runtime is started on. Whoever starts one owns the
 // folder, on one thread.
-#ifndef TICKWISE_BASE_SCRATCH_FOLDER_H_
-#define TICKWISE_BASE_SCRATCH_FOLDER_H_
+#pragma once
 
 #include <filesystem>
 #include <string_view>
@@ -34,5 +33,3 @@ class ScratchFolder {
 absl::Status WriteWholeFile(const std::filesystem::path& path, std::string_view content);
 
 }  // namespace tickwise::base
-
-#endif  // TICKWISE_BASE_SCRATCH_FOLDER_H_

@@ -1,7 +1,6 @@
 // Starts a child process with chosen descriptors and a clean signal state. Workers, private servers
 // and real runtimes all start here, from any thread.
-#ifndef TICKWISE_BASE_SPAWN_H_
-#define TICKWISE_BASE_SPAWN_H_
+#pragma once
 
 #include <sys/types.h>
 
@@ -40,5 +39,3 @@ absl::StatusOr<pid_t> Spawn(SpawnRequest request, std::string_view context);
 std::vector<char*> NullTerminated(std::vector<std::string>& strings);
 
 }  // namespace tickwise::base
-
-#endif  // TICKWISE_BASE_SPAWN_H_

@@ -1,7 +1,6 @@
 // Passes a failure on to the caller. For any function that returns absl::Status or absl::StatusOr,
 // on any thread. The names are short and global, so no public header may include this one.
-#ifndef TICKWISE_BASE_STATUS_MACROS_H_
-#define TICKWISE_BASE_STATUS_MACROS_H_
+#pragma once
 
 #include <utility>
 
@@ -23,5 +22,3 @@
   auto result_##number = (__VA_ARGS__);                       \
   if (!result_##number.ok()) return result_##number.status(); \
   target = *std::move(result_##number)
-
-#endif  // TICKWISE_BASE_STATUS_MACROS_H_

@@ -1,7 +1,6 @@
 // Runs a command to its end and gathers its output, within limits. Replay and the harness run real
 // runtimes with it, from several threads at once.
-#ifndef TICKWISE_BASE_SUBPROCESS_H_
-#define TICKWISE_BASE_SUBPROCESS_H_
+#pragma once
 
 #include <cstddef>
 #include <functional>
@@ -52,5 +51,3 @@ std::vector<std::string> ShellCommand(std::string_view command, std::string_view
 std::vector<std::string> OutputLines(std::string_view output);
 
 }  // namespace tickwise::base
-
-#endif  // TICKWISE_BASE_SUBPROCESS_H_

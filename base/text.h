@@ -1,7 +1,6 @@
 // Small operations on users' text, which may be any bytes: making it UTF-8, splitting it into
 // lines, and fitting it into a message. Every layer calls these, on any thread.
-#ifndef TICKWISE_BASE_TEXT_H_
-#define TICKWISE_BASE_TEXT_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -36,5 +35,3 @@ std::string Printable(std::string_view text);
 std::string PadRight(std::string_view text, size_t width);
 
 }  // namespace tickwise::base
-
-#endif  // TICKWISE_BASE_TEXT_H_

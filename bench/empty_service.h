@@ -1,7 +1,6 @@
 // A gRPC service that does no work, against which the service's benchmark measures what gRPC itself
 // costs. The benchmark's main thread starts it, and it answers on gRPC's threads.
-#ifndef TICKWISE_BENCH_EMPTY_SERVICE_H_
-#define TICKWISE_BENCH_EMPTY_SERVICE_H_
+#pragma once
 
 #include <string>
 
@@ -12,5 +11,3 @@ namespace tickwise::bench {
 std::string StartEmptyService(int callbacks_per_attach);
 
 }  // namespace tickwise::bench
-
-#endif  // TICKWISE_BENCH_EMPTY_SERVICE_H_

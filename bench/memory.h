@@ -1,7 +1,6 @@
 // Reads how much heap the process uses, for the benchmarks' figures of memory. Any thread may call
 // it.
-#ifndef TICKWISE_BENCH_MEMORY_H_
-#define TICKWISE_BENCH_MEMORY_H_
+#pragma once
 
 #include <malloc.h>
 
@@ -16,5 +15,3 @@ inline size_t HeapBytes() {
 }
 
 }  // namespace tickwise::bench
-
-#endif  // TICKWISE_BENCH_MEMORY_H_

@@ -1,8 +1,7 @@
 // Writes a run as Chrome trace-event JSON while it goes: a track for each phase, a slice for each
 // callback, and a flow from the callback that scheduled it. `tickwise run` calls it on the main
 // thread. See docs/timeline.md.
-#ifndef TICKWISE_CLI_CHROME_TRACE_H_
-#define TICKWISE_CLI_CHROME_TRACE_H_
+#pragma once
 
 #include <cstdint>
 #include <fstream>
@@ -52,5 +51,3 @@ class ChromeTrace {
 };
 
 }  // namespace tickwise::cli
-
-#endif  // TICKWISE_CLI_CHROME_TRACE_H_

@@ -1,7 +1,6 @@
 // What a subcommand of `tickwise` implements: its flags, described as data, and its Run.
 // RunCommandLine parses the arguments and runs one command, on the main thread.
-#ifndef TICKWISE_CLI_COMMAND_H_
-#define TICKWISE_CLI_COMMAND_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -58,5 +57,3 @@ class Command {
 };
 
 }  // namespace tickwise::cli
-
-#endif  // TICKWISE_CLI_COMMAND_H_

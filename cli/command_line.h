@@ -1,7 +1,6 @@
 // Parses the arguments of `tickwise` and runs the command that they name. main() calls it, and it
 // keeps CLI11, which is slow to compile, out of the commands.
-#ifndef TICKWISE_CLI_COMMAND_LINE_H_
-#define TICKWISE_CLI_COMMAND_LINE_H_
+#pragma once
 
 #include <memory>
 #include <span>
@@ -23,5 +22,3 @@ int RunCommandLine(const ProgramSyntax& program, std::span<const std::unique_ptr
                    int argc, char** argv);
 
 }  // namespace tickwise::cli
-
-#endif  // TICKWISE_CLI_COMMAND_LINE_H_

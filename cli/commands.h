@@ -1,7 +1,6 @@
 // The list of the subcommands, each defined in NAME_command.cc. main() makes them all, on its
 // thread.
-#ifndef TICKWISE_CLI_COMMANDS_H_
-#define TICKWISE_CLI_COMMANDS_H_
+#pragma once
 
 #include <memory>
 
@@ -22,5 +21,3 @@ std::unique_ptr<Command> MakeServeCommand();
 std::unique_ptr<Command> MakeProfilesCommand();
 
 }  // namespace tickwise::cli
-
-#endif  // TICKWISE_CLI_COMMANDS_H_

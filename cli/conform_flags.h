@@ -1,7 +1,6 @@
 // The flags of `tickwise conform`, and the checks between them. That command fills them in on the
 // main thread, before any case runs.
-#ifndef TICKWISE_CLI_CONFORM_FLAGS_H_
-#define TICKWISE_CLI_CONFORM_FLAGS_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -47,5 +46,3 @@ struct ConformFlags {
 };
 
 }  // namespace tickwise::cli
-
-#endif  // TICKWISE_CLI_CONFORM_FLAGS_H_

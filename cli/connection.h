@@ -1,7 +1,6 @@
 // Gives a command its client: of the server that --server names, or else of one that is started in
 // this process. Commands call it on the main thread.
-#ifndef TICKWISE_CLI_CONNECTION_H_
-#define TICKWISE_CLI_CONNECTION_H_
+#pragma once
 
 #include <memory>
 #include <string>
@@ -37,5 +36,3 @@ class ConnectionFlags {
 };
 
 }  // namespace tickwise::cli
-
-#endif  // TICKWISE_CLI_CONNECTION_H_

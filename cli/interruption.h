@@ -1,7 +1,6 @@
 // Turns Ctrl-C, and a request to end, into a flag, so that a command can end what it started and
 // remove its files. A command calls `CatchInterruptions` once; any thread may then poll.
-#ifndef TICKWISE_CLI_INTERRUPTION_H_
-#define TICKWISE_CLI_INTERRUPTION_H_
+#pragma once
 
 namespace tickwise::cli {
 
@@ -16,5 +15,3 @@ bool Interrupted();
 int ExitCodeOfInterruption();
 
 }  // namespace tickwise::cli
-
-#endif  // TICKWISE_CLI_INTERRUPTION_H_

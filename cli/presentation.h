@@ -1,7 +1,6 @@
 // How the API's messages appear on the command line, for people and as JSON. The commands call
 // these on the main thread.
-#ifndef TICKWISE_CLI_PRESENTATION_H_
-#define TICKWISE_CLI_PRESENTATION_H_
+#pragma once
 
 #include <iostream>
 #include <string>
@@ -27,5 +26,3 @@ void PrintWarnings(const Strings& warnings) {
 }
 
 }  // namespace tickwise::cli
-
-#endif  // TICKWISE_CLI_PRESENTATION_H_

@@ -1,8 +1,7 @@
 // The ways in which `tickwise run` prints a run: as the script's own output, as a trace, or as
 // JSON. The command calls one on the main thread with each part as it arrives, and it keeps no
 // events.
-#ifndef TICKWISE_CLI_RUN_PRINTER_H_
-#define TICKWISE_CLI_RUN_PRINTER_H_
+#pragma once
 
 #include <memory>
 #include <string>
@@ -27,5 +26,3 @@ std::unique_ptr<RunPrinter> MakeTracePrinter();
 std::unique_ptr<RunPrinter> MakeJsonPrinter(std::string profile);
 
 }  // namespace tickwise::cli
-
-#endif  // TICKWISE_CLI_RUN_PRINTER_H_

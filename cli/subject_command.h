@@ -1,7 +1,6 @@
 // The base of the commands that ask the service about one script or program, such as `run` and
 // `explore`. It has their common flags, reads FILE and connects, all on the main thread.
-#ifndef TICKWISE_CLI_SUBJECT_COMMAND_H_
-#define TICKWISE_CLI_SUBJECT_COMMAND_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -64,5 +63,3 @@ class SubjectCommand : public Command {
 };
 
 }  // namespace tickwise::cli
-
-#endif  // TICKWISE_CLI_SUBJECT_COMMAND_H_

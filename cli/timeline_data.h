@@ -1,7 +1,6 @@
 // Gathers what the timeline page draws, for `tickwise view`, which calls it on the main thread.
 // cli/view/page/types.d.ts describes the JSON.
-#ifndef TICKWISE_CLI_TIMELINE_DATA_H_
-#define TICKWISE_CLI_TIMELINE_DATA_H_
+#pragma once
 
 #include <optional>
 #include <string>
@@ -42,5 +41,3 @@ absl::StatusOr<base::JsonObject> TimelineJson(const std::string& name,
                                               const std::vector<TimelineSide>& sides);
 
 }  // namespace tickwise::cli
-
-#endif  // TICKWISE_CLI_TIMELINE_DATA_H_

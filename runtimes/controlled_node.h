@@ -1,7 +1,6 @@
 // Runs a real Node with its clocks, polls and thread pool under our control, on Linux with glibc.
 // Replay and the conformance harness call it, and it blocks the calling thread while Node runs.
-#ifndef TICKWISE_RUNTIMES_CONTROLLED_NODE_H_
-#define TICKWISE_RUNTIMES_CONTROLLED_NODE_H_
+#pragma once
 
 #include <cstdint>
 #include <functional>
@@ -46,5 +45,3 @@ absl::StatusOr<NodeRun> RunErratically(const NodeCommand& command, uint64_t seed
 absl::StatusOr<std::string> ProfileOfWitness(std::string_view witness);
 
 }  // namespace tickwise::runtimes
-
-#endif  // TICKWISE_RUNTIMES_CONTROLLED_NODE_H_

@@ -1,7 +1,6 @@
 // Asks a real JavaScript runtime what it is, and finds the profile that describes it. `conform` and
 // `replay` call it, on any thread.
-#ifndef TICKWISE_RUNTIMES_RUNTIME_INFO_H_
-#define TICKWISE_RUNTIMES_RUNTIME_INFO_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -39,5 +38,3 @@ absl::StatusOr<std::string> ProfileOfNode(std::string_view node_version,
 std::vector<std::string> WarningsAbout(const RuntimeInfo& info);
 
 }  // namespace tickwise::runtimes
-
-#endif  // TICKWISE_RUNTIMES_RUNTIME_INFO_H_

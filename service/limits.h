@@ -1,8 +1,7 @@
 // What a server allows. Each field is a flag of `tickwise serve`, with dashes for underscores, and
 // a refusal names that flag. The limits are fixed at the start, so any thread may read them, and
 // are plain numbers, so they can be copied to a worker process.
-#ifndef TICKWISE_SERVICE_LIMITS_H_
-#define TICKWISE_SERVICE_LIMITS_H_
+#pragma once
 
 #include <cstdint>
 
@@ -35,5 +34,3 @@ struct Limits {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_LIMITS_H_

@@ -1,8 +1,7 @@
 // Starts and stops a Tickwise server: LoopService and OrderService, with health checks and
 // reflection. `tickwise serve` runs one, and the other commands and the tests start one in their
 // own process. It runs its own threads, and its methods are thread-safe.
-#ifndef TICKWISE_SERVICE_SERVER_H_
-#define TICKWISE_SERVICE_SERVER_H_
+#pragma once
 
 #include <memory>
 #include <string>
@@ -70,5 +69,3 @@ using service::Limits;
 using service::Server;
 using service::ServerOptions;
 }  // namespace tickwise
-
-#endif  // TICKWISE_SERVICE_SERVER_H_

@@ -2,8 +2,7 @@
 // times as long as compiling, and most sources hold nothing that their reader looks for. A mention
 // may lie in a comment or a string, so only its absence proves anything. For any thread.
 
-#ifndef TICKWISE_BASE_SYNTAX_MENTIONS_H_
-#define TICKWISE_BASE_SYNTAX_MENTIONS_H_
+#pragma once
 
 #include <cstring>
 #include <initializer_list>
@@ -55,5 +54,3 @@ inline bool Mentions(std::string_view text, std::initializer_list<std::string_vi
 }
 
 }  // namespace tickwise::base
-
-#endif  // TICKWISE_BASE_SYNTAX_MENTIONS_H_

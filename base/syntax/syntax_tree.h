@@ -3,8 +3,7 @@
 // in one array, in the order of the text, so no walk recurses however deep the source is. A tree
 // never changes, and any thread may make or read one.
 
-#ifndef TICKWISE_BASE_SYNTAX_SYNTAX_TREE_H_
-#define TICKWISE_BASE_SYNTAX_SYNTAX_TREE_H_
+#pragma once
 
 #include <algorithm>
 #include <cstdint>
@@ -62,5 +61,3 @@ class SyntaxTree {
 };
 
 }  // namespace tickwise::base
-
-#endif  // TICKWISE_BASE_SYNTAX_SYNTAX_TREE_H_

@@ -1,8 +1,7 @@
 // The file of `tickwise hunt --known-flaky`: the tests whose flakiness is not to fail a run.
 // docs/hunting.md has its format. The command reads it before the search, so that a mistake costs
 // no time, and applies it afterwards, on any thread.
-#ifndef TICKWISE_CLI_HUNT_KNOWN_FLAKY_H_
-#define TICKWISE_CLI_HUNT_KNOWN_FLAKY_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -39,5 +38,3 @@ class KnownFlaky {
 };
 
 }  // namespace tickwise::cli
-
-#endif  // TICKWISE_CLI_HUNT_KNOWN_FLAKY_H_

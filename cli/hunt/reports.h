@@ -1,7 +1,6 @@
 // The reports of `tickwise hunt`, as docs/hunting.md describes them. The command calls these once
 // the search is over, on any thread. Each returns a whole file, and escapes the user's text.
-#ifndef TICKWISE_CLI_HUNT_REPORTS_H_
-#define TICKWISE_CLI_HUNT_REPORTS_H_
+#pragma once
 
 #include <string>
 
@@ -15,5 +14,3 @@ std::string HuntJunit(const hunt::Findings& findings);
 std::string HuntMarkdown(const hunt::Findings& findings);
 
 }  // namespace tickwise::cli
-
-#endif  // TICKWISE_CLI_HUNT_REPORTS_H_

@@ -1,7 +1,6 @@
 // What the reports of `tickwise hunt` say, apart from their layout, so that all say the same. The
 // writers call these, on any thread. Unless noted, a result is one line of printable UTF-8.
-#ifndef TICKWISE_CLI_HUNT_WORDING_H_
-#define TICKWISE_CLI_HUNT_WORDING_H_
+#pragma once
 
 #include <cstdint>
 #include <string>
@@ -51,5 +50,3 @@ std::string ReplayCommand(const hunt::Findings& findings, const hunt::Flake& fla
 std::string PlainText(std::string_view bytes);
 
 }  // namespace tickwise::cli
-
-#endif  // TICKWISE_CLI_HUNT_WORDING_H_

@@ -1,6 +1,5 @@
 // Builds the page that `tickwise view` writes. That command calls it, on the main thread.
-#ifndef TICKWISE_CLI_VIEW_TIMELINE_PAGE_H_
-#define TICKWISE_CLI_VIEW_TIMELINE_PAGE_H_
+#pragma once
 
 #include <string>
 
@@ -12,5 +11,3 @@ namespace tickwise::cli {
 std::string TimelinePage(const base::JsonObject& data);
 
 }  // namespace tickwise::cli
-
-#endif  // TICKWISE_CLI_VIEW_TIMELINE_PAGE_H_

@@ -2,8 +2,7 @@
 // document each call. It fills in missing request ids and routing keys, and retries a unary call
 // that fails with UNAVAILABLE, which those ids make safe. A Client is thread-safe and cheap to
 // copy, and each call blocks its thread.
-#ifndef TICKWISE_CLIENTS_CPP_CLIENT_H_
-#define TICKWISE_CLIENTS_CPP_CLIENT_H_
+#pragma once
 
 #include <functional>
 #include <memory>
@@ -98,5 +97,3 @@ class Client {
 };
 
 }  // namespace tickwise
-
-#endif  // TICKWISE_CLIENTS_CPP_CLIENT_H_

@@ -1,7 +1,6 @@
 // The API's values in words for people. The command line and the conformance harness put them into
 // their reports, on any thread.
-#ifndef TICKWISE_CLIENTS_CPP_DESCRIBE_H_
-#define TICKWISE_CLIENTS_CPP_DESCRIBE_H_
+#pragma once
 
 #include <string>
 
@@ -23,5 +22,3 @@ bool EndedByItself(const v1::RunResult& result);
 std::string DescribeCondition(const v1::Order& order);
 
 }  // namespace tickwise
-
-#endif  // TICKWISE_CLIENTS_CPP_DESCRIBE_H_

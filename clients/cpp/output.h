@@ -1,7 +1,6 @@
 // Helpers for a client's callers that get what a run printed out of the API's messages. Any thread
 // may call them.
-#ifndef TICKWISE_CLIENTS_CPP_OUTPUT_H_
-#define TICKWISE_CLIENTS_CPP_OUTPUT_H_
+#pragma once
 
 #include <string>
 #include <vector>
@@ -28,5 +27,3 @@ inline std::vector<std::string> OutputLines(const v1::RunResponse& run) {
 }
 
 }  // namespace tickwise
-
-#endif  // TICKWISE_CLIENTS_CPP_OUTPUT_H_

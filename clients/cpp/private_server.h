@@ -1,8 +1,7 @@
 // Runs `tickwise serve` from PATH, on a socket that only this user can reach. Client::Connect
 // starts one when it is given no address. It stops when this object is destroyed, on whichever
 // thread, or when this process dies.
-#ifndef TICKWISE_CLIENTS_CPP_PRIVATE_SERVER_H_
-#define TICKWISE_CLIENTS_CPP_PRIVATE_SERVER_H_
+#pragma once
 
 #include <sys/types.h>
 
@@ -35,5 +34,3 @@ class PrivateServer {
 };
 
 }  // namespace tickwise
-
-#endif  // TICKWISE_CLIENTS_CPP_PRIVATE_SERVER_H_

@@ -1,7 +1,6 @@
 // Reads the parts that a program's operations have in common, whatever their kind. The code that
 // generates, prints, shrinks and hosts programs calls it, from any thread.
-#ifndef TICKWISE_CONFORMANCE_PROGRAMS_OPERATIONS_H_
-#define TICKWISE_CONFORMANCE_PROGRAMS_OPERATIONS_H_
+#pragma once
 
 #include <optional>
 #include <string>
@@ -28,5 +27,3 @@ std::optional<Scheduled> ScheduledBy(const v1::Operation& operation);
 bool IsPlain(const v1::Operation& operation);
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_PROGRAMS_OPERATIONS_H_

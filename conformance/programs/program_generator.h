@@ -1,7 +1,6 @@
 // Makes random programs for `conform --generate` and the differential tests. It keeps no state, so
 // any thread may call it.
-#ifndef TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_GENERATOR_H_
-#define TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_GENERATOR_H_
+#pragma once
 
 #include <cstdint>
 
@@ -16,5 +15,3 @@ namespace tickwise::conformance {
 v1::Program GenerateProgram(uint64_t seed, uint64_t index);
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_GENERATOR_H_

@@ -1,7 +1,6 @@
 // Writes a program as JavaScript, so that a real runtime can run it, and says where the script
 // falls short of the program. The runtime testees and replay call it, from any thread.
-#ifndef TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_PRINTER_H_
-#define TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_PRINTER_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -41,5 +40,3 @@ struct PrintedProgram {
 absl::StatusOr<PrintedProgram> PrintProgram(const v1::Program& program, std::string_view profile);
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_PRINTER_H_

@@ -1,7 +1,6 @@
 // Makes a failing program smaller, so that a report shows only what matters. ShrinkingTestee and
 // the differential tests call it, and it works on the calling thread.
-#ifndef TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_SHRINKER_H_
-#define TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_SHRINKER_H_
+#pragma once
 
 #include "absl/functional/function_ref.h"
 #include "tickwise/v1/program.pb.h"
@@ -15,5 +14,3 @@ v1::Program ShrinkProgram(v1::Program program,
                           absl::FunctionRef<bool(const v1::Program&)> still_fails);
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_PROGRAMS_PROGRAM_SHRINKER_H_

@@ -1,7 +1,6 @@
 // The JavaScript declarations that printed programs begin with, which Node 8 must be able to parse.
 // Constants, which PrintProgram reads from any thread.
-#ifndef TICKWISE_CONFORMANCE_PROGRAMS_SCRIPT_HELPERS_H_
-#define TICKWISE_CONFORMANCE_PROGRAMS_SCRIPT_HELPERS_H_
+#pragma once
 
 #include <string_view>
 
@@ -59,5 +58,3 @@ inline constexpr std::string_view kSocketEvent = R"js(function socketEvent(callb
 )js";
 
 }  // namespace tickwise::conformance::script_helpers
-
-#endif  // TICKWISE_CONFORMANCE_PROGRAMS_SCRIPT_HELPERS_H_

@@ -1,7 +1,6 @@
 // Writes a conformance report in each format. Names and output stay text in all of them. `tickwise
 // conform` calls these on the main thread, after the run.
-#ifndef TICKWISE_CONFORMANCE_REPORTS_REPORTS_H_
-#define TICKWISE_CONFORMANCE_REPORTS_REPORTS_H_
+#pragma once
 
 #include <string>
 
@@ -20,5 +19,3 @@ std::string FormatTap(const Report& report);
 std::string FormatMarkdown(const Report& report);
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_REPORTS_REPORTS_H_

@@ -1,7 +1,6 @@
 // The counts and groupings of a report that its formats share. The report writers call it on the
 // main thread, after the run.
-#ifndef TICKWISE_CONFORMANCE_REPORTS_SUMMARY_H_
-#define TICKWISE_CONFORMANCE_REPORTS_SUMMARY_H_
+#pragma once
 
 #include <span>
 #include <string>
@@ -36,5 +35,3 @@ std::string_view StatusName(CaseStatus status);
 std::string Explanation(const CaseResult& result, std::string_view indent);
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_REPORTS_SUMMARY_H_

@@ -1,7 +1,6 @@
 // The cases of `conform --generate`, and a testee that shrinks those that fail. The command makes
 // them on the main thread, and the runner's threads call the testee.
-#ifndef TICKWISE_CONFORMANCE_RUNNER_GENERATED_H_
-#define TICKWISE_CONFORMANCE_RUNNER_GENERATED_H_
+#pragma once
 
 #include <cstdint>
 #include <memory>
@@ -38,5 +37,3 @@ class ShrinkingTestee final : public Testee {
 };
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_RUNNER_GENERATED_H_

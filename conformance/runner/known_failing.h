@@ -1,7 +1,6 @@
 // The cases that a testee is known to get wrong. `tickwise conform` reads the list and applies it
 // to the finished report, on the main thread. docs/conformance.md has the file format.
-#ifndef TICKWISE_CONFORMANCE_RUNNER_KNOWN_FAILING_H_
-#define TICKWISE_CONFORMANCE_RUNNER_KNOWN_FAILING_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -34,5 +33,3 @@ class KnownFailing {
 };
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_RUNNER_KNOWN_FAILING_H_

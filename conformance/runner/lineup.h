@@ -1,7 +1,6 @@
 // Decides who is tested, and against which profile. `tickwise conform` calls it on the main thread,
 // before any case runs.
-#ifndef TICKWISE_CONFORMANCE_RUNNER_LINEUP_H_
-#define TICKWISE_CONFORMANCE_RUNNER_LINEUP_H_
+#pragma once
 
 #include <string>
 #include <vector>
@@ -37,5 +36,3 @@ absl::StatusOr<std::vector<Contender>> LineUp(const std::vector<std::string>& co
                                               const Client& judge);
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_RUNNER_LINEUP_H_

@@ -1,7 +1,6 @@
 // Records the orders that cases print, for `conform --record` to write as a table. The command
 // calls it on the main thread, and it spreads the runs over the runner's threads.
-#ifndef TICKWISE_CONFORMANCE_RUNNER_RECORDER_H_
-#define TICKWISE_CONFORMANCE_RUNNER_RECORDER_H_
+#pragma once
 
 #include <string>
 #include <vector>
@@ -25,5 +24,3 @@ absl::StatusOr<std::vector<std::string>> RecordCases(std::vector<Case>& cases,
                                                      const RunnerOptions& options);
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_RUNNER_RECORDER_H_

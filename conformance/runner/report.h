@@ -1,7 +1,6 @@
 // The outcome of a conformance run: a result for each case on each testee. Plain data, which the
 // runner fills in and the report writers read once its threads have ended.
-#ifndef TICKWISE_CONFORMANCE_RUNNER_REPORT_H_
-#define TICKWISE_CONFORMANCE_RUNNER_REPORT_H_
+#pragma once
 
 #include <algorithm>
 #include <string>
@@ -45,5 +44,3 @@ struct Report {
 };
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_RUNNER_REPORT_H_

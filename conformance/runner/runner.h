@@ -1,7 +1,6 @@
 // Runs conformance cases on testees, on several threads. `tickwise conform` calls it on the main
 // thread, and it returns when all the work has ended.
-#ifndef TICKWISE_CONFORMANCE_RUNNER_RUNNER_H_
-#define TICKWISE_CONFORMANCE_RUNNER_RUNNER_H_
+#pragma once
 
 #include <cstddef>
 #include <functional>
@@ -31,5 +30,3 @@ Report RunCases(const std::vector<Case>& cases, const std::vector<std::unique_pt
                 const RunnerOptions& options);
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_RUNNER_RUNNER_H_

@@ -1,7 +1,6 @@
 // Picks the cases that one run of `tickwise conform` takes, by filters and by shard. The command
 // calls it on the main thread.
-#ifndef TICKWISE_CONFORMANCE_RUNNER_SELECTION_H_
-#define TICKWISE_CONFORMANCE_RUNNER_SELECTION_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -34,5 +33,3 @@ absl::StatusOr<std::vector<Case>> FilterCases(std::vector<Case> cases,
 std::vector<Case> TakeShard(std::vector<Case> cases, Shard shard);
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_RUNNER_SELECTION_H_

@@ -1,7 +1,6 @@
 // Ordering tables in memory: the cases, and the orders that each profile allows. Plain data, which
 // the reader makes and the runner's threads only read. docs/tables.md has the file format.
-#ifndef TICKWISE_CONFORMANCE_TABLE_TABLE_H_
-#define TICKWISE_CONFORMANCE_TABLE_TABLE_H_
+#pragma once
 
 #include <map>
 #include <string>
@@ -55,5 +54,3 @@ struct Case {
 };
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_TABLE_TABLE_H_

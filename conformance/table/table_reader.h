@@ -1,7 +1,6 @@
 // Reads and validates tables of conformance cases, users' and built-in. `tickwise conform` calls it
 // on the main thread. docs/tables.md has the format.
-#ifndef TICKWISE_CONFORMANCE_TABLE_TABLE_READER_H_
-#define TICKWISE_CONFORMANCE_TABLE_TABLE_READER_H_
+#pragma once
 
 #include <string>
 #include <vector>
@@ -31,5 +30,3 @@ absl::StatusOr<std::vector<Case>> LoadTables(const std::vector<std::string>& pat
 bool IsTableFile(const std::string& path);
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_TABLE_TABLE_READER_H_

@@ -1,6 +1,5 @@
 // Writes cases as a table, for `conform --record`. It keeps no state, so any thread may call it.
-#ifndef TICKWISE_CONFORMANCE_TABLE_TABLE_WRITER_H_
-#define TICKWISE_CONFORMANCE_TABLE_TABLE_WRITER_H_
+#pragma once
 
 #include <string>
 #include <vector>
@@ -15,5 +14,3 @@ namespace tickwise::conformance {
 std::string FormatTable(const std::vector<Case>& cases, const std::vector<std::string>& profiles);
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_TABLE_TABLE_WRITER_H_

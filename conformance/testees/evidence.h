@@ -1,7 +1,6 @@
 // Makes a real Node print each order of a case, which is what lets an order into a table. Recording
 // and verifying call it on the runner's threads.
-#ifndef TICKWISE_CONFORMANCE_TESTEES_EVIDENCE_H_
-#define TICKWISE_CONFORMANCE_TESTEES_EVIDENCE_H_
+#pragma once
 
 #include <string>
 #include <utility>
@@ -43,5 +42,3 @@ class TableVerifier final : public Testee {
 };
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_TESTEES_EVIDENCE_H_

@@ -1,7 +1,6 @@
 // Runs a program through LoopService's scheduling calls, so that a table's cases test those too.
 // ServiceTestee calls it on the runner's threads.
-#ifndef TICKWISE_CONFORMANCE_TESTEES_HOSTED_RUN_H_
-#define TICKWISE_CONFORMANCE_TESTEES_HOSTED_RUN_H_
+#pragma once
 
 #include <string>
 
@@ -19,5 +18,3 @@ absl::StatusOr<v1::AdvanceResponse> RunOnHostedLoop(const Client& client,
                                                     const v1::Program& program);
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_TESTEES_HOSTED_RUN_H_

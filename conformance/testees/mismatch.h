@@ -1,7 +1,6 @@
 // Finds and describes where a printed order departs from the allowed ones, for the message of a
 // failed case. The testees call it on the runner's threads.
-#ifndef TICKWISE_CONFORMANCE_TESTEES_MISMATCH_H_
-#define TICKWISE_CONFORMANCE_TESTEES_MISMATCH_H_
+#pragma once
 
 #include <cstddef>
 #include <string>
@@ -40,5 +39,3 @@ std::string SideBySide(const Sighting& sighting, const std::vector<Order>& allow
 std::string Summarize(const Order& order);
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_TESTEES_MISMATCH_H_

@@ -1,7 +1,6 @@
 // Asks a Tickwise service about a case on one profile, and judges whether an order is allowed. The
 // testees call it on the runner's threads. Thread-safe.
-#ifndef TICKWISE_CONFORMANCE_TESTEES_MODEL_H_
-#define TICKWISE_CONFORMANCE_TESTEES_MODEL_H_
+#pragma once
 
 #include <cstdint>
 #include <string>
@@ -46,5 +45,3 @@ class Model {
 Finding FindingOf(const absl::Status& status, const std::string& call);
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_TESTEES_MODEL_H_

@@ -1,7 +1,6 @@
 // Writes a case to a scratch folder and runs it on a real runtime, as a process or in Chromium.
 // RuntimeTestee and the recorder call it on the runner's threads.
-#ifndef TICKWISE_CONFORMANCE_TESTEES_RUNTIME_H_
-#define TICKWISE_CONFORMANCE_TESTEES_RUNTIME_H_
+#pragma once
 
 #include <functional>
 #include <memory>
@@ -69,5 +68,3 @@ struct Runtime {
 };
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_TESTEES_RUNTIME_H_

@@ -1,7 +1,6 @@
 // The testee for any command that runs a script: each of its runs must print an allowed order. The
 // runner calls it from several threads at once.
-#ifndef TICKWISE_CONFORMANCE_TESTEES_RUNTIME_TESTEE_H_
-#define TICKWISE_CONFORMANCE_TESTEES_RUNTIME_TESTEE_H_
+#pragma once
 
 #include <utility>
 
@@ -29,5 +28,3 @@ class RuntimeTestee final : public Testee {
 };
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_TESTEES_RUNTIME_TESTEE_H_

@@ -1,8 +1,7 @@
 // The testee for a server of the tickwise.v1 API. Run and, for a program, the scheduling RPCs must
 // give an allowed order, and Explore must list exactly the table's orders. All but Run may be
 // unimplemented. The runner calls it from several threads at once.
-#ifndef TICKWISE_CONFORMANCE_TESTEES_SERVICE_TESTEE_H_
-#define TICKWISE_CONFORMANCE_TESTEES_SERVICE_TESTEE_H_
+#pragma once
 
 #include <string>
 #include <utility>
@@ -44,5 +43,3 @@ class ServiceTestee final : public Testee {
 };
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_TESTEES_SERVICE_TESTEE_H_

@@ -1,7 +1,6 @@
 // A Testee is what a conformance run tests against one profile: a real runtime, or a server of our
 // API. The runner gives it each case, from several threads at once, and gets a Finding back.
-#ifndef TICKWISE_CONFORMANCE_TESTEES_TESTEE_H_
-#define TICKWISE_CONFORMANCE_TESTEES_TESTEE_H_
+#pragma once
 
 #include <string>
 #include <utility>
@@ -46,5 +45,3 @@ class Testee {
 };
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_TESTEES_TESTEE_H_

@@ -1,7 +1,6 @@
 // Holds a Node on another libuv than its profile's, such as node20-uv48, to tables that name only
 // the listed profiles. The testees and the recorder call it, on any thread.
-#ifndef TICKWISE_CONFORMANCE_TESTEES_VARIANTS_H_
-#define TICKWISE_CONFORMANCE_TESTEES_VARIANTS_H_
+#pragma once
 
 #include <optional>
 
@@ -15,5 +14,3 @@ namespace tickwise::conformance {
 std::optional<Expectation> OrdersChangedByLibuv(const Case& entry, const Model& model);
 
 }  // namespace tickwise::conformance
-
-#endif  // TICKWISE_CONFORMANCE_TESTEES_VARIANTS_H_

@@ -1,8 +1,7 @@
 // BrowserLoop is a page: its script, then tasks until none can come, in the order that
 // docs/browser.md describes. A page's subject makes one for each run. One thread at a time may use
 // it.
-#ifndef TICKWISE_ENGINE_BROWSER_BROWSER_LOOP_H_
-#define TICKWISE_ENGINE_BROWSER_BROWSER_LOOP_H_
+#pragma once
 
 #include <array>
 #include <cstdint>
@@ -72,5 +71,3 @@ class BrowserLoop final : public EventLoop {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_BROWSER_BROWSER_LOOP_H_

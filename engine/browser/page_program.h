@@ -1,7 +1,6 @@
 // Makes a Subject of a program on the browser profile. The service calls this for such a request,
 // from any thread.
-#ifndef TICKWISE_ENGINE_BROWSER_PAGE_PROGRAM_H_
-#define TICKWISE_ENGINE_BROWSER_PAGE_PROGRAM_H_
+#pragma once
 
 #include <memory>
 #include <string_view>
@@ -18,5 +17,3 @@ std::string_view LackedByBrowser(const Op& op);
 std::unique_ptr<Subject> MakePageProgramSubject(Program program);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_BROWSER_PAGE_PROGRAM_H_

@@ -1,7 +1,6 @@
 // A page's setTimeout and setInterval, with the standard's rules for nesting. Guests and
 // BrowserLoop call it, on the thread that drives the loop.
-#ifndef TICKWISE_ENGINE_BROWSER_PAGE_TIMERS_H_
-#define TICKWISE_ENGINE_BROWSER_PAGE_TIMERS_H_
+#pragma once
 
 #include <cstdint>
 #include <map>
@@ -60,5 +59,3 @@ class PageTimers {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_BROWSER_PAGE_TIMERS_H_

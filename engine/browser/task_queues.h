@@ -1,7 +1,6 @@
 // The tasks that wait in a page, and which of them the standard lets run next. BrowserLoop and its
 // timers call it, on the thread that drives the loop.
-#ifndef TICKWISE_ENGINE_BROWSER_TASK_QUEUES_H_
-#define TICKWISE_ENGINE_BROWSER_TASK_QUEUES_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -109,5 +108,3 @@ class TaskQueues {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_BROWSER_TASK_QUEUES_H_

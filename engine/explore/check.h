@@ -1,8 +1,7 @@
 // Judges whether a subject can print an output that somebody observed, by a search that follows
 // only the runs that match it. The service calls this for the Check RPC; it works on the calling
 // thread.
-#ifndef TICKWISE_ENGINE_EXPLORE_CHECK_H_
-#define TICKWISE_ENGINE_EXPLORE_CHECK_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -42,5 +41,3 @@ absl::StatusOr<Judgement> Check(Subject& subject, const Observation& observed,
                                 const SearchOptions& options);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_EXPLORE_CHECK_H_

@@ -1,8 +1,7 @@
 // Puts into words what must happen for an order to appear, such as "if 4 ms pass between line 1 and
 // line 2". SymbolicWorld notes the incidents during a run and calls this after it, on the search's
 // thread.
-#ifndef TICKWISE_ENGINE_EXPLORE_EXPLANATION_H_
-#define TICKWISE_ENGINE_EXPLORE_EXPLANATION_H_
+#pragma once
 
 #include <cstdint>
 #include <string>
@@ -41,5 +40,3 @@ std::string ExplainIncidents(const std::vector<Incident>& incidents, const Stall
                              const Subject& subject);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_EXPLORE_EXPLANATION_H_

@@ -1,8 +1,7 @@
 // Lists every order in which a subject can print, each with a witness and the least stall (time
 // lost to a slow machine) that it needs. The service calls this for the Explore RPC. The search and
 // its callbacks run on the calling thread.
-#ifndef TICKWISE_ENGINE_EXPLORE_EXPLORE_H_
-#define TICKWISE_ENGINE_EXPLORE_EXPLORE_H_
+#pragma once
 
 #include <cstdint>
 #include <functional>
@@ -65,5 +64,3 @@ absl::StatusOr<Exploration> Explore(Subject& subject, const SearchOptions& optio
                                     const std::function<void(const Order&)>& on_order);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_EXPLORE_EXPLORE_H_

@@ -1,8 +1,7 @@
 // Holds each order that a search has found until no waiting path could reach it with less stall,
 // and remembers which have been listed. Its memory is bounded. Only the search uses it, on its
 // thread.
-#ifndef TICKWISE_ENGINE_EXPLORE_FOUND_ORDERS_H_
-#define TICKWISE_ENGINE_EXPLORE_FOUND_ORDERS_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -48,5 +47,3 @@ class FoundOrders {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_EXPLORE_FOUND_ORDERS_H_

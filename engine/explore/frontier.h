@@ -1,8 +1,7 @@
 // The paths that a search has yet to run, least stall first and then oldest first, in bounded
 // memory. The search adds the forks of each path that it runs, and takes the next, on its own
 // thread.
-#ifndef TICKWISE_ENGINE_EXPLORE_FRONTIER_H_
-#define TICKWISE_ENGINE_EXPLORE_FRONTIER_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -56,5 +55,3 @@ class Frontier {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_EXPLORE_FRONTIER_H_

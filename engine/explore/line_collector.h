@@ -1,7 +1,6 @@
 // The Observer of each run in a search. It cuts standard output into lines, and reports the first
 // line that the search is not looking for. The loop calls it on the search's thread.
-#ifndef TICKWISE_ENGINE_EXPLORE_LINE_COLLECTOR_H_
-#define TICKWISE_ENGINE_EXPLORE_LINE_COLLECTOR_H_
+#pragma once
 
 #include <cstddef>
 #include <functional>
@@ -52,5 +51,3 @@ class LineCollector final : public Observer {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_EXPLORE_LINE_COLLECTOR_H_

@@ -1,8 +1,7 @@
 // A Path is the decisions of one run of a search. SymbolicWorld asks it each open question, on the
 // search's thread. It gives the answers that its deviations prescribe, and the default elsewhere.
 // After the last deviation it notes every other feasible answer as a fork, for a later run.
-#ifndef TICKWISE_ENGINE_EXPLORE_PATH_H_
-#define TICKWISE_ENGINE_EXPLORE_PATH_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -86,5 +85,3 @@ class Path {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_EXPLORE_PATH_H_

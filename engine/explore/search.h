@@ -1,8 +1,7 @@
 // The search behind Explore and Check: it runs a subject again and again, once for each way in
 // which the world could answer, least stall first. It works on the calling thread.
 // docs/exploring.md describes the method.
-#ifndef TICKWISE_ENGINE_EXPLORE_SEARCH_H_
-#define TICKWISE_ENGINE_EXPLORE_SEARCH_H_
+#pragma once
 
 #include <cstddef>
 #include <string_view>
@@ -29,5 +28,3 @@ absl::StatusOr<Exploration> Search(Subject& subject, const SearchOptions& option
                                    SearchGoal& goal);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_EXPLORE_SEARCH_H_

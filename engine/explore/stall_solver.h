@@ -1,8 +1,7 @@
 // Keeps the constraints between the times of one path, each of the form b >= a + n milliseconds,
 // together with the solution that needs the least stall. Path owns one, and asks it which answers
 // are feasible and what they cost, on the search's thread.
-#ifndef TICKWISE_ENGINE_EXPLORE_STALL_SOLVER_H_
-#define TICKWISE_ENGINE_EXPLORE_STALL_SOLVER_H_
+#pragma once
 
 #include <cstdint>
 #include <functional>
@@ -92,5 +91,3 @@ class StallSolver {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_EXPLORE_STALL_SOLVER_H_

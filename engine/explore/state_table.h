@@ -1,8 +1,7 @@
 // The loop states that a search has been in. Paths that differ only in where time passed meet
 // again, and without this table a chain of n sleeps would take 2^n paths. Each Path looks up its
 // state once an iteration, on the search's thread.
-#ifndef TICKWISE_ENGINE_EXPLORE_STATE_TABLE_H_
-#define TICKWISE_ENGINE_EXPLORE_STATE_TABLE_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -59,5 +58,3 @@ class StateTable {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_EXPLORE_STATE_TABLE_H_

@@ -1,8 +1,7 @@
 // The world of one path of a search. Each clock reading and each end of a job is a variable, and
 // the Path decides a comparison that could go either way. The loop calls it on the search's thread.
 // docs/exploring.md defines the stall that it charges.
-#ifndef TICKWISE_ENGINE_EXPLORE_SYMBOLIC_WORLD_H_
-#define TICKWISE_ENGINE_EXPLORE_SYMBOLIC_WORLD_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -128,5 +127,3 @@ class SymbolicWorld final : public World {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_EXPLORE_SYMBOLIC_WORLD_H_

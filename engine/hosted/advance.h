@@ -1,7 +1,6 @@
 // Steps a hosted loop one callback at a time: towards a goal on virtual time, or along with a real
 // clock. The service calls this while it holds the loop's lock.
-#ifndef TICKWISE_ENGINE_HOSTED_ADVANCE_H_
-#define TICKWISE_ENGINE_HOSTED_ADVANCE_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -53,5 +52,3 @@ std::optional<Halt> StepInRealTime(HostedLoop& hosted, Micros present);
 std::optional<Micros> WakeUpTime(HostedLoop& hosted, Micros present);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_HOSTED_ADVANCE_H_

@@ -1,7 +1,6 @@
 // A Batch is what one call asks of a hosted loop: a program whose main script is the call's own
 // operations. Plain data, which the service reads from a request and hands to HostedLoop.
-#ifndef TICKWISE_ENGINE_HOSTED_BATCH_H_
-#define TICKWISE_ENGINE_HOSTED_BATCH_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -41,5 +40,3 @@ uint64_t CountScheduled(const Batch& batch);
 size_t EstimateBytes(const Batch& batch);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_HOSTED_BATCH_H_

@@ -1,8 +1,7 @@
 // Keeps a hosted loop's code for as long as it can run, and no longer. Each time that a callback is
 // scheduled it gets an id of its own, which keeps its batch until the loop is done with it; a named
 // timer stays while its name is remembered. Only HostedLoop calls it. Not thread-safe.
-#ifndef TICKWISE_ENGINE_HOSTED_CALLBACK_STORE_H_
-#define TICKWISE_ENGINE_HOSTED_CALLBACK_STORE_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -82,5 +81,3 @@ class CallbackStore {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_HOSTED_CALLBACK_STORE_H_

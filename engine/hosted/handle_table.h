@@ -1,8 +1,7 @@
 // Maps the names that clients give to timers, immediates and I/O to small numbers, which it reuses.
 // A name is kept while it is pinned, and then for a while, because refresh() can revive a timer
 // that has fired. CallbackStore and HostedLoop call it. Not thread-safe.
-#ifndef TICKWISE_ENGINE_HOSTED_HANDLE_TABLE_H_
-#define TICKWISE_ENGINE_HOSTED_HANDLE_TABLE_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -66,5 +65,3 @@ class HandleTable {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_HOSTED_HANDLE_TABLE_H_

@@ -2,8 +2,7 @@
 // are not carried out as they arrive: they gather into the main script, or into a callback for the
 // next poll phase. A call that fails changes nothing. Not thread-safe: the service holds the loop's
 // lock around every use.
-#ifndef TICKWISE_ENGINE_HOSTED_HOSTED_LOOP_H_
-#define TICKWISE_ENGINE_HOSTED_HOSTED_LOOP_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -119,5 +118,3 @@ class HostedLoop final : private Guest, private Observer {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_HOSTED_HOSTED_LOOP_H_

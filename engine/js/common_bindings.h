@@ -1,8 +1,7 @@
 // The native functions that both Node's and the page's JavaScript library need: output, clocks,
 // files, compiling, and the ways to say what is not modelled. They are bound when a realm boots,
 // and run on the script's thread. lib/binding.d.ts describes them.
-#ifndef TICKWISE_ENGINE_JS_COMMON_BINDINGS_H_
-#define TICKWISE_ENGINE_JS_COMMON_BINDINGS_H_
+#pragma once
 
 #include <quickjs/quickjs.h>
 
@@ -11,5 +10,3 @@ namespace tickwise::engine {
 void BindCommon(JSContext* context, JSValue binding);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_COMMON_BINDINGS_H_

@@ -2,8 +2,7 @@
 // compared with the real runtime. BindCommon calls this while a realm boots, and the functions run
 // on the thread of the script. Unlike most native functions, they also work while no script runs.
 
-#ifndef TICKWISE_ENGINE_JS_MEMBER_BINDINGS_H_
-#define TICKWISE_ENGINE_JS_MEMBER_BINDINGS_H_
+#pragma once
 
 #include <quickjs/quickjs.h>
 
@@ -17,5 +16,3 @@ void BindMembers(JSContext* context, JSValue binding);
 JSClassExoticMethods* DoubtListing();
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_MEMBER_BINDINGS_H_

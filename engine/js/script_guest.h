@@ -1,8 +1,7 @@
 // What the Node and page guests share in one run of a script: its callbacks, microtasks and source
 // lines, and stopping it at a limit. The loop's driver and the native functions call it, on the
 // script's thread. Nothing is freed at the end, since the realm is restored.
-#ifndef TICKWISE_ENGINE_JS_SCRIPT_GUEST_H_
-#define TICKWISE_ENGINE_JS_SCRIPT_GUEST_H_
+#pragma once
 
 #include <quickjs/quickjs.h>
 
@@ -121,5 +120,3 @@ void DefineNative(JSContext* context, JSValue object, const char* name, int leng
 }
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_SCRIPT_GUEST_H_

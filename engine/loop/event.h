@@ -1,7 +1,6 @@
 // What a loop reports about a run: one Event for each callback that it runs, and the Observer that
 // receives events and output. The loop calls its observer on the thread that drives it.
-#ifndef TICKWISE_ENGINE_LOOP_EVENT_H_
-#define TICKWISE_ENGINE_LOOP_EVENT_H_
+#pragma once
 
 #include <cstdint>
 #include <string_view>
@@ -94,5 +93,3 @@ class Observer {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_LOOP_EVENT_H_

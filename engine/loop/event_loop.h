@@ -2,8 +2,7 @@
 // limits. A loop is a coroutine that never runs a callback itself. Its driver (RunToEnd, or a
 // hosted loop) asks for the next step, runs the callback and reports the outcome, so a loop can
 // pause without holding a thread. One thread at a time may use it.
-#ifndef TICKWISE_ENGINE_LOOP_EVENT_LOOP_H_
-#define TICKWISE_ENGINE_LOOP_EVENT_LOOP_H_
+#pragma once
 
 #include <coroutine>
 #include <cstdint>
@@ -150,5 +149,3 @@ class EventLoop {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_LOOP_EVENT_LOOP_H_

@@ -1,8 +1,7 @@
 // The first-in first-out queue of the loops and the service. Unlike std::deque, it allocates
 // nothing until it is used: a server holds thousands of idle loops with several queues each. Not
 // thread-safe.
-#ifndef TICKWISE_ENGINE_LOOP_FIFO_H_
-#define TICKWISE_ENGINE_LOOP_FIFO_H_
+#pragma once
 
 #include <cstddef>
 #include <utility>
@@ -37,5 +36,3 @@ class Fifo {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_LOOP_FIFO_H_

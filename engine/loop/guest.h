@@ -1,8 +1,7 @@
 // A Guest owns the code that a loop schedules: a program, a script, or a hosted loop's calls. The
 // loop's driver has it run each callback, and it schedules more by calling the loop from inside
 // Run. All calls come on the thread that drives the loop.
-#ifndef TICKWISE_ENGINE_LOOP_GUEST_H_
-#define TICKWISE_ENGINE_LOOP_GUEST_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -54,5 +53,3 @@ class Guest {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_LOOP_GUEST_H_

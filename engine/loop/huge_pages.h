@@ -1,7 +1,6 @@
 // A vector that asks the kernel for huge pages once it is large. The timer pool and a script's
 // table of callbacks use it. Any thread may allocate.
-#ifndef TICKWISE_ENGINE_LOOP_HUGE_PAGES_H_
-#define TICKWISE_ENGINE_LOOP_HUGE_PAGES_H_
+#pragma once
 
 #include <cstddef>
 #include <memory>
@@ -27,5 +26,3 @@ template <typename T>
 using BulkVector = std::vector<T, HugePageAllocator<T>>;
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_LOOP_HUGE_PAGES_H_

@@ -1,7 +1,6 @@
 // Runs a subject once: on the default schedule, on a seeded one, or as a witness prescribes. The
 // service calls this for the Run RPC, and the whole run happens on the calling thread.
-#ifndef TICKWISE_ENGINE_LOOP_RUN_H_
-#define TICKWISE_ENGINE_LOOP_RUN_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -24,5 +23,3 @@ struct RunOptions {
 absl::StatusOr<RunResult> RunOnce(Subject& subject, const RunOptions& options, Observer& observer);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_LOOP_RUN_H_

@@ -1,7 +1,6 @@
 // The limits that a caller sets on one run, and the result that says how the run ended. The loop
 // reads the first and fills in the second, on the thread that drives it.
-#ifndef TICKWISE_ENGINE_LOOP_RUN_RESULT_H_
-#define TICKWISE_ENGINE_LOOP_RUN_RESULT_H_
+#pragma once
 
 #include <cstdint>
 #include <functional>
@@ -54,5 +53,3 @@ struct RunLimits {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_LOOP_RUN_RESULT_H_

@@ -1,7 +1,6 @@
 // A cache of coroutine frames, one of each size, which saves a malloc for each of the few Tasks
 // that every iteration of a loop starts. Only Task calls it, and each thread has its own.
-#ifndef TICKWISE_ENGINE_LOOP_SPARE_FRAMES_H_
-#define TICKWISE_ENGINE_LOOP_SPARE_FRAMES_H_
+#pragma once
 
 #include <array>
 #include <cstddef>
@@ -53,5 +52,3 @@ class SpareFrames {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_LOOP_SPARE_FRAMES_H_

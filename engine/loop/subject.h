@@ -1,7 +1,6 @@
 // A Subject is a program or a script, bound to a profile, that can run any number of times in any
 // world. RunOnce runs it once, and a search once for each path. One thread at a time may use it.
-#ifndef TICKWISE_ENGINE_LOOP_SUBJECT_H_
-#define TICKWISE_ENGINE_LOOP_SUBJECT_H_
+#pragma once
 
 #include <cstdint>
 #include <string>
@@ -40,5 +39,3 @@ class Subject {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_LOOP_SUBJECT_H_

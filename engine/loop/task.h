@@ -1,8 +1,7 @@
 // Task is the coroutine type in which the loops are written. A task starts when it is awaited, and
 // gives kReturned or else the outcome that unwound it, much as an exception passes through the
 // function of Node's that it stands for. It runs on whichever thread calls EventLoop::Next.
-#ifndef TICKWISE_ENGINE_LOOP_TASK_H_
-#define TICKWISE_ENGINE_LOOP_TASK_H_
+#pragma once
 
 #include <coroutine>
 #include <cstddef>
@@ -74,5 +73,3 @@ class [[nodiscard]] Task {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_LOOP_TASK_H_

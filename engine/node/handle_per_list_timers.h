@@ -1,7 +1,6 @@
 // The timers of Node 8 and 10: each list of timers has a libuv handle, and unref() gives a timer a
 // handle of its own. NodeLoop picks this by its profile, and calls it on the loop's thread.
-#ifndef TICKWISE_ENGINE_NODE_HANDLE_PER_LIST_TIMERS_H_
-#define TICKWISE_ENGINE_NODE_HANDLE_PER_LIST_TIMERS_H_
+#pragma once
 
 #include <cstdint>
 #include <map>
@@ -88,5 +87,3 @@ class HandlePerListTimers final : public Timers {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_NODE_HANDLE_PER_LIST_TIMERS_H_

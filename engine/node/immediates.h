@@ -1,7 +1,6 @@
 // The queue of setImmediate. Guests add to it and NodeLoop runs it in the check phase, both on the
 // thread that drives the loop.
-#ifndef TICKWISE_ENGINE_NODE_IMMEDIATES_H_
-#define TICKWISE_ENGINE_NODE_IMMEDIATES_H_
+#pragma once
 
 #include <cstdint>
 
@@ -77,5 +76,3 @@ class Immediates {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_NODE_IMMEDIATES_H_

@@ -1,7 +1,6 @@
 // A Node loop's I/O requests and closing handles. Guests start them, and NodeLoop runs their
 // callbacks in the pending, poll and close phases, all on the thread that drives the loop.
-#ifndef TICKWISE_ENGINE_NODE_IO_H_
-#define TICKWISE_ENGINE_NODE_IO_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -73,5 +72,3 @@ class Io {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_NODE_IO_H_

@@ -1,7 +1,6 @@
 // Describes one simulated I/O request: the way that it takes through libuv, and how long it lasts.
 // Plain data, which guests pass to Io::Start.
-#ifndef TICKWISE_ENGINE_NODE_IO_REQUEST_H_
-#define TICKWISE_ENGINE_NODE_IO_REQUEST_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -30,5 +29,3 @@ struct IoRequest {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_NODE_IO_REQUEST_H_

@@ -1,8 +1,7 @@
 // NodeLoop is a Node process: the main script, libuv's loop, beforeExit and exit, in the order that
 // docs/event-loop.md describes. A subject makes one for each run, and a HostedLoop keeps one.
 // Guests schedule callbacks through its queues. One thread at a time may use it.
-#ifndef TICKWISE_ENGINE_NODE_NODE_LOOP_H_
-#define TICKWISE_ENGINE_NODE_NODE_LOOP_H_
+#pragma once
 
 #include <cstdint>
 #include <memory>
@@ -116,5 +115,3 @@ class NodeLoop final : public EventLoop {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_NODE_NODE_LOOP_H_

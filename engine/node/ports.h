@@ -1,8 +1,7 @@
 // The receiving ends of MessageChannels. A script's guest posts to them, and NodeLoop delivers the
 // messages in the poll phase, after the thread pool's results, all on the thread that drives the
 // loop.
-#ifndef TICKWISE_ENGINE_NODE_PORTS_H_
-#define TICKWISE_ENGINE_NODE_PORTS_H_
+#pragma once
 
 #include <cstdint>
 #include <map>
@@ -75,5 +74,3 @@ class Ports {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_NODE_PORTS_H_

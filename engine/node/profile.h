@@ -1,8 +1,7 @@
 // The Node profiles as the loop sees them: each difference between versions is a named field. The
 // values come from profiles.js, which the build turns into constants. The loop, the service and the
 // code that identifies a real Node read them, on any thread.
-#ifndef TICKWISE_ENGINE_NODE_PROFILE_H_
-#define TICKWISE_ENGINE_NODE_PROFILE_H_
+#pragma once
 
 #include <array>
 #include <cstdint>
@@ -74,5 +73,3 @@ inline std::string_view ListedProfileOf(std::string_view name) {
 }
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_NODE_PROFILE_H_

@@ -1,7 +1,6 @@
 // The timers of Node 11 and later: a list for each delay, the lists ranked by expiry, and one libuv
 // handle for all. NodeLoop picks this by its profile, and calls it on the loop's thread.
-#ifndef TICKWISE_ENGINE_NODE_SHARED_HANDLE_TIMERS_H_
-#define TICKWISE_ENGINE_NODE_SHARED_HANDLE_TIMERS_H_
+#pragma once
 
 #include <cstdint>
 #include <memory>
@@ -64,5 +63,3 @@ class SharedHandleTimers final : public Timers {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_NODE_SHARED_HANDLE_TIMERS_H_

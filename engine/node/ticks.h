@@ -1,7 +1,6 @@
 // The nextTick queue, and the drain that runs it along with microtasks and rejection events. Guests
 // add ticks and the loop drains after callbacks, both on the thread that drives the loop.
-#ifndef TICKWISE_ENGINE_NODE_TICKS_H_
-#define TICKWISE_ENGINE_NODE_TICKS_H_
+#pragma once
 
 #include <cstdint>
 
@@ -54,5 +53,3 @@ class Ticks {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_NODE_TICKS_H_

@@ -1,7 +1,6 @@
 // The state of one Node timer, and the links that hold it in a list. Timers creates and changes it,
 // and guests keep a pointer to it. Only the thread that drives the loop may touch it.
-#ifndef TICKWISE_ENGINE_NODE_TIMER_H_
-#define TICKWISE_ENGINE_NODE_TIMER_H_
+#pragma once
 
 #include <cstdint>
 
@@ -62,5 +61,3 @@ struct Timer : TimerLink {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_NODE_TIMER_H_

@@ -1,7 +1,6 @@
 // Allocates a loop's Timer objects in blocks, where they keep their addresses, and reuses the freed
 // ones. Only Timers calls it, on the thread that drives the loop.
-#ifndef TICKWISE_ENGINE_NODE_TIMER_POOL_H_
-#define TICKWISE_ENGINE_NODE_TIMER_POOL_H_
+#pragma once
 
 #include <cstddef>
 #include <span>
@@ -33,5 +32,3 @@ class TimerPool {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_NODE_TIMER_POOL_H_

@@ -1,8 +1,7 @@
 // Node's setTimeout and setInterval. This class keeps the Timer objects, and its two subclasses
 // hold the list algorithms before and from Node 11. Guests start timers and NodeLoop runs them in
 // the timers phase, both on the thread that drives the loop.
-#ifndef TICKWISE_ENGINE_NODE_TIMERS_H_
-#define TICKWISE_ENGINE_NODE_TIMERS_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -85,5 +84,3 @@ class Timers {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_NODE_TIMERS_H_

@@ -1,7 +1,6 @@
 // Carries out a program's operations on a Node loop, and remembers the handles and listeners that
 // they bind. ProgramGuest and HostedLoop call it, on the thread that drives the loop.
-#ifndef TICKWISE_ENGINE_PROGRAM_OP_RUNNER_H_
-#define TICKWISE_ENGINE_PROGRAM_OP_RUNNER_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -47,5 +46,3 @@ class OpRunner {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_PROGRAM_OP_RUNNER_H_

@@ -1,7 +1,6 @@
 // A program is callbacks written as lists of operations, so that scheduling can be tried without
 // JavaScript. Plain data: the service reads it from a request, and a guest runs it.
-#ifndef TICKWISE_ENGINE_PROGRAM_PROGRAM_H_
-#define TICKWISE_ENGINE_PROGRAM_PROGRAM_H_
+#pragma once
 
 #include <cstdint>
 #include <limits>
@@ -77,5 +76,3 @@ struct Program {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_PROGRAM_PROGRAM_H_

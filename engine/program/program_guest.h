@@ -1,7 +1,6 @@
 // The Guest that runs the callbacks of a program on a Node loop. A program's subject makes one for
 // each run, and the loop's driver calls it on the same thread.
-#ifndef TICKWISE_ENGINE_PROGRAM_PROGRAM_GUEST_H_
-#define TICKWISE_ENGINE_PROGRAM_PROGRAM_GUEST_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -34,5 +33,3 @@ class ProgramGuest final : public Guest {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_PROGRAM_PROGRAM_GUEST_H_

@@ -1,7 +1,6 @@
 // Makes a Subject of a program, so that it can be run, explored and checked. The service calls this
 // for each request that holds a program, from any thread.
-#ifndef TICKWISE_ENGINE_PROGRAM_PROGRAM_SUBJECT_H_
-#define TICKWISE_ENGINE_PROGRAM_PROGRAM_SUBJECT_H_
+#pragma once
 
 #include <functional>
 #include <memory>
@@ -26,5 +25,3 @@ std::unique_ptr<Subject> MakeProgramSubject(Program program, std::string_view pr
                                             ProgramRunner run);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_PROGRAM_PROGRAM_SUBJECT_H_

@@ -1,7 +1,6 @@
 // Lets the engine's tests and benchmarks write a program as nested calls, and record a run of it.
 // Everything happens on the calling thread.
-#ifndef TICKWISE_ENGINE_TESTING_PROGRAM_BUILDER_H_
-#define TICKWISE_ENGINE_TESTING_PROGRAM_BUILDER_H_
+#pragma once
 
 #include <cstdint>
 #include <memory>
@@ -57,5 +56,3 @@ struct Transcript : Observer {
 Transcript Record(Subject& subject, const RunOptions& options = {});
 
 }  // namespace tickwise::engine::build
-
-#endif  // TICKWISE_ENGINE_TESTING_PROGRAM_BUILDER_H_

@@ -1,7 +1,6 @@
 // The base of the worlds in which every time is a known number, so that comparing two decides
 // nothing: VirtualWorld and ReplayWorld. A loop calls it on the thread that drives the loop.
-#ifndef TICKWISE_ENGINE_WORLD_CONCRETE_WORLD_H_
-#define TICKWISE_ENGINE_WORLD_CONCRETE_WORLD_H_
+#pragma once
 
 #include "engine/world/world.h"
 
@@ -16,5 +15,3 @@ class ConcreteWorld : public World {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_WORLD_CONCRETE_WORLD_H_

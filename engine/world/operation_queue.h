@@ -1,8 +1,7 @@
 // Works out when simulated I/O finishes, with pool jobs waiting for one of libuv's four threads. An
 // operation with no latency takes no thread, and lasts until a client completes it. VirtualWorld
 // calls it, on the thread that drives the loop.
-#ifndef TICKWISE_ENGINE_WORLD_OPERATION_QUEUE_H_
-#define TICKWISE_ENGINE_WORLD_OPERATION_QUEUE_H_
+#pragma once
 
 #include <optional>
 #include <utility>
@@ -43,5 +42,3 @@ class OperationQueue {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_WORLD_OPERATION_QUEUE_H_

@@ -2,8 +2,7 @@
 // search recognizes states. Users store seeds, so the numbers must never change: Abseil's
 // generators and the standard's distributions do not promise that, and std::mt19937 is too large
 // for an idle loop. Each world has its own generator, so no thread shares one.
-#ifndef TICKWISE_ENGINE_WORLD_RANDOM_H_
-#define TICKWISE_ENGINE_WORLD_RANDOM_H_
+#pragma once
 
 #include <cstdint>
 
@@ -33,5 +32,3 @@ inline uint64_t Digest(uint64_t digest, uint64_t value) {
 }
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_WORLD_RANDOM_H_

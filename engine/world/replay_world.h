@@ -1,7 +1,6 @@
 // The world that repeats a run: it gives the answers that a witness holds, and abandons the run
 // where they do not fit. RunOnce makes one, and the loop calls it on the same thread.
-#ifndef TICKWISE_ENGINE_WORLD_REPLAY_WORLD_H_
-#define TICKWISE_ENGINE_WORLD_REPLAY_WORLD_H_
+#pragma once
 
 #include <cstddef>
 #include <optional>
@@ -48,5 +47,3 @@ class ReplayWorld final : public ConcreteWorld {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_WORLD_REPLAY_WORLD_H_

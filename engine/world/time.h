@@ -1,7 +1,6 @@
 // The value types in which loops and worlds speak of when and where: durations, the opaque Time,
 // and Site. Any thread may use them.
-#ifndef TICKWISE_ENGINE_WORLD_TIME_H_
-#define TICKWISE_ENGINE_WORLD_TIME_H_
+#pragma once
 
 #include <chrono>
 #include <cstdint>
@@ -41,5 +40,3 @@ using Site = uint32_t;
 inline constexpr Site kNoSite = 0;
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_WORLD_TIME_H_

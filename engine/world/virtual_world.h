@@ -1,7 +1,6 @@
 // The world of `run` and of hosted loops: a callback takes 1 us, I/O takes its latency, and a wait
 // moves the clock at once to its exact end. The loop and its owner call it, one thread at a time.
-#ifndef TICKWISE_ENGINE_WORLD_VIRTUAL_WORLD_H_
-#define TICKWISE_ENGINE_WORLD_VIRTUAL_WORLD_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -65,5 +64,3 @@ class VirtualWorld final : public ConcreteWorld {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_WORLD_VIRTUAL_WORLD_H_

@@ -2,8 +2,7 @@
 // search makes one for each order, and ReplayWorld follows it. It holds values, not the search's
 // decisions, so it outlives changes to the search and can steer a real runtime. Any thread may call
 // the functions.
-#ifndef TICKWISE_ENGINE_WORLD_WITNESS_H_
-#define TICKWISE_ENGINE_WORLD_WITNESS_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -52,5 +51,3 @@ std::string FormatWitness(const Witness& witness);
 absl::StatusOr<Witness> ParseWitness(std::string_view text);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_WORLD_WITNESS_H_

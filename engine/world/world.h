@@ -1,8 +1,7 @@
 // A World settles whatever a real machine leaves to chance: what the clock shows, and which I/O is
 // ready. So running, replaying and exploring share one loop, and equal answers give an equal run.
 // The loop and its guest call it, only from the thread that drives the loop.
-#ifndef TICKWISE_ENGINE_WORLD_WORLD_H_
-#define TICKWISE_ENGINE_WORLD_WORLD_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -160,5 +159,3 @@ class World {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_WORLD_WORLD_H_

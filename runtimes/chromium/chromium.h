@@ -1,7 +1,6 @@
 // Runs scripts in a real headless Chromium, each as the one script of an empty page. The
 // conformance harness calls it from several threads, whose runs take turns.
-#ifndef TICKWISE_RUNTIMES_CHROMIUM_CHROMIUM_H_
-#define TICKWISE_RUNTIMES_CHROMIUM_CHROMIUM_H_
+#pragma once
 
 #include <functional>
 #include <memory>
@@ -51,5 +50,3 @@ class Chromium {
 };
 
 }  // namespace tickwise::runtimes
-
-#endif  // TICKWISE_RUNTIMES_CHROMIUM_CHROMIUM_H_

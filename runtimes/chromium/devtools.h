@@ -1,8 +1,7 @@
 // Starts a headless Chromium with a new profile and one tab, and drives it by the DevTools protocol
 // over a pipe. The browser can resolve no host name, and ends with this object. Only the Chromium
 // class calls it, under its lock.
-#ifndef TICKWISE_RUNTIMES_CHROMIUM_DEVTOOLS_H_
-#define TICKWISE_RUNTIMES_CHROMIUM_DEVTOOLS_H_
+#pragma once
 
 #include <sys/types.h>
 
@@ -58,5 +57,3 @@ const google::protobuf::Value& Member(const google::protobuf::Value& object, con
 std::string JsonString(std::string_view text);
 
 }  // namespace tickwise::runtimes
-
-#endif  // TICKWISE_RUNTIMES_CHROMIUM_DEVTOOLS_H_

@@ -1,7 +1,6 @@
 // Serves one page at a time on a free loopback port, and confines the page to that origin. The
 // Chromium class publishes each page, and the server answers on threads of its own.
-#ifndef TICKWISE_RUNTIMES_CHROMIUM_PAGE_SERVER_H_
-#define TICKWISE_RUNTIMES_CHROMIUM_PAGE_SERVER_H_
+#pragma once
 
 #include <map>
 #include <memory>
@@ -21,5 +20,3 @@ class PageServer {
 };
 
 }  // namespace tickwise::runtimes
-
-#endif  // TICKWISE_RUNTIMES_CHROMIUM_PAGE_SERVER_H_

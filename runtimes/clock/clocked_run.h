@@ -1,7 +1,6 @@
 // Runs a command, and all that it starts, on one virtual clock (docs/clock.md). `exec` and `hunt`
 // call it. The calling thread moves the clock, and any number of threads may each have a run.
-#ifndef TICKWISE_RUNTIMES_CLOCK_CLOCKED_RUN_H_
-#define TICKWISE_RUNTIMES_CLOCK_CLOCKED_RUN_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -87,5 +86,3 @@ absl::StatusOr<ClockedRun> RunOnClock(const ClockedRunOptions& options);
 bool CanHavePrivateNetwork();
 
 }  // namespace tickwise::runtimes
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_CLOCKED_RUN_H_

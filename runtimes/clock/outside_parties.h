@@ -1,7 +1,6 @@
 // Decides whether a run in which every thread is blocked may be waiting for something that keeps
 // real time. When in doubt, it is. Called by the supervisor, on its thread.
-#ifndef TICKWISE_RUNTIMES_CLOCK_OUTSIDE_PARTIES_H_
-#define TICKWISE_RUNTIMES_CLOCK_OUTSIDE_PARTIES_H_
+#pragma once
 
 #include <string>
 #include <vector>
@@ -24,5 +23,3 @@ OutsideParties FindOutsideParties(SharedClock& clock, const ProcessTree& tree,
                                   const Survey& survey);
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_OUTSIDE_PARTIES_H_

@@ -1,7 +1,6 @@
 // What /proc says of a process or a thread. The supervisor reads these at every jump, on its own
 // thread, so they are small and cheap. A process may end at any moment, which is no error.
-#ifndef TICKWISE_RUNTIMES_CLOCK_PROC_FILES_H_
-#define TICKWISE_RUNTIMES_CLOCK_PROC_FILES_H_
+#pragma once
 
 #include <sys/types.h>
 
@@ -51,5 +50,3 @@ std::string CommandOf(pid_t pid);
 bool HasPacketBacklog(std::string_view statistics);
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_PROC_FILES_H_

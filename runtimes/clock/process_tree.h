@@ -4,8 +4,7 @@
 // Threads are looked at one by one, so one that was seen asleep may be woken by one that is seen
 // asleep later. But that one has then used CPU time. So if each was asleep, and no process's CPU
 // time has changed meanwhile, all were asleep at once.
-#ifndef TICKWISE_RUNTIMES_CLOCK_PROCESS_TREE_H_
-#define TICKWISE_RUNTIMES_CLOCK_PROCESS_TREE_H_
+#pragma once
 
 #include <sys/types.h>
 
@@ -95,5 +94,3 @@ class ProcessTree {
 };
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_PROCESS_TREE_H_

@@ -1,7 +1,6 @@
 // The files of one run: the library, the memory that its processes share, and the keeper's program.
 // RunOnClock makes them before the command starts, on its own thread.
-#ifndef TICKWISE_RUNTIMES_CLOCK_RUN_FILES_H_
-#define TICKWISE_RUNTIMES_CLOCK_RUN_FILES_H_
+#pragma once
 
 #include <memory>
 #include <string>
@@ -29,5 +28,3 @@ struct RunFiles {
 const absl::StatusOr<std::string>& KeeperProgram();
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_RUN_FILES_H_

@@ -1,7 +1,6 @@
 // The stdin, stdout and stderr of a run: pipes that we read, or our own. Used by RunOnClock, on its
 // thread.
-#ifndef TICKWISE_RUNTIMES_CLOCK_RUN_STREAMS_H_
-#define TICKWISE_RUNTIMES_CLOCK_RUN_STREAMS_H_
+#pragma once
 
 #include <termios.h>
 
@@ -49,5 +48,3 @@ class RunStreams {
 };
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_RUN_STREAMS_H_

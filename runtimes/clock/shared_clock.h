@@ -1,8 +1,7 @@
 // The memory that all processes of a run share: the clock, and who waits for it. The supervisor,
 // the keeper and every thread that has loaded the library use it at once, with no lock, since any
 // of them may be killed. All come from one build, so the layout needs no version.
-#ifndef TICKWISE_RUNTIMES_CLOCK_SHARED_CLOCK_H_
-#define TICKWISE_RUNTIMES_CLOCK_SHARED_CLOCK_H_
+#pragma once
 
 #include <netinet/in.h>
 #include <sys/stat.h>
@@ -179,5 +178,3 @@ struct SharedClock {
 };
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_SHARED_CLOCK_H_

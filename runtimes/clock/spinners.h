@@ -1,8 +1,7 @@
 // Finds threads that compute without end, such as `while (true);` in a worker that a timer is to
 // stop. They call no hook, so only the supervisor can see them, on its thread. After a second, time
 // may pass as fast as such a thread uses CPU time, which is no faster than in a plain run.
-#ifndef TICKWISE_RUNTIMES_CLOCK_SPINNERS_H_
-#define TICKWISE_RUNTIMES_CLOCK_SPINNERS_H_
+#pragma once
 
 #include <cstdint>
 #include <map>
@@ -43,5 +42,3 @@ class Spinners {
 };
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_SPINNERS_H_

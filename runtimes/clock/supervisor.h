@@ -1,7 +1,6 @@
 // Moves the clock of one run: to the earliest deadline when no thread can run, and at real speed
 // while the run may be waiting for something outside it. RunOnClock steps it, on one thread.
-#ifndef TICKWISE_RUNTIMES_CLOCK_SUPERVISOR_H_
-#define TICKWISE_RUNTIMES_CLOCK_SUPERVISOR_H_
+#pragma once
 
 #include <functional>
 #include <optional>
@@ -81,5 +80,3 @@ class Supervisor {
 };
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_SUPERVISOR_H_

@@ -1,8 +1,7 @@
 // Keeps what is known against each test: the leads that wait, the inquiry under way, and how
 // earlier ones ended. The search calls it, on its one thread.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_CASEBOOK_H_
-#define TICKWISE_RUNTIMES_HUNT_CASEBOOK_H_
+#pragma once
 
 #include <deque>
 #include <map>
@@ -65,5 +64,3 @@ class Casebook {
 };
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_CASEBOOK_H_

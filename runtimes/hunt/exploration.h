@@ -1,8 +1,7 @@
 // Spreads the plans of all tests over runs: one run tries the next probe of every test that is not
 // under inquiry. The search calls it, on its one thread.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_EXPLORATION_H_
-#define TICKWISE_RUNTIMES_HUNT_EXPLORATION_H_
+#pragma once
 
 #include <cstdint>
 #include <map>
@@ -56,5 +55,3 @@ class Exploration {
 };
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_EXPLORATION_H_

@@ -6,8 +6,7 @@
 // 3. Try each with less, since a longer delay can hide a failure too.
 // 4. Try two or three at random, for failures that need them all.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_EXPLORER_H_
-#define TICKWISE_RUNTIMES_HUNT_EXPLORER_H_
+#pragma once
 
 #include <cstdint>
 #include <deque>
@@ -67,5 +66,3 @@ class Explorer {
 };
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_EXPLORER_H_

@@ -1,8 +1,7 @@
 // A suite that exists only as rules, for the tests of the search: each test has some points, and a
 // function of the run that says whether it fails. The search may call it on several threads.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_FAKE_RUNNER_H_
-#define TICKWISE_RUNTIMES_HUNT_FAKE_RUNNER_H_
+#pragma once
 
 #include <functional>
 #include <set>
@@ -107,5 +106,3 @@ class FakeRunner final : public Runner {
 };
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_FAKE_RUNNER_H_

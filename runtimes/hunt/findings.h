@@ -2,8 +2,7 @@
 // the command line read it. Every `file` is relative to the working folder, and a `line` of 0 is
 // unknown.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_FINDINGS_H_
-#define TICKWISE_RUNTIMES_HUNT_FINDINGS_H_
+#pragma once
 
 #include <cstdint>
 #include <string>
@@ -85,5 +84,3 @@ struct Findings {
 };
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_FINDINGS_H_

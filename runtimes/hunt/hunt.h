@@ -2,8 +2,7 @@
 // hunt is over. It decides everything on the calling thread, and starts others only to wait for
 // runs.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_HUNT_H_
-#define TICKWISE_RUNTIMES_HUNT_HUNT_H_
+#pragma once
 
 #include <cstdint>
 #include <functional>
@@ -49,5 +48,3 @@ struct HuntOptions {
 absl::StatusOr<Findings> Hunt(Runner& runner, const HuntOptions& options);
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_HUNT_H_

@@ -2,8 +2,7 @@
 // It runs nothing itself. It asks for trials and rests until the search, on its one thread, has
 // answered them.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_INQUIRY_H_
-#define TICKWISE_RUNTIMES_HUNT_INQUIRY_H_
+#pragma once
 
 #include <coroutine>
 #include <cstdint>
@@ -114,5 +113,3 @@ class Inquiry {
 };
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_INQUIRY_H_

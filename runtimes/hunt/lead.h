@@ -1,7 +1,6 @@
 // Reads the new failures out of a run with delays. The search calls it, on its one thread.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_LEAD_H_
-#define TICKWISE_RUNTIMES_HUNT_LEAD_H_
+#pragma once
 
 #include <vector>
 
@@ -26,5 +25,3 @@ struct Lead {
 std::vector<Lead> LeadsIn(const RunRecord& record, const Delays& delays, const Survey& survey);
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_LEAD_H_

@@ -1,8 +1,7 @@
 // A point is a place in a run where a machine can be slow. The preload names points, and the
 // search, on its one thread, picks delays for them.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_POINT_H_
-#define TICKWISE_RUNTIMES_HUNT_POINT_H_
+#pragma once
 
 #include <compare>
 #include <cstdint>
@@ -61,5 +60,3 @@ int TotalMs(const Delays& delays);
 Delay Describe(const Point& point, int ms);
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_POINT_H_

@@ -1,8 +1,7 @@
 // A coroutine that starts when it is awaited and gives a value. An `Inquiry` is written in these,
 // so that it reads as one procedure while the search, on its one thread, runs many at a time.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_ROUTINE_H_
-#define TICKWISE_RUNTIMES_HUNT_ROUTINE_H_
+#pragma once
 
 #include <coroutine>
 #include <optional>
@@ -56,5 +55,3 @@ class [[nodiscard]] Routine {
 };
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_ROUTINE_H_

@@ -2,8 +2,7 @@
 // happened. `CommandRunner` really does that, and the tests have a fake. The search calls `Run` on
 // several threads at once.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_RUNNER_H_
-#define TICKWISE_RUNTIMES_HUNT_RUNNER_H_
+#pragma once
 
 #include <functional>
 #include <map>
@@ -82,5 +81,3 @@ class Runner {
 };
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_RUNNER_H_

@@ -1,8 +1,7 @@
 // What runs with no delay showed of a command: its tests, its points, and what a run costs. The
 // search takes it first, and then only reads it, all on one thread.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_SURVEY_H_
-#define TICKWISE_RUNTIMES_HUNT_SURVEY_H_
+#pragma once
 
 #include <map>
 #include <optional>
@@ -60,5 +59,3 @@ class Survey {
 };
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_SURVEY_H_

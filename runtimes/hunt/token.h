@@ -5,8 +5,7 @@
 //
 // where POINT is a PointId, and CHECK is two letters that show a token was copied wrongly.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_TOKEN_H_
-#define TICKWISE_RUNTIMES_HUNT_TOKEN_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -25,5 +24,3 @@ std::string FormatToken(const Delays& delays);
 absl::StatusOr<Delays> ParseToken(std::string_view token);
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_TOKEN_H_

@@ -1,8 +1,7 @@
 // A trial asks whether one test fails with some delays. Runs are dear, so the search, on its one
 // thread, packs the trials of many tests into few runs.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_TRIAL_H_
-#define TICKWISE_RUNTIMES_HUNT_TRIAL_H_
+#pragma once
 
 #include <limits>
 #include <optional>
@@ -58,5 +57,3 @@ std::vector<Trial*> DueTrials(std::vector<Trial*> open, bool has_other_work);
 std::vector<PackedRun> Pack(const std::vector<Trial*>& trials);
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_TRIAL_H_

@@ -1,7 +1,6 @@
 // Stands in for the clocks and polls of a real Node's main loop, and answers as a Schedule decides.
 // The preload's hooks call it, only on Node's main thread.
-#ifndef TICKWISE_RUNTIMES_PRELOAD_CONTROLLED_LOOP_H_
-#define TICKWISE_RUNTIMES_PRELOAD_CONTROLLED_LOOP_H_
+#pragma once
 
 #include <sys/epoll.h>
 
@@ -51,5 +50,3 @@ class ControlledLoop {
 };
 
 }  // namespace tickwise::preload
-
-#endif  // TICKWISE_RUNTIMES_PRELOAD_CONTROLLED_LOOP_H_

@@ -1,7 +1,6 @@
 // What the preloaded library uses of the Node process that loads it. The rest of the library calls
 // these, on Node's main thread and the pool's.
-#ifndef TICKWISE_RUNTIMES_PRELOAD_HOST_H_
-#define TICKWISE_RUNTIMES_PRELOAD_HOST_H_
+#pragma once
 
 #include <dlfcn.h>
 
@@ -47,5 +46,3 @@ struct alignas(std::max_align_t) UvStorage {
 };
 
 }  // namespace tickwise::preload
-
-#endif  // TICKWISE_RUNTIMES_PRELOAD_HOST_H_

@@ -1,8 +1,7 @@
 // A real Node's pool jobs, socket connections and writes in flight, numbered from 0 as a witness
 // numbers them. None reaches the loop before a Schedule finishes it here. Used only on Node's main
 // thread.
-#ifndef TICKWISE_RUNTIMES_PRELOAD_OPERATIONS_H_
-#define TICKWISE_RUNTIMES_PRELOAD_OPERATIONS_H_
+#pragma once
 
 #include <sys/epoll.h>
 
@@ -53,5 +52,3 @@ class Operations {
 };
 
 }  // namespace tickwise::preload
-
-#endif  // TICKWISE_RUNTIMES_PRELOAD_OPERATIONS_H_

@@ -1,7 +1,6 @@
 // The file through which the command and its preloaded library talk: a Plan, then its steps. Both
 // come from one build, so the layout needs no version.
-#ifndef TICKWISE_RUNTIMES_PRELOAD_PLAN_H_
-#define TICKWISE_RUNTIMES_PRELOAD_PLAN_H_
+#pragma once
 
 #include <cstdint>
 
@@ -39,5 +38,3 @@ struct PlanStep {
 };
 
 }  // namespace tickwise::preload
-
-#endif  // TICKWISE_RUNTIMES_PRELOAD_PLAN_H_

@@ -1,7 +1,6 @@
 // Holds each job of libuv's thread pool until the loop's thread lets it run. The preload's hooks on
 // mutexes call it, on Node's main thread and on the pool's.
-#ifndef TICKWISE_RUNTIMES_PRELOAD_POOL_GATE_H_
-#define TICKWISE_RUNTIMES_PRELOAD_POOL_GATE_H_
+#pragma once
 
 #include <pthread.h>
 #include <semaphore.h>
@@ -55,5 +54,3 @@ class PoolGate {
 };
 
 }  // namespace tickwise::preload
-
-#endif  // TICKWISE_RUNTIMES_PRELOAD_POOL_GATE_H_

@@ -1,7 +1,6 @@
 // A Schedule decides what a real Node would leave to chance: by a witness, or at random.
 // ControlledLoop asks it, on Node's main thread. Times count from the start of the main script.
-#ifndef TICKWISE_RUNTIMES_PRELOAD_SCHEDULE_H_
-#define TICKWISE_RUNTIMES_PRELOAD_SCHEDULE_H_
+#pragma once
 
 #include <chrono>
 #include <memory>
@@ -39,5 +38,3 @@ std::unique_ptr<Schedule> MakeWitnessSchedule(Plan& plan, std::span<const PlanSt
 std::unique_ptr<Schedule> MakeErraticSchedule(uint64_t seed);
 
 }  // namespace tickwise::preload
-
-#endif  // TICKWISE_RUNTIMES_PRELOAD_SCHEDULE_H_

@@ -1,7 +1,6 @@
 // Decides how Node's writes to standard output end: whole and at once, however slow the reader,
 // except where the witness has the pipe fill up. hooks.cc calls it, on the loop's thread only.
-#ifndef TICKWISE_RUNTIMES_PRELOAD_STANDARD_OUTPUT_H_
-#define TICKWISE_RUNTIMES_PRELOAD_STANDARD_OUTPUT_H_
+#pragma once
 
 #include <sys/types.h>
 
@@ -30,5 +29,3 @@ class StandardOutput {
 };
 
 }  // namespace tickwise::preload
-
-#endif  // TICKWISE_RUNTIMES_PRELOAD_STANDARD_OUTPUT_H_

@@ -1,7 +1,6 @@
 // Builds the service's refusals, so that each names the request's field or the server's flag in the
 // same way. All parts of the service call these, from any thread.
-#ifndef TICKWISE_SERVICE_CONVERT_ERRORS_H_
-#define TICKWISE_SERVICE_CONVERT_ERRORS_H_
+#pragma once
 
 #include <cstdint>
 #include <string>
@@ -29,5 +28,3 @@ absl::Status ReadBudget(std::string_view field, uint64_t asked, uint64_t usual,
 std::string Quote(std::string_view text);
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_CONVERT_ERRORS_H_

@@ -1,7 +1,6 @@
 // Turns what a loop reports into the API's Event and RunResult messages. A Run call and each hosted
 // loop have a recorder of their own, which the loop calls on the thread that drives it.
-#ifndef TICKWISE_SERVICE_CONVERT_EVENT_RECORDER_H_
-#define TICKWISE_SERVICE_CONVERT_EVENT_RECORDER_H_
+#pragma once
 
 #include <cstddef>
 #include <functional>
@@ -57,5 +56,3 @@ class EventRecorder final : public engine::Observer {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_CONVERT_EVENT_RECORDER_H_

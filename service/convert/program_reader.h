@@ -1,7 +1,6 @@
 // Validates the operations in a request, and turns them into the engine's Program or Batch. The
 // handlers of both services call these, from any thread.
-#ifndef TICKWISE_SERVICE_CONVERT_PROGRAM_READER_H_
-#define TICKWISE_SERVICE_CONVERT_PROGRAM_READER_H_
+#pragma once
 
 #include <functional>
 #include <string_view>
@@ -45,5 +44,3 @@ absl::Status CheckHandleName(std::string_view name);
 absl::StatusOr<engine::Micros> ReadDuration(std::string_view field, double milliseconds);
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_CONVERT_PROGRAM_READER_H_

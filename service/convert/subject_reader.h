@@ -1,7 +1,6 @@
 // Validates a request's profile and its program or script, and makes the engine's Subject of them.
 // The handlers of Run, Explore and Check call these, from any thread.
-#ifndef TICKWISE_SERVICE_CONVERT_SUBJECT_READER_H_
-#define TICKWISE_SERVICE_CONVERT_SUBJECT_READER_H_
+#pragma once
 
 #include <memory>
 #include <string_view>
@@ -35,5 +34,3 @@ absl::StatusOr<std::unique_ptr<engine::Subject>> ReadSubject(const Request& requ
 }
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_CONVERT_SUBJECT_READER_H_

@@ -1,7 +1,6 @@
 // Who makes a call, as its metadata says. CallGate fills it in and the loop registry reads it.
 // Plain data, of which each call has its own.
-#ifndef TICKWISE_SERVICE_LOOPS_CALLER_H_
-#define TICKWISE_SERVICE_LOOPS_CALLER_H_
+#pragma once
 
 #include <string>
 
@@ -14,5 +13,3 @@ struct Caller {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_LOOPS_CALLER_H_

@@ -1,7 +1,6 @@
 // A hosted loop's latest events, from which each of its streams reads at its own pace. RecordedLoop
 // appends to it. Every call needs the loop's lock.
-#ifndef TICKWISE_SERVICE_LOOPS_EVENT_LOG_H_
-#define TICKWISE_SERVICE_LOOPS_EVENT_LOG_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -39,5 +38,3 @@ class EventLog {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_LOOPS_EVENT_LOG_H_

@@ -1,8 +1,7 @@
 // A pool of threads that runs tasks in the order in which they fall due. Streams and wall-clock
 // loops post their work here a slice at a time, so a loop that waits holds no thread. One callback
 // cannot be cut into slices, so while long tasks hold every thread, more are added. Thread-safe.
-#ifndef TICKWISE_SERVICE_LOOPS_EXECUTOR_H_
-#define TICKWISE_SERVICE_LOOPS_EXECUTOR_H_
+#pragma once
 
 #include <atomic>
 #include <chrono>
@@ -61,5 +60,3 @@ class Executor {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_LOOPS_EXECUTOR_H_

@@ -1,7 +1,6 @@
 // Converts between the API and the engine for an advance: the goal that a client gives, and the
 // reason for which the advance stopped. LoopSession and the streams call these, from any thread.
-#ifndef TICKWISE_SERVICE_LOOPS_GOAL_READER_H_
-#define TICKWISE_SERVICE_LOOPS_GOAL_READER_H_
+#pragma once
 
 #include <string_view>
 
@@ -20,5 +19,3 @@ absl::StatusOr<engine::Goal> ReadGoal(std::string_view field, const v1::Goal& me
 v1::Stop DescribeHalt(engine::Halt halt, const engine::Goal& goal);
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_LOOPS_GOAL_READER_H_

@@ -1,7 +1,6 @@
 // The logic of LoopService's unary calls, without gRPC: one overload of Handle for each type of
 // request. The gRPC service makes one for each call, on that call's thread.
-#ifndef TICKWISE_SERVICE_LOOPS_LOOP_CALLS_H_
-#define TICKWISE_SERVICE_LOOPS_LOOP_CALLS_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -47,5 +46,3 @@ class LoopCalls {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_LOOPS_LOOP_CALLS_H_

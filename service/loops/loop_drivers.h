@@ -1,8 +1,7 @@
 // The two ways in which a hosted loop moves on: on virtual time, when a client asks it to advance,
 // or by itself along with the wall clock. LoopSession calls the one for its loop's clock, while it
 // holds its lock.
-#ifndef TICKWISE_SERVICE_LOOPS_LOOP_DRIVERS_H_
-#define TICKWISE_SERVICE_LOOPS_LOOP_DRIVERS_H_
+#pragma once
 
 #include <cstdint>
 #include <memory>
@@ -60,5 +59,3 @@ class WallClockDriver {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_LOOPS_LOOP_DRIVERS_H_

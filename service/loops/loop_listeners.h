@@ -1,7 +1,6 @@
 // The streams that are open on one hosted loop, which are woken when there may be something for
 // them to send. The streams and their LoopSession use it, while they hold that session's lock.
-#ifndef TICKWISE_SERVICE_LOOPS_LOOP_LISTENERS_H_
-#define TICKWISE_SERVICE_LOOPS_LOOP_LISTENERS_H_
+#pragma once
 
 #include <cstdint>
 #include <functional>
@@ -29,5 +28,3 @@ struct LoopListeners {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_LOOPS_LOOP_LISTENERS_H_

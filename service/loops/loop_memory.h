@@ -1,8 +1,7 @@
 // Adds up the memory of all hosted loops, by their own estimates. As it fills, loops first keep
 // fewer events, then new work is refused, and at last a loop that still grows is ended. Each loop
 // reports through its shares. Thread-safe.
-#ifndef TICKWISE_SERVICE_LOOPS_LOOP_MEMORY_H_
-#define TICKWISE_SERVICE_LOOPS_LOOP_MEMORY_H_
+#pragma once
 
 #include <atomic>
 #include <cstddef>
@@ -53,5 +52,3 @@ class LoopMemory {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_LOOPS_LOOP_MEMORY_H_

@@ -1,8 +1,7 @@
 // A server's hosted loops, by owner: it creates, finds, lists and deletes them, and discards those
 // that go unused. To any other caller than its owner a loop does not exist. Every call of
 // LoopService comes here first. Thread-safe.
-#ifndef TICKWISE_SERVICE_LOOPS_LOOP_REGISTRY_H_
-#define TICKWISE_SERVICE_LOOPS_LOOP_REGISTRY_H_
+#pragma once
 
 #include <cstddef>
 #include <map>
@@ -67,5 +66,3 @@ class LoopRegistry {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_LOOPS_LOOP_REGISTRY_H_

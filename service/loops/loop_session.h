@@ -1,8 +1,7 @@
 // One hosted loop as the service holds it: the loop, its driver, its streams and its recent
 // requests, all behind one lock. The registry, the calls and the streams share it, from gRPC's
 // threads and the executor's. A method that is not marked as requiring the lock is thread-safe.
-#ifndef TICKWISE_SERVICE_LOOPS_LOOP_SESSION_H_
-#define TICKWISE_SERVICE_LOOPS_LOOP_SESSION_H_
+#pragma once
 
 #include <atomic>
 #include <memory>
@@ -90,5 +89,3 @@ class LoopSession : public std::enable_shared_from_this<LoopSession> {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_LOOPS_LOOP_SESSION_H_

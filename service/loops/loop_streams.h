@@ -2,8 +2,7 @@
 // request with Receive, and asks for a message with Next whenever the last one has gone out. So a
 // slow reader holds back only its own stream, and a stream that waits holds no thread. One thread
 // at a time may call a stream, which takes its loop's lock itself.
-#ifndef TICKWISE_SERVICE_LOOPS_LOOP_STREAMS_H_
-#define TICKWISE_SERVICE_LOOPS_LOOP_STREAMS_H_
+#pragma once
 
 #include <cstdint>
 #include <functional>
@@ -118,5 +117,3 @@ class AttachStream : public LoopStream {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_LOOPS_LOOP_STREAMS_H_

@@ -1,7 +1,6 @@
 // Remembers the answers to the last few requests that had an id, so that a retry is answered again
 // and not carried out twice. Each LoopSession and the registry keep one, under their own locks.
-#ifndef TICKWISE_SERVICE_LOOPS_RECENT_REQUESTS_H_
-#define TICKWISE_SERVICE_LOOPS_RECENT_REQUESTS_H_
+#pragma once
 
 #include <cstddef>
 #include <string>
@@ -68,5 +67,3 @@ class RecentRequests {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_LOOPS_RECENT_REQUESTS_H_

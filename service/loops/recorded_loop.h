@@ -1,8 +1,7 @@
 // A hosted loop together with the log of its events and, once it has ended, its result. It runs the
 // loop in short slices, charges its memory to the server, and ends it if one callback takes too
 // much time or memory. LoopSession owns it, and every call needs that session's lock.
-#ifndef TICKWISE_SERVICE_LOOPS_RECORDED_LOOP_H_
-#define TICKWISE_SERVICE_LOOPS_RECORDED_LOOP_H_
+#pragma once
 
 #include <atomic>
 #include <cstdint>
@@ -91,5 +90,3 @@ class RecordedLoop {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_LOOPS_RECORDED_LOOP_H_

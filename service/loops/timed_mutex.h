@@ -1,7 +1,6 @@
 // A hosted loop's lock. Unlike absl::Mutex it can be waited for up to a deadline, and unlike
 // std::timed_mutex it is visible to Clang's -Wthread-safety. Any thread may take it.
-#ifndef TICKWISE_SERVICE_LOOPS_TIMED_MUTEX_H_
-#define TICKWISE_SERVICE_LOOPS_TIMED_MUTEX_H_
+#pragma once
 
 #include <chrono>
 #include <mutex>
@@ -32,5 +31,3 @@ class ABSL_LOCKABLE TimedMutex {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_LOOPS_TIMED_MUTEX_H_

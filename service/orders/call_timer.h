@@ -1,8 +1,7 @@
 // Tells a Run, Explore or Check call when to stop, and when to send what it has. Time spent waiting
 // for a slow reader counts towards the call's deadline, but not towards its time limit. The order
 // runners use one for each call, on that call's thread.
-#ifndef TICKWISE_SERVICE_ORDERS_CALL_TIMER_H_
-#define TICKWISE_SERVICE_ORDERS_CALL_TIMER_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -56,5 +55,3 @@ class CallTimer {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_ORDERS_CALL_TIMER_H_

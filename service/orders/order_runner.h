@@ -1,8 +1,7 @@
 // The work of Run, Explore and Check, without gRPC: in this process, or in a confined worker.
 // OrderService calls a runner on each call's own thread, many at once. The last message of a call
 // that succeeds has the result.
-#ifndef TICKWISE_SERVICE_ORDERS_ORDER_RUNNER_H_
-#define TICKWISE_SERVICE_ORDERS_ORDER_RUNNER_H_
+#pragma once
 
 #include <functional>
 
@@ -53,5 +52,3 @@ class LocalOrderRunner final : public OrderRunner {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_ORDERS_ORDER_RUNNER_H_

@@ -1,8 +1,7 @@
 // Counts the calls that can last, each kind against its own limit, so that none crowds out another
 // or the short calls. A call over the limit is refused, not queued. The gRPC handlers enter before
 // they work, and the server drains it to shut down. Thread-safe.
-#ifndef TICKWISE_SERVICE_SERVER_ADMISSION_H_
-#define TICKWISE_SERVICE_SERVER_ADMISSION_H_
+#pragma once
 
 #include <array>
 #include <atomic>
@@ -59,5 +58,3 @@ class Admission {
 uint64_t ResidentBytes();
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_SERVER_ADMISSION_H_

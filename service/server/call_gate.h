@@ -1,7 +1,6 @@
 // What every gRPC handler does before and after its work: it identifies the caller and checks the
 // request's size, and at the end counts the call and converts its status. Thread-safe.
-#ifndef TICKWISE_SERVICE_SERVER_CALL_GATE_H_
-#define TICKWISE_SERVICE_SERVER_CALL_GATE_H_
+#pragma once
 
 #include <optional>
 #include <string_view>
@@ -36,5 +35,3 @@ struct CallGate {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_SERVER_CALL_GATE_H_

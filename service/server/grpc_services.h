@@ -1,7 +1,6 @@
 // The two gRPC services, which only connect gRPC to the classes that do the work. The server makes
 // them when it starts, and gRPC calls them on its own threads.
-#ifndef TICKWISE_SERVICE_SERVER_GRPC_SERVICES_H_
-#define TICKWISE_SERVICE_SERVER_GRPC_SERVICES_H_
+#pragma once
 
 #include <memory>
 
@@ -27,5 +26,3 @@ std::unique_ptr<grpc::Service> MakeLoopService(const Backend& backend);
 std::unique_ptr<grpc::Service> MakeOrderService(const Backend& backend);
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_SERVER_GRPC_SERVICES_H_

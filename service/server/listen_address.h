@@ -1,7 +1,6 @@
 // An address to listen on: "HOST:PORT", "[IPV6]:PORT" or "unix:PATH". The server checks each before
 // it hands it to gRPC, on the thread that starts the server.
-#ifndef TICKWISE_SERVICE_SERVER_LISTEN_ADDRESS_H_
-#define TICKWISE_SERVICE_SERVER_LISTEN_ADDRESS_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -33,5 +32,3 @@ class ListenAddress {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_SERVER_LISTEN_ADDRESS_H_

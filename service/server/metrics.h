@@ -1,7 +1,6 @@
 // Serves /metrics for Prometheus, on threads of its own. The server gives it the gauges, and
 // CallGate counts each call. No label holds anything that a client chose. Thread-safe.
-#ifndef TICKWISE_SERVICE_SERVER_METRICS_H_
-#define TICKWISE_SERVICE_SERVER_METRICS_H_
+#pragma once
 
 #include <functional>
 #include <memory>
@@ -32,5 +31,3 @@ class Metrics {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_SERVER_METRICS_H_

@@ -1,8 +1,7 @@
 // Carries a LoopStream over one of gRPC's reactors, `Base`. LoopService makes one for each
 // streaming call, and it owns itself until the call is done. gRPC's threads and the executor's both
 // enter it, and take turns by its lock, which is always taken before a loop's.
-#ifndef TICKWISE_SERVICE_SERVER_STREAM_REACTOR_H_
-#define TICKWISE_SERVICE_SERVER_STREAM_REACTOR_H_
+#pragma once
 
 #include <atomic>
 #include <memory>
@@ -171,5 +170,3 @@ class StreamReactor : public Base {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_SERVER_STREAM_REACTOR_H_

@@ -1,7 +1,6 @@
 // The bearer tokens that a server accepts. The server parses them when it starts, and CallGate
 // looks up each call's from any thread. No error message ever holds a token.
-#ifndef TICKWISE_SERVICE_SERVER_TOKENS_H_
-#define TICKWISE_SERVICE_SERVER_TOKENS_H_
+#pragma once
 
 #include <optional>
 #include <string>
@@ -31,5 +30,3 @@ class Tokens {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_SERVER_TOKENS_H_

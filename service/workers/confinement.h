@@ -1,7 +1,6 @@
 // Takes away a worker process's access to the machine, and ties its life to the server's. A worker
 // calls these once, on its only thread, before it reads a script.
-#ifndef TICKWISE_SERVICE_WORKERS_CONFINEMENT_H_
-#define TICKWISE_SERVICE_WORKERS_CONFINEMENT_H_
+#pragma once
 
 #include <cstdint>
 
@@ -20,5 +19,3 @@ absl::Status DieWhenClosed(int lifeline);
 absl::Status Confine(int socket, uint64_t memory_bytes);
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_WORKERS_CONFINEMENT_H_

@@ -1,7 +1,6 @@
 // Owns a file descriptor, and closes it. Workers and their sockets hold theirs in this. Not
 // thread-safe.
-#ifndef TICKWISE_SERVICE_WORKERS_DESCRIPTOR_H_
-#define TICKWISE_SERVICE_WORKERS_DESCRIPTOR_H_
+#pragma once
 
 #include <unistd.h>
 
@@ -25,5 +24,3 @@ class Descriptor {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_WORKERS_DESCRIPTOR_H_

@@ -1,8 +1,7 @@
 // Protobuf messages between the server and a worker, over a stream socket, each after its length as
 // 4 bytes in the machine's order. The peer is not trusted: it may stop anywhere or send anything.
 // One thread at a time may use each end.
-#ifndef TICKWISE_SERVICE_WORKERS_MESSAGE_SOCKET_H_
-#define TICKWISE_SERVICE_WORKERS_MESSAGE_SOCKET_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -52,5 +51,3 @@ class MessageSocket {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_WORKERS_MESSAGE_SOCKET_H_

@@ -1,7 +1,6 @@
 // What the server and a worker process agree on beside worker.proto: how the worker is started, its
 // descriptors and exit codes, and how a status travels. Both sides use it, from any thread.
-#ifndef TICKWISE_SERVICE_WORKERS_PROTOCOL_H_
-#define TICKWISE_SERVICE_WORKERS_PROTOCOL_H_
+#pragma once
 
 #include <string_view>
 
@@ -26,5 +25,3 @@ workers::End ToEnd(const absl::Status& status);
 absl::Status ToStatus(const workers::End& end);
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_WORKERS_PROTOCOL_H_

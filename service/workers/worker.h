@@ -1,7 +1,6 @@
 // The server's handle on one worker process, which ends with this object or with the server.
 // WorkerPool starts it and lends it to one call at a time, and only that call's thread uses it.
-#ifndef TICKWISE_SERVICE_WORKERS_WORKER_H_
-#define TICKWISE_SERVICE_WORKERS_WORKER_H_
+#pragma once
 
 #include <sys/types.h>
 
@@ -57,5 +56,3 @@ class Worker {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_WORKERS_WORKER_H_

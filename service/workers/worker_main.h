@@ -1,7 +1,6 @@
 // The main function of a worker process, which has one thread. It is entered from a fork of the
 // server, or from main() of a binary that was started under the worker's name.
-#ifndef TICKWISE_SERVICE_WORKERS_WORKER_MAIN_H_
-#define TICKWISE_SERVICE_WORKERS_WORKER_MAIN_H_
+#pragma once
 
 #include <cstdint>
 
@@ -11,5 +10,3 @@ namespace tickwise::service {
 [[noreturn]] void WorkerMain(uint64_t memory_bytes);
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_WORKERS_WORKER_MAIN_H_

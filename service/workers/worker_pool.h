@@ -1,8 +1,7 @@
 // Keeps a few idle workers, since starting one costs far more than most scripts. The worker runner
 // takes one for each call. No call waits here for another: Admission bounds how many run at once.
 // Thread-safe.
-#ifndef TICKWISE_SERVICE_WORKERS_WORKER_POOL_H_
-#define TICKWISE_SERVICE_WORKERS_WORKER_POOL_H_
+#pragma once
 
 #include <cstdint>
 #include <memory>
@@ -31,5 +30,3 @@ class WorkerPool {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_WORKERS_WORKER_POOL_H_

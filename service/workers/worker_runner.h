@@ -1,7 +1,6 @@
 // The server's OrderRunner: it runs scripts in confined worker processes, and programs, which are
 // only data, in this one. OrderService calls it on each call's own thread.
-#ifndef TICKWISE_SERVICE_WORKERS_WORKER_RUNNER_H_
-#define TICKWISE_SERVICE_WORKERS_WORKER_RUNNER_H_
+#pragma once
 
 #include <memory>
 
@@ -19,5 +18,3 @@ std::unique_ptr<OrderRunner> MakeWorkerRunner();
 std::unique_ptr<OrderRunner> MakeRunnerWithForkedWorker(const Limits& limits);
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_SERVICE_WORKERS_WORKER_RUNNER_H_

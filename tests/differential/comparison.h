@@ -1,8 +1,7 @@
 // Compares the model with a real Node on one program: Node must print no order that the model
 // lacks, and must print each of the model's on replay. The differential tool calls it, and it
 // blocks the calling thread while Node runs.
-#ifndef TICKWISE_TESTS_DIFFERENTIAL_COMPARISON_H_
-#define TICKWISE_TESTS_DIFFERENTIAL_COMPARISON_H_
+#pragma once
 
 #include <cstdint>
 #include <string>
@@ -48,5 +47,3 @@ absl::StatusOr<std::vector<std::string>> CompareWithNode(const Client& client,
                                                          Tally& tally);
 
 }  // namespace tickwise::tests
-
-#endif  // TICKWISE_TESTS_DIFFERENTIAL_COMPARISON_H_

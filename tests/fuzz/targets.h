@@ -1,7 +1,6 @@
 // The fuzz targets. Each takes any bytes, and crashes if they show a fault. libFuzzer calls them,
 // and so does the test that replays the corpus, both on one thread.
-#ifndef TICKWISE_TESTS_FUZZ_TARGETS_H_
-#define TICKWISE_TESTS_FUZZ_TARGETS_H_
+#pragma once
 
 #include <array>
 #include <string_view>
@@ -35,5 +34,3 @@ inline constexpr auto kFuzzTargets = std::to_array<FuzzTarget>({
 });
 
 }  // namespace tickwise::tests
-
-#endif  // TICKWISE_TESTS_FUZZ_TARGETS_H_

@@ -1,7 +1,6 @@
 // Makes random operations and programs for the service's equivalence tests and for the fuzzer. It
 // keeps no state, so any thread may call it.
-#ifndef TICKWISE_TESTS_SERVICE_RANDOM_PROGRAM_H_
-#define TICKWISE_TESTS_SERVICE_RANDOM_PROGRAM_H_
+#pragma once
 
 #include <cstdint>
 #include <functional>
@@ -21,5 +20,3 @@ v1::Operation RandomOperation(const Pick& pick, bool with_refresh);
 v1::Program RandomProgram(const Pick& pick, bool with_refresh);
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_TESTS_SERVICE_RANDOM_PROGRAM_H_

@@ -1,7 +1,6 @@
 // What the service's tests share: a fixture with a server on loopback and a client, requests from
 // their text format, and matchers for statuses. The test's own thread sets the fixture up.
-#ifndef TICKWISE_TESTS_SERVICE_SERVER_FIXTURE_H_
-#define TICKWISE_TESTS_SERVICE_SERVER_FIXTURE_H_
+#pragma once
 
 #include <concepts>
 #include <memory>
@@ -105,5 +104,3 @@ class ServerTest : public testing::Test {
 };
 
 }  // namespace tickwise::service
-
-#endif  // TICKWISE_TESTS_SERVICE_SERVER_FIXTURE_H_

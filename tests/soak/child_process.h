@@ -1,7 +1,6 @@
 // Starts a process that runs beside a test and never outlives it, and reads its output. The soak
 // and the tests of `tickwise serve` use it. Not thread-safe.
-#ifndef TICKWISE_TESTS_SOAK_CHILD_PROCESS_H_
-#define TICKWISE_TESTS_SOAK_CHILD_PROCESS_H_
+#pragma once
 
 #include <sys/types.h>
 
@@ -45,5 +44,3 @@ bool IsRunning(pid_t pid);
 uint64_t ResidentBytesOf(pid_t pid);
 
 }  // namespace tickwise::tests
-
-#endif  // TICKWISE_TESTS_SOAK_CHILD_PROCESS_H_

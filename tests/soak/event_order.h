@@ -1,8 +1,7 @@
 // Checks that one reader in the soak got each event once and in order: both the server's sequence
 // numbers and the lines that the callbacks print must count 1, 2, 3 and so on. Each reader has its
 // own, on its own thread.
-#ifndef TICKWISE_TESTS_SOAK_EVENT_ORDER_H_
-#define TICKWISE_TESTS_SOAK_EVENT_ORDER_H_
+#pragma once
 
 #include <cstdint>
 
@@ -27,5 +26,3 @@ class EventOrder {
 };
 
 }  // namespace tickwise::tests
-
-#endif  // TICKWISE_TESTS_SOAK_EVENT_ORDER_H_

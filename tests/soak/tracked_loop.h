@@ -1,8 +1,7 @@
 // A hosted loop whose callbacks print 1, 2, 3 and so on, if all is well. Its methods schedule some,
 // and check that their events came exactly once and in order. Each of the soak's client threads has
 // its own.
-#ifndef TICKWISE_TESTS_SOAK_TRACKED_LOOP_H_
-#define TICKWISE_TESTS_SOAK_TRACKED_LOOP_H_
+#pragma once
 
 #include <cstdint>
 #include <functional>
@@ -41,5 +40,3 @@ class TrackedLoop {
 };
 
 }  // namespace tickwise::tests
-
-#endif  // TICKWISE_TESTS_SOAK_TRACKED_LOOP_H_

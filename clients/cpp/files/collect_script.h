@@ -1,8 +1,7 @@
 // Finds the files that a script needs, since the server opens no path. subject_file.h calls it for
 // the command line and the C++ client, on the caller's thread.
 
-#ifndef TICKWISE_CLIENTS_CPP_FILES_COLLECT_SCRIPT_H_
-#define TICKWISE_CLIENTS_CPP_FILES_COLLECT_SCRIPT_H_
+#pragma once
 
 #include <functional>
 #include <map>
@@ -28,5 +27,3 @@ struct CollectedScript {
 CollectedScript CollectScript(const std::string& entry, std::string source, const FileReader& read);
 
 }  // namespace tickwise::files
-
-#endif  // TICKWISE_CLIENTS_CPP_FILES_COLLECT_SCRIPT_H_

@@ -1,7 +1,6 @@
 // Reads a Protobuf message from a YAML, JSON or text-format file that a person wrote. Program files
 // are read with it. Any thread may call it.
-#ifndef TICKWISE_CLIENTS_CPP_FILES_MESSAGE_FILE_H_
-#define TICKWISE_CLIENTS_CPP_FILES_MESSAGE_FILE_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -23,5 +22,3 @@ absl::Status ParseMessage(std::string_view bytes, MessageFormat format, std::str
                           google::protobuf::Message* message);
 
 }  // namespace tickwise::files
-
-#endif  // TICKWISE_CLIENTS_CPP_FILES_MESSAGE_FILE_H_

@@ -1,7 +1,6 @@
 // Reads a user's program or script from disk into the message that a request carries. The commands
 // and the conformance harness call it, from any thread.
-#ifndef TICKWISE_CLIENTS_CPP_FILES_SUBJECT_FILE_H_
-#define TICKWISE_CLIENTS_CPP_FILES_SUBJECT_FILE_H_
+#pragma once
 
 #include <string>
 #include <variant>
@@ -37,5 +36,3 @@ void SetSubject(const SubjectMessage& subject, Request& request) {
 }
 
 }  // namespace tickwise::files
-
-#endif  // TICKWISE_CLIENTS_CPP_FILES_SUBJECT_FILE_H_

@@ -1,7 +1,6 @@
 // Improves a parse error by naming a likely cause, such as a curly quote. The readers of program
 // files call it after a failure, from any thread.
-#ifndef TICKWISE_CLIENTS_CPP_FILES_TYPING_SLIPS_H_
-#define TICKWISE_CLIENTS_CPP_FILES_TYPING_SLIPS_H_
+#pragma once
 
 #include <string_view>
 
@@ -16,5 +15,3 @@ absl::Status WithLikelySlip(const absl::Status& error, std::string_view text, st
                             bool is_yaml);
 
 }  // namespace tickwise::files
-
-#endif  // TICKWISE_CLIENTS_CPP_FILES_TYPING_SLIPS_H_

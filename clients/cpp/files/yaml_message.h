@@ -1,7 +1,6 @@
 // Parses YAML, and fills a Protobuf message from it, with errors that give the line. The readers of
 // programs and tables call it, from any thread.
-#ifndef TICKWISE_CLIENTS_CPP_FILES_YAML_MESSAGE_H_
-#define TICKWISE_CLIENTS_CPP_FILES_YAML_MESSAGE_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -22,5 +21,3 @@ absl::Status YamlToMessage(const YAML::Node& node, std::string_view file,
                            google::protobuf::Message* message);
 
 }  // namespace tickwise::files
-
-#endif  // TICKWISE_CLIENTS_CPP_FILES_YAML_MESSAGE_H_

@@ -1,7 +1,6 @@
 // Connects QuickJS's loader of ES modules to our JavaScript library, which resolves and reads them.
 // It is bound when a realm boots, and runs on the script's thread.
-#ifndef TICKWISE_ENGINE_JS_NODE_ES_MODULES_H_
-#define TICKWISE_ENGINE_JS_NODE_ES_MODULES_H_
+#pragma once
 
 #include <quickjs/quickjs.h>
 
@@ -11,5 +10,3 @@ namespace tickwise::engine {
 void BindEsModules(JSContext* context, JSValue binding);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_NODE_ES_MODULES_H_

@@ -1,7 +1,6 @@
 // The Guest that runs a script as a Node process; lib/node/boot.js is its JavaScript half. A
 // script's subject makes one for each run, and uses it on that thread alone.
-#ifndef TICKWISE_ENGINE_JS_NODE_NODE_GUEST_H_
-#define TICKWISE_ENGINE_JS_NODE_NODE_GUEST_H_
+#pragma once
 
 #include <quickjs/quickjs.h>
 
@@ -45,5 +44,3 @@ class NodeGuest final : public ScriptGuest {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_NODE_NODE_GUEST_H_

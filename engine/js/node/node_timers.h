@@ -1,8 +1,7 @@
 // Node's Timeout and Immediate objects and the functions that make and clear them, native for
 // speed; what is seldom used is in lib/node/timers.js. Scripts and NodeGuest call them on the
 // script's thread.
-#ifndef TICKWISE_ENGINE_JS_NODE_NODE_TIMERS_H_
-#define TICKWISE_ENGINE_JS_NODE_NODE_TIMERS_H_
+#pragma once
 
 #include <quickjs/quickjs.h>
 
@@ -19,5 +18,3 @@ JSValue FunctionOf(JSValue held);
 void ReleaseIdleTimeout(NodeGuest& guest, CallbackId id);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_NODE_NODE_TIMERS_H_

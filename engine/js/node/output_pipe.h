@@ -1,7 +1,6 @@
 // Keeps count of how full the pipe of standard output or standard error can be, if its reader is
 // slow. lib/node/stdio.js reports each write through NodeGuest, on the thread of the run.
-#ifndef TICKWISE_ENGINE_JS_NODE_OUTPUT_PIPE_H_
-#define TICKWISE_ENGINE_JS_NODE_OUTPUT_PIPE_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -34,5 +33,3 @@ class OutputPipe {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_NODE_OUTPUT_PIPE_H_

@@ -1,7 +1,6 @@
 // Makes a Subject of a Node script, so that it can be run, explored and checked. The service calls
 // this in a worker process, for each request that holds a script.
-#ifndef TICKWISE_ENGINE_JS_NODE_SCRIPT_SUBJECT_H_
-#define TICKWISE_ENGINE_JS_NODE_SCRIPT_SUBJECT_H_
+#pragma once
 
 #include <memory>
 
@@ -19,5 +18,3 @@ absl::StatusOr<std::unique_ptr<Subject>> MakeScriptSubject(Script script,
                                                            const NodeProfile& profile);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_NODE_SCRIPT_SUBJECT_H_

@@ -1,7 +1,6 @@
 // Lets the tests of engine/js run or search a script that is given as a string, on the test's
 // thread.
-#ifndef TICKWISE_ENGINE_JS_NODE_SCRIPT_TESTING_H_
-#define TICKWISE_ENGINE_JS_NODE_SCRIPT_TESTING_H_
+#pragma once
 
 #include <memory>
 #include <string>
@@ -59,5 +58,3 @@ inline Exploration Search(std::string source, std::string_view profile = kDefaul
 }
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_NODE_SCRIPT_TESTING_H_

@@ -1,7 +1,6 @@
 // The Guest that runs a script in a page; lib/browser/boot.js is its JavaScript half. A page's
 // subject makes one for each run, and uses it on that thread alone.
-#ifndef TICKWISE_ENGINE_JS_PAGE_PAGE_GUEST_H_
-#define TICKWISE_ENGINE_JS_PAGE_PAGE_GUEST_H_
+#pragma once
 
 #include <quickjs/quickjs.h>
 
@@ -42,5 +41,3 @@ class PageGuest final : public ScriptGuest {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_PAGE_PAGE_GUEST_H_

@@ -1,7 +1,6 @@
 // Makes a Subject of a page's script, so that it can be run, explored and checked. The service
 // calls this in a worker process, for a script on the browser profile.
-#ifndef TICKWISE_ENGINE_JS_PAGE_PAGE_SUBJECT_H_
-#define TICKWISE_ENGINE_JS_PAGE_PAGE_SUBJECT_H_
+#pragma once
 
 #include <memory>
 #include <string>
@@ -27,5 +26,3 @@ absl::StatusOr<std::unique_ptr<Subject>> MakePageSubject(Script script,
                                                          std::vector<UserEvent> user_events);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_PAGE_PAGE_SUBJECT_H_

@@ -1,7 +1,6 @@
 // Compiles JavaScript to QuickJS bytecode, and reads that into a realm. The build compiles our
 // library with it, and Sources a script's files. It works on the calling thread.
-#ifndef TICKWISE_ENGINE_JS_QUICKJS_BYTECODE_H_
-#define TICKWISE_ENGINE_JS_QUICKJS_BYTECODE_H_
+#pragma once
 
 #include <quickjs/quickjs.h>
 
@@ -38,5 +37,3 @@ int WrapperWidth(CodeKind kind);
 JSValue ReadBytecode(JSContext* context, std::string_view bytes);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_QUICKJS_BYTECODE_H_

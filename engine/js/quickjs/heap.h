@@ -1,8 +1,7 @@
 // All the memory of one QuickJS runtime. Copying a saved heap back to the same address restores the
 // runtime, which is a hundred times cheaper than making one and leaves nothing of the run before. A
 // Realm owns it, and only the thread that has borrowed the realm uses it.
-#ifndef TICKWISE_ENGINE_JS_QUICKJS_HEAP_H_
-#define TICKWISE_ENGINE_JS_QUICKJS_HEAP_H_
+#pragma once
 
 #include <quickjs/quickjs.h>
 
@@ -76,5 +75,3 @@ class Heap {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_QUICKJS_HEAP_H_

@@ -1,8 +1,7 @@
 // A read-only view of QuickJS's queue of microtasks, which ScriptGuest reads on the script's thread
 // to trace promise jobs. QuickJS has no promise hooks, so this relies on the layout of the queue's
 // entries, and checks that layout when it is made.
-#ifndef TICKWISE_ENGINE_JS_QUICKJS_JOB_QUEUE_H_
-#define TICKWISE_ENGINE_JS_QUICKJS_JOB_QUEUE_H_
+#pragma once
 
 #include <quickjs/quickjs.h>
 
@@ -37,5 +36,3 @@ class JobQueue {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_QUICKJS_JOB_QUEUE_H_

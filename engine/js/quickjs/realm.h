@@ -1,8 +1,7 @@
 // A Realm is a QuickJS runtime with Node's or a page's globals in place. It is booted once, and
 // each run borrows it in exactly that state. Any thread may borrow one, and then uses it alone,
 // inside RunOnScriptStack.
-#ifndef TICKWISE_ENGINE_JS_QUICKJS_REALM_H_
-#define TICKWISE_ENGINE_JS_QUICKJS_REALM_H_
+#pragma once
 
 #include <quickjs/quickjs.h>
 
@@ -63,5 +62,3 @@ class Realm {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_QUICKJS_REALM_H_

@@ -2,8 +2,7 @@
 // stays outside QuickJS's heap, which is copied for every run. member_bindings.cc calls this, on
 // the thread of the script; it has no state of its own.
 
-#ifndef TICKWISE_ENGINE_JS_QUICKJS_RECORDED_MEMBERS_H_
-#define TICKWISE_ENGINE_JS_QUICKJS_RECORDED_MEMBERS_H_
+#pragma once
 
 #include <string_view>
 #include <vector>
@@ -30,5 +29,3 @@ class RecordedMembers {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_QUICKJS_RECORDED_MEMBERS_H_

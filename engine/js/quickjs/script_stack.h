@@ -1,7 +1,6 @@
 // Gives a script a stack that is deep enough for as many calls as V8 allows. A subject wraps each
 // run in this. The run stays on the calling thread, and only changes stacks.
-#ifndef TICKWISE_ENGINE_JS_QUICKJS_SCRIPT_STACK_H_
-#define TICKWISE_ENGINE_JS_QUICKJS_SCRIPT_STACK_H_
+#pragma once
 
 #include <cstddef>
 
@@ -19,5 +18,3 @@ inline constexpr size_t kScriptStackSize = size_t{20} << 20;
 void RunOnScriptStack(World& world, absl::FunctionRef<void()> run);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_QUICKJS_SCRIPT_STACK_H_

@@ -1,7 +1,6 @@
 // Small wrappers over QuickJS's C API that release values and convert arguments. The guests and the
 // native functions use them, on the thread that has borrowed the realm.
-#ifndef TICKWISE_ENGINE_JS_QUICKJS_VALUES_H_
-#define TICKWISE_ENGINE_JS_QUICKJS_VALUES_H_
+#pragma once
 
 #include <quickjs/quickjs.h>
 
@@ -95,5 +94,3 @@ struct NativeCall {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_QUICKJS_VALUES_H_

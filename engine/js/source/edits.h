@@ -2,8 +2,7 @@
 // do, so the rewrites that make them need not know of each other. SourceFile applies them before it
 // compiles, on the thread that runs the script.
 
-#ifndef TICKWISE_ENGINE_JS_SOURCE_EDITS_H_
-#define TICKWISE_ENGINE_JS_SOURCE_EDITS_H_
+#pragma once
 
 #include <cstddef>
 #include <map>
@@ -58,5 +57,3 @@ class Edits {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_SOURCE_EDITS_H_

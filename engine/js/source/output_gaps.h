@@ -1,8 +1,7 @@
 // Signs in a script's output that a real runtime would have printed something else. A search has
 // every write to standard output checked, on the thread that runs the script.
 
-#ifndef TICKWISE_ENGINE_JS_SOURCE_OUTPUT_GAPS_H_
-#define TICKWISE_ENGINE_JS_SOURCE_OUTPUT_GAPS_H_
+#pragma once
 
 #include <string_view>
 
@@ -12,5 +11,3 @@ namespace tickwise::engine {
 std::string_view FindOutputGap(std::string_view text);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_SOURCE_OUTPUT_GAPS_H_

@@ -3,8 +3,7 @@
 // them on the thread that runs the script. Each Find... gives the offsets of the keywords to which
 // its rewrite might apply. It looks at the text alone, so that most sources need no parsing.
 
-#ifndef TICKWISE_ENGINE_JS_SOURCE_REWRITES_H_
-#define TICKWISE_ENGINE_JS_SOURCE_REWRITES_H_
+#pragma once
 
 #include <cstddef>
 #include <string_view>
@@ -33,5 +32,3 @@ std::vector<size_t> FindWatchedValues(std::string_view text);
 void WatchValues(const base::SyntaxTree& tree, Edits& edits);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_SOURCE_REWRITES_H_

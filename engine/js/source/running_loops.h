@@ -1,8 +1,7 @@
 // Tells the user in which loops a script was when its time ran out. ScriptGuest calls it once, on
 // the thread of the run, with the stack of the error that interrupted the script.
 
-#ifndef TICKWISE_ENGINE_JS_SOURCE_RUNNING_LOOPS_H_
-#define TICKWISE_ENGINE_JS_SOURCE_RUNNING_LOOPS_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -15,5 +14,3 @@ namespace tickwise::engine {
 std::string DescribeRunningLoops(Sources& sources, std::string_view stack);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_SOURCE_RUNNING_LOOPS_H_

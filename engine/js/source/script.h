@@ -1,8 +1,7 @@
 // A script as the engine is given it. The service fills one in from a request, on the thread of
 // that call, and makes a Subject of it.
 
-#ifndef TICKWISE_ENGINE_JS_SOURCE_SCRIPT_H_
-#define TICKWISE_ENGINE_JS_SOURCE_SCRIPT_H_
+#pragma once
 
 #include <map>
 #include <string>
@@ -31,5 +30,3 @@ struct Script {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_SOURCE_SCRIPT_H_

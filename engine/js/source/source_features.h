@@ -2,8 +2,7 @@
 // lib/source_features.js asks for one by name when the answer matters to a run. SourceFile passes
 // the question on, on the thread that runs the script.
 
-#ifndef TICKWISE_ENGINE_JS_SOURCE_SOURCE_FEATURES_H_
-#define TICKWISE_ENGINE_JS_SOURCE_SOURCE_FEATURES_H_
+#pragma once
 
 #include <string_view>
 
@@ -19,5 +18,3 @@ bool MayHaveFeature(std::string_view text, std::string_view feature);
 bool HasFeature(const base::SyntaxTree& tree, std::string_view feature);
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_SOURCE_SOURCE_FEATURES_H_

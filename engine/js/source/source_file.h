@@ -2,8 +2,7 @@
 // its syntax. Each is worked out once, and the text is parsed only if it may hold what is looked
 // for. Sources owns these, and the thread that runs the script uses them.
 
-#ifndef TICKWISE_ENGINE_JS_SOURCE_SOURCE_FILE_H_
-#define TICKWISE_ENGINE_JS_SOURCE_SOURCE_FILE_H_
+#pragma once
 
 #include <map>
 #include <optional>
@@ -63,5 +62,3 @@ class SourceFile {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_SOURCE_SOURCE_FILE_H_

@@ -1,8 +1,7 @@
 // A script's files by absolute path, each compiled at most once, and the sites in them. A script's
 // Subject owns one for all its runs, and the guest of each run reads it, on the thread of that run.
 
-#ifndef TICKWISE_ENGINE_JS_SOURCE_SOURCES_H_
-#define TICKWISE_ENGINE_JS_SOURCE_SOURCES_H_
+#pragma once
 
 #include <map>
 #include <string>
@@ -55,5 +54,3 @@ class Sources {
 };
 
 }  // namespace tickwise::engine
-
-#endif  // TICKWISE_ENGINE_JS_SOURCE_SOURCES_H_

@@ -1,7 +1,6 @@
 // Keeps the library loaded in a child whose environment was replaced, and starts processes and
 // workers late. The hooks that start them are here, and run on any thread or just after a fork.
-#ifndef TICKWISE_RUNTIMES_CLOCK_LIBRARY_CHILDREN_H_
-#define TICKWISE_RUNTIMES_CLOCK_LIBRARY_CHILDREN_H_
+#pragma once
 
 #include "runtimes/clock/shared_clock.h"
 
@@ -15,5 +14,3 @@ void DelayNextThread(Nanos delay);
 void StandIfStartedLate();
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_LIBRARY_CHILDREN_H_

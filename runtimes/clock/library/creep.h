@@ -1,8 +1,7 @@
 // Code takes no time, so a thread that spins until some time has passed would spin for ever. This
 // notices such a thread, and pauses it 1 ms for each that it computes: time then passes no faster
 // than in a plain run. The hooks for clocks and polls call it, on a loop's thread.
-#ifndef TICKWISE_RUNTIMES_CLOCK_LIBRARY_CREEP_H_
-#define TICKWISE_RUNTIMES_CLOCK_LIBRARY_CREEP_H_
+#pragma once
 
 #include <cstdint>
 
@@ -17,5 +16,3 @@ void CreepOnReading(ScriptClock which);
 void CreepOnPoll();
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_LIBRARY_CREEP_H_

@@ -1,7 +1,6 @@
 // The kernel stamps files with real time. This shows Node each stamp of the run as the time that
 // Date showed then, and leaves the files as they are. Its hooks run on any thread.
-#ifndef TICKWISE_RUNTIMES_CLOCK_LIBRARY_FILE_TIMES_H_
-#define TICKWISE_RUNTIMES_CLOCK_LIBRARY_FILE_TIMES_H_
+#pragma once
 
 #include <sys/stat.h>
 
@@ -10,5 +9,3 @@ namespace tickwise::shared_clock {
 void MakeTimesVirtual(struct statx& file);
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_LIBRARY_FILE_TIMES_H_

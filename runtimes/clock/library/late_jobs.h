@@ -1,7 +1,6 @@
 // Makes a job of libuv's thread pool late. control.cjs asks for it on a loop's thread, and the
 // pool's thread that takes the job pauses before it does the work.
-#ifndef TICKWISE_RUNTIMES_CLOCK_LIBRARY_LATE_JOBS_H_
-#define TICKWISE_RUNTIMES_CLOCK_LIBRARY_LATE_JOBS_H_
+#pragma once
 
 #include "runtimes/clock/shared_clock.h"
 
@@ -11,5 +10,3 @@ namespace tickwise::shared_clock {
 void DelayNextJob(Nanos delay);
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_LIBRARY_LATE_JOBS_H_

@@ -1,7 +1,6 @@
 // Tells the supervisor of each watched descriptor that may lead outside the run, and of the ports
 // that are the run's own. The hooks for sockets are here, and polling calls this. Any thread.
-#ifndef TICKWISE_RUNTIMES_CLOCK_LIBRARY_LINKS_H_
-#define TICKWISE_RUNTIMES_CLOCK_LIBRARY_LINKS_H_
+#pragma once
 
 #include <sys/socket.h>
 
@@ -14,5 +13,3 @@ void ForgetLink(int fd);
 void NoteMessage(int fd, const msghdr& message);
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_LIBRARY_LINKS_H_

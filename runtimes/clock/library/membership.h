@@ -1,7 +1,6 @@
 // Joins a process to its run when the library is loaded, before main. Every hook asks here, on any
 // thread, whether it has anything to do.
-#ifndef TICKWISE_RUNTIMES_CLOCK_LIBRARY_MEMBERSHIP_H_
-#define TICKWISE_RUNTIMES_CLOCK_LIBRARY_MEMBERSHIP_H_
+#pragma once
 
 #include "runtimes/clock/shared_clock.h"
 
@@ -27,5 +26,3 @@ inline bool OnClock() { return membership.on_clock; }
 inline SharedClock& Clock() { return *membership.clock; }
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_LIBRARY_MEMBERSHIP_H_

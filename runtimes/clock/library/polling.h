@@ -1,7 +1,6 @@
 // A loop's poll, with its time-out on the virtual clock and with descriptors that are ready late.
 // The hooks for epoll are here. They, and control.cjs, call this on the loop's own thread.
-#ifndef TICKWISE_RUNTIMES_CLOCK_LIBRARY_POLLING_H_
-#define TICKWISE_RUNTIMES_CLOCK_LIBRARY_POLLING_H_
+#pragma once
 
 #include "runtimes/clock/shared_clock.h"
 
@@ -11,5 +10,3 @@ namespace tickwise::shared_clock {
 void DelayReadiness(int fd, Nanos delay);
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_LIBRARY_POLLING_H_

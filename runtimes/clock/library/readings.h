@@ -1,7 +1,6 @@
 // What Node's clocks show: Date, the high-resolution clock and the loop's own. The hooks for them
 // are here, and run on any thread. Polling and control.cjs also call this, on a loop's thread.
-#ifndef TICKWISE_RUNTIMES_CLOCK_LIBRARY_READINGS_H_
-#define TICKWISE_RUNTIMES_CLOCK_LIBRARY_READINGS_H_
+#pragma once
 
 #include "runtimes/clock/shared_clock.h"
 
@@ -17,5 +16,3 @@ void ShortenSleep(Nanos duration);
 Nanos StepLoopClock();
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_LIBRARY_READINGS_H_

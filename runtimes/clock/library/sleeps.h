@@ -1,7 +1,6 @@
 // Plain sleeps of native code, as opposed to waits that another thread can end. Their hooks are
 // here, and run on any thread of any process.
-#ifndef TICKWISE_RUNTIMES_CLOCK_LIBRARY_SLEEPS_H_
-#define TICKWISE_RUNTIMES_CLOCK_LIBRARY_SLEEPS_H_
+#pragma once
 
 namespace tickwise::shared_clock {
 
@@ -10,5 +9,3 @@ namespace tickwise::shared_clock {
 void NoteRawReading();
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_LIBRARY_SLEEPS_H_

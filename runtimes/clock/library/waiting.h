@@ -1,8 +1,7 @@
 // How a thread waits for a virtual time. It posts its deadline and blocks in the kernel with no
 // real time-out; the supervisor sends a signal when the deadline's turn has come. The hooks for
 // timed waits call this, on whichever thread waits.
-#ifndef TICKWISE_RUNTIMES_CLOCK_LIBRARY_WAITING_H_
-#define TICKWISE_RUNTIMES_CLOCK_LIBRARY_WAITING_H_
+#pragma once
 
 #include <ctime>
 
@@ -46,5 +45,3 @@ void Pause(Nanos duration);
 long WaitOnFutex(long address, int operation, long value, const timespec& timeout, long mask);
 
 }  // namespace tickwise::shared_clock
-
-#endif  // TICKWISE_RUNTIMES_CLOCK_LIBRARY_WAITING_H_

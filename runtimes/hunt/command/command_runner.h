@@ -1,8 +1,7 @@
 // Really runs the user's command for the search, in the working folder: on the virtual clock, with
 // the preload in every Node. The search calls it on several threads at once.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_COMMAND_COMMAND_RUNNER_H_
-#define TICKWISE_RUNTIMES_HUNT_COMMAND_COMMAND_RUNNER_H_
+#pragma once
 
 #include <string>
 #include <utility>
@@ -24,5 +23,3 @@ class CommandRunner final : public Runner {
 };
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_COMMAND_COMMAND_RUNNER_H_

@@ -1,8 +1,7 @@
 // Runs the user's command once on the virtual clock, with our own streams and terminal.
 // `tickwise exec` calls it, and it returns when the command has ended.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_COMMAND_EXEC_H_
-#define TICKWISE_RUNTIMES_HUNT_COMMAND_EXEC_H_
+#pragma once
 
 #include <functional>
 #include <string>
@@ -25,5 +24,3 @@ absl::StatusOr<Execution> Exec(const std::vector<std::string>& command, const De
                                std::function<bool()> interrupted);
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_COMMAND_EXEC_H_

@@ -1,8 +1,7 @@
 // The private folder of one run: the preload, the plan that it reads, and the log that it writes
 // (preload/plan.cjs). `CommandRunner` and `Exec` make one for each run, on any thread.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_COMMAND_RUN_FOLDER_H_
-#define TICKWISE_RUNTIMES_HUNT_COMMAND_RUN_FOLDER_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -35,5 +34,3 @@ class RunFolder {
 };
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_COMMAND_RUN_FOLDER_H_

@@ -1,8 +1,7 @@
 // Turns what the preload logged, and how the command ended, into each test's result.
 // `CommandRunner` and `Exec` call it after a run, on any thread.
 
-#ifndef TICKWISE_RUNTIMES_HUNT_COMMAND_RUN_LOG_H_
-#define TICKWISE_RUNTIMES_HUNT_COMMAND_RUN_LOG_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -28,5 +27,3 @@ RunRecord ReadRunLog(std::string_view log, const Ending& ending);
 std::string FailureLine(std::string_view err, std::string_view out);
 
 }  // namespace tickwise::hunt
-
-#endif  // TICKWISE_RUNTIMES_HUNT_COMMAND_RUN_LOG_H_
