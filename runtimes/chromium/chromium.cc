@@ -96,8 +96,7 @@ absl::StatusOr<std::string> Chromium::RunPage(const v1::Script& script, const Wa
   return Await("tickwise.output()", limit);
 }
 
-absl::StatusOr<std::string> Chromium::Await(const std::string& expression,
-                                            const WaitLimit& limit) {
+absl::StatusOr<std::string> Chromium::Await(const std::string& expression, const WaitLimit& limit) {
   const std::string parameters =
       absl::StrCat(R"({"awaitPromise":true,"expression":)", JsonString(expression), "}");
   for (;; absl::SleepFor(kPauseBetweenLooks)) {
@@ -113,9 +112,8 @@ absl::StatusOr<std::string> Chromium::Await(const std::string& expression,
 absl::Status Chromium::Click(const v1::UserEvent& click, const WaitLimit& limit) {
   // A page that is not on the screen yet loses the click.
   for (;;) {
-    ASSIGN_OR_RETURN(
-        const auto aim,
-        Await(absl::StrCat("tickwise.aim(", JsonString(click.target()), ")"), limit));
+    ASSIGN_OR_RETURN(const auto aim,
+                     Await(absl::StrCat("tickwise.aim(", JsonString(click.target()), ")"), limit));
     if (aim == "missing") return absl::NotFoundError("no element to click: " + click.target());
     for (const char* type : {"mousePressed", "mouseReleased"}) {
       RETURN_IF_ERROR(
