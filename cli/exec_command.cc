@@ -30,8 +30,8 @@ std::string DescribeMissed(size_t missed, size_t all) {
       all == 1 ? "the token's point is gone, so nothing was delayed"
                : absl::StrCat(missed, " of the token's ", all, " points ",
                               missed == 1 ? "is" : "are", " gone"),
-      ". Its line has changed, or its test was renamed or did not run. 'tickwise hunt' gives a new "
-      "token if the test is still flaky.");
+      ". Its line has changed, its test was renamed, moved or did not run, or this is not the "
+      "folder of the hunt. 'tickwise hunt' gives a new token if the test is still flaky.");
 }
 
 class ExecCommand final : public Command {

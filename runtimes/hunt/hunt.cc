@@ -252,7 +252,8 @@ class Search {
     if (survey_.runs() == 0)
       findings_.notes.emplace_back("The command had not yet run to its end.");
     using End = Findings::End;
-    if (finished) {
+    // A hurried search skips probes and shrinking, so the limit cut it short as well.
+    if (finished && !context_.hurry) {
       findings_.end = RunsLeft() > 0 ? End::kPlanDone : End::kRunLimit;
     } else {
       findings_.end = options_.interrupted() ? End::kInterrupted : End::kTimeLimit;
