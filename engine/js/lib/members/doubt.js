@@ -1,7 +1,7 @@
 // Gaps that name what the script did, and on which line.
 'use strict';
 
-const { noteGapHere, ownerOf } = require('binding');
+const { calledByLibrary, noteGapHere, ownerOf: guardedOwnerOf } = require('binding');
 
 /** Finding the line is costly, so each act is noted where it first happens. */
 const noted = Object.create(null);
@@ -39,6 +39,34 @@ function labelOf(owner, name) {
 /** @param {string} owner */
 const phraseOf = (owner) => (owner.endsWith('#') ? `an instance of ${owner.slice(0, -1)}` : owner);
 
+/** @type {WeakMap<any, string>} */
+const results = new WeakMap();
+
+/** @param {unknown} value */
+const ownerOf = (value) => guardedOwnerOf(value) ?? results.get(value);
+
+/**
+ * Marks a function or object that a listed member made. It acts as the real one does, but it is
+ * built otherwise, so looking into it is a gap.
+ * @template {object} T
+ * @param {T} value
+ * @param {string} maker Such as "util.deprecate".
+ */
+function markResult(value, maker) {
+  const phrase = `the result of ${maker}`;
+  results.set(value, phrase);
+  for (const key of typeof value === 'function' ? ['name', 'length'] : []) {
+    const own = Reflect.get(value, key);
+    Object.defineProperty(value, key, {
+      get() {
+        if (!calledByLibrary()) unverified(`reads the ${key} of ${phrase}`);
+        return own;
+      },
+    });
+  }
+  return value;
+}
+
 /**
  * Our imitations have other fields than the real ones. Call this before you walk a script's value.
  * @param {unknown} value
@@ -50,4 +78,4 @@ function doubtFields(value, verb) {
   if (owner !== undefined && owner !== 'Buffer#') unverified(`${verb} ${phraseOf(owner)}`);
 }
 
-module.exports = { doubt, doubtFields, labelOf, nameOf, phraseOf, unverified };
+module.exports = { doubt, doubtFields, labelOf, markResult, nameOf, ownerOf, phraseOf, unverified };

@@ -2,8 +2,8 @@
 // These replacements of Object.keys and its kin note a gap for such an object, and hide fallbacks.
 'use strict';
 
-const { calledByLibrary, isFallback, ownerOf } = require('binding');
-const { labelOf, nameOf, phraseOf, unverified } = require('members/doubt');
+const { calledByLibrary, isFallback } = require('binding');
+const { labelOf, nameOf, ownerOf, phraseOf, unverified } = require('members/doubt');
 const { recorded } = require('members/fallback');
 const { describeBuiltIn } = require('members/intrinsics');
 const { define } = require('properties');

@@ -92,7 +92,10 @@ function makeEventClass(validate) {
       return (stateOf(this).timeStamp ??= require('clocks').performance.now());
     }
     get cancelBubble() {
-      return Boolean(stateOf(this).stopped);
+      const { stopped, stoppedAtOnce, isStale } = stateOf(this);
+      if (stoppedAtOnce && isStale !== undefined)
+        unverified('reads Event#cancelBubble after stopImmediatePropagation');
+      return Boolean(stopped);
     }
     set cancelBubble(stop) {
       stateOf(this).stopped ||= Boolean(stop);

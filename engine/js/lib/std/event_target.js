@@ -2,7 +2,7 @@
 'use strict';
 
 const host = require('host');
-const { unverified } = require('members/doubt');
+const { markResult, unverified } = require('members/doubt');
 const { checkNew, guardClass, markInstance } = require('members/guard');
 const { codes, defineError } = require('std/errors');
 const { PHASES, atRest, makeEventClass, stateOf } = require('std/event');
@@ -156,10 +156,10 @@ function defineEventHandler(prototype, type) {
       return handlers.get(this) ?? null;
     },
     set(handler) {
-      if (!handlers.has(this))
-        this.addEventListener(type, (/** @type {Event} */ event) =>
-          handlers.get(this)?.call(this, event),
-        );
+      if (!handlers.has(this)) {
+        const listener = (/** @type {Event} */ event) => handlers.get(this)?.call(this, event);
+        this.addEventListener(type, markResult(listener, `setting on${type}`));
+      }
       handlers.set(this, typeof handler === 'function' ? handler : null);
     },
   });

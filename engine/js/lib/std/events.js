@@ -116,12 +116,12 @@ function wrapOnce(emitter, name, listener) {
   function onceWrapper(...args) {
     if (fired) return undefined;
     fired = true;
-    emitter.removeListener(name, onceWrapper);
+    emitter.removeListener(name, wrapper);
     return listener.apply(emitter, args);
   }
   Object.defineProperty(onceWrapper, 'name', { value: 'bound onceWrapper' });
-  onceWrapper.listener = listener;
-  return onceWrapper;
+  const wrapper = Object.assign(onceWrapper.bind(undefined), { listener });
+  return wrapper;
 }
 
 /**

@@ -1,6 +1,7 @@
 // The `util` module.
 'use strict';
 
+const { markResult } = require('members/doubt');
 const { guard } = require('members/guard');
 const { defineLazy, defineUnmodelled } = require('properties');
 const { codes, defineHidden } = require('std/errors');
@@ -42,7 +43,7 @@ function deprecate(original, message, code) {
     return new.target ? Reflect.construct(original, args, new.target) : original.apply(this, args);
   }
   deprecated.prototype = original.prototype;
-  return deprecated;
+  return markResult(deprecated, 'util.deprecate');
 }
 
 /** @param {AbortSignal} signal */
@@ -53,7 +54,11 @@ async function aborted(signal) {
 }
 
 /** NODE_DEBUG is never set for a script, so nothing is logged. */
-const debuglog = () => Object.assign(() => {}, { enabled: false });
+const debuglog = () =>
+  markResult(
+    Object.assign(() => {}, { enabled: false }),
+    'util.debuglog',
+  );
 
 const util = {
   aborted,

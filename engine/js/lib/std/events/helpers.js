@@ -1,6 +1,7 @@
 // The static functions of `events`, which take an EventEmitter or an EventTarget.
 'use strict';
 
+const { markResult } = require('members/doubt');
 const { AbortError, codes } = require('std/errors');
 const profile = require('std/profile');
 const { validateAbortSignal, validateFunction, validateObject } = require('std/validators');
@@ -128,7 +129,7 @@ function on(source, name, options = {}) {
   subscriptions.addFailures(source, name, signal, fail);
   for (const closing of options.close ?? []) subscriptions.add(source, closing, close);
 
-  return {
+  const iterator = {
     __proto__: AsyncIteratorPrototype,
     next() {
       if (backlog.length > 0) return backlog.shift()?.();
@@ -143,6 +144,7 @@ function on(source, name, options = {}) {
       fail(error);
     },
   };
+  return markResult(iterator, 'events.on');
 }
 
 /**
@@ -154,11 +156,12 @@ function addAbortListener(signal, listener) {
   validateFunction(listener, 'listener');
   if (signal.aborted) queueMicrotask(() => listener());
   else signal.addEventListener('abort', listener, { once: true });
-  return {
+  const disposable = {
     __proto__: null,
     [Symbol.dispose ?? Symbol.for('nodejs.dispose')]: () =>
       signal.removeEventListener('abort', listener),
   };
+  return markResult(disposable, 'events.addAbortListener');
 }
 
 /**
