@@ -13,6 +13,8 @@
 namespace tickwise::tests {
 namespace {
 
+using service::FailsWith;
+using service::Succeeds;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
