@@ -15,7 +15,7 @@ export default [
     languageOptions: { sourceType: 'module', globals: globals.browser },
   },
   {
-    files: ['engine/js/std_test/members/page_owners.js'],
+    files: ['engine/js/std_test/members/page_owners.js', 'tests/verdicts/testdata/**/browser/*.js'],
     languageOptions: { globals: globals.browser },
   },
   ...typescript.configs.strict.map((config) => ({ ...config, files: ['**/*.{ts,mts}'] })),
@@ -24,4 +24,5 @@ export default [
     files: ['**/samples/**', '**/testdata/**', 'examples/**'],
     rules: { 'no-empty': 'off', 'no-sparse-arrays': 'off', 'no-unused-vars': 'off' },
   },
+  { files: ['tests/verdicts/testdata/**'], rules: { 'no-var': 'off' } },
 ];

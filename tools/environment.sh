@@ -57,6 +57,7 @@ install_grammars() {
   local folder
   folder=$(environment_path "$root/tools/grammars/package-lock.json")
   [[ -e $folder/.done ]] && return
+  # shellcheck disable=SC2016 # The inner shell expands its own arguments.
   PATH=$("$root/tools/runtimes" node24)/node24/bin:$PATH flock "$folder.lock" bash -ec '
     [[ -e $2/.done ]] && exit
     mkdir -p "$2" && cp "$1"/package{,-lock}.json "$2"

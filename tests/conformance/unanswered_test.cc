@@ -15,7 +15,7 @@ using enum ServiceTestee::Unanswered;
 
 // Real Node prints "a" for both scripts.
 constexpr const char* kUnsupported = "require('net').createServer(); console.log('a')";
-constexpr const char* kUnknown = "console.log(Date.now() > 1.78e12 ? 'a' : 'b')";
+constexpr const char* kUnknown = "console.log(Error().stack.includes('node:') ? 'a' : 'b')";
 
 CaseStatus StatusOf(const std::string& script, const std::string& marks,
                     ServiceTestee::Unanswered unanswered) {
@@ -37,7 +37,8 @@ TEST(UnansweredTest, AnUnsupportedScriptFailsWhereAnAnswerIsDue) {
 
 TEST(UnansweredTest, AnUnknownVerdictFailsWhereAnAnswerIsDue) {
   EXPECT_EQ(StatusOf(kUnknown, "partial: true, ", kFails), CaseStatus::kFail);
-  EXPECT_EQ(StatusOf(kUnknown, "partial: true, ", kSkips), CaseStatus::kSkip);
+  // Otherwise Run decides, and a note says that Check went untested.
+  EXPECT_EQ(StatusOf(kUnknown, "partial: true, ", kSkips), CaseStatus::kPass);
 }
 
 }  // namespace

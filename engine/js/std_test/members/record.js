@@ -26,15 +26,24 @@ process.on('exit', () => fs.rmSync(scratch, { recursive: true }));
 async function run(node, script, ...args) {
   const options = { env: { TZ: 'UTC' }, encoding: 'latin1', maxBuffer: 2 ** 28 };
   const folder = path.join(scratch, node.version + script);
-  const words = ['--no-warnings', path.join(__dirname, script), ...args, folder, ...(only ? [only] : [])];
+  const words = [
+    '--no-warnings',
+    path.join(__dirname, script),
+    ...args,
+    folder,
+    ...(only ? [only] : []),
+  ];
   return (await promisify(execFile)(node.binary, words, options)).stdout;
 }
 
 const only = process.argv.find((word) => word.startsWith('--only='))?.slice('--only='.length);
-const nodes = process.argv.slice(2).filter((word) => !word.startsWith('--')).map((binary) => {
-  const version = execFileSync(binary, ['--version'], { encoding: 'utf8' }).trim();
-  return { binary, version, major: parseInt(version.slice(1)) };
-});
+const nodes = process.argv
+  .slice(2)
+  .filter((word) => !word.startsWith('--'))
+  .map((binary) => {
+    const version = execFileSync(binary, ['--version'], { encoding: 'utf8' }).trim();
+    return { binary, version, major: parseInt(version.slice(1)) };
+  });
 if (nodes.length === 0) throw new Error('usage: record.js NODE...');
 nodes.sort((a, b) => a.version.localeCompare(b.version, 'en', { numeric: true }));
 const majors = [...new Set(nodes.map((node) => node.major))];
@@ -42,7 +51,9 @@ const majors = [...new Set(nodes.map((node) => node.major))];
 /** Writes sorted lines `KEY FIRST LAST VALUE`, from `valuesOf(key, major)`. */
 function write(file, keys, valuesOf) {
   const isKept = (line) => /^[^#]/.test(line) && !only.split(',').includes(line.split(' ')[0]);
-  const lines = only ? fs.readFileSync(path.join(__dirname, file), 'latin1').split('\n').filter(isKept) : [];
+  const lines = only
+    ? fs.readFileSync(path.join(__dirname, file), 'latin1').split('\n').filter(isKept)
+    : [];
   for (const key of keys) {
     const values = majors.map((major) => valuesOf(key, major));
     majors.forEach((first, start) => {
@@ -54,7 +65,11 @@ function write(file, keys, valuesOf) {
     });
   }
   const heading = `# Written by engine/js/std_test/members/record.js on ${nodes.map((node) => node.version).join(' ')}`;
-  fs.writeFileSync(path.join(__dirname, file), `${[heading, ...new Set(lines.sort())].join('\n')}\n`, 'latin1');
+  fs.writeFileSync(
+    path.join(__dirname, file),
+    `${[heading, ...new Set(lines.sort())].join('\n')}\n`,
+    'latin1',
+  );
 }
 
 const keysOf = (field) => new Set(nodes.flatMap((node) => Object.keys(node[field])));
@@ -68,7 +83,8 @@ async function describe(node) {
 async function probe(node) {
   node.results = {};
   const output = await run(node, 'probe.js', node.major);
-  if (process.env.KEEP) fs.writeFileSync(path.join(process.env.KEEP, node.version), output, 'latin1');
+  if (process.env.KEEP)
+    fs.writeFileSync(path.join(process.env.KEEP, node.version), output, 'latin1');
   for (const part of output.split('\n@ ').slice(1)) {
     const member = part.split(' ', 2).join(' ');
     const printed = part.slice(part.indexOf('\n') + 1);
