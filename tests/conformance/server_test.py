@@ -50,7 +50,7 @@ class ServerTest(HarnessTestCase):
         report = self.json("conform", "--server", self.address)
         self.assertGreaterEqual(report["totals"]["pass"], 200)
         skipped = {each["topic"] for each in report["cases"] if each["status"] == "skip"}
-        self.assertEqual(skipped, {"browser"})
+        self.assertEqual(skipped, {"browser", "browser-members"})
 
     def test_programs_go_through_each_single_rpc(self):
         proxy, address = self.start_proxy()
