@@ -161,7 +161,7 @@ class HuntTest(SteeredTestCase):
         self.assert_refused(["hunt", "--", "true"], "never started a Node")
         self.assert_refused(["hunt", "--", "no-such-program"], "no-such-program")
         self.assert_refused(["hunt", "--", "node", "--version"], "never started a Node")
-        self.use_node("node10")
+        self.use_node("node16-uv43")
         self.assert_refused(["hunt", "--", "node", "job.js"], "18 or later is needed")
 
     def test_bad_usage(self):
