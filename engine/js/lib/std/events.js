@@ -116,12 +116,12 @@ function wrapOnce(emitter, name, listener) {
   function onceWrapper(...args) {
     if (fired) return undefined;
     fired = true;
-    emitter.removeListener(name, wrapper);
+    emitter.removeListener(name, onceWrapper);
     return listener.apply(emitter, args);
   }
   Object.defineProperty(onceWrapper, 'name', { value: 'bound onceWrapper' });
-  const wrapper = Object.assign(onceWrapper.bind(undefined), { listener });
-  return wrapper;
+  onceWrapper.listener = listener;
+  return onceWrapper;
 }
 
 /**
