@@ -54,7 +54,7 @@ absl::StatusOr<Delays> ParseToken(std::string_view token) {
     return Refuse(token, newer ? "is a token of a newer version of Tickwise"
                                : "is not a token: those from 'tickwise hunt' start with 'th1.'");
   }
-  const absl::Status damaged = Refuse(token, "is a token that was cut short or mistyped");
+  absl::Status damaged = Refuse(token, "is a token that was cut short or mistyped");
   if (parts.size() < 3 || parts.back() != CheckOf(token.substr(0, token.rfind('.')))) {
     return damaged;
   }

@@ -44,3 +44,10 @@ cc_test(
         "@env//:gtest_main",
     ],
 )
+
+# Keeps that manual test compiled and linted.
+filegroup(
+    name = "members_test_binary",
+    testonly = True,
+    srcs = [":members_test"],
+)
