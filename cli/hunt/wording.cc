@@ -47,7 +47,7 @@ std::string Conditions(const hunt::Flake& flake) {
         absl::StrCat("failed again ", Many(flake.failed_again, "time"), " of ", flake.tried_again));
   }
   if (!flake.shrunk) remarks.emplace_back("less delay may do");
-  const std::string conditions = "if " + absl::StrJoin(flake.delays, " and ", condition);
+  std::string conditions = "if " + absl::StrJoin(flake.delays, " and ", condition);
   if (remarks.empty()) return conditions;
   return absl::StrCat(conditions, " (", absl::StrJoin(remarks, "; "), ")");
 }
