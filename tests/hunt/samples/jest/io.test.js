@@ -10,9 +10,9 @@ describe('files', () => {
   beforeEach(() => void (folder = fs.mkdtempSync(`${tmpdir()}/sample-`)));
   afterEach(() => fs.rmSync(folder, { recursive: true }));
 
-  // A sleep of 25 ms stands in for an `await`.
+  // A sleep of 25 ms stands in for an `await`. A pause after the open delays the write too.
   test('settings are saved', async () => {
-    // Delay "settings are saved": pool, 25 ms
+    // Delay "settings are saved": pool or after, 25 ms
     const saving = fs.promises.writeFile(`${folder}/settings`, 'dark');
     await sleep(25);
     const size = fs.statSync(`${folder}/settings`, { throwIfNoEntry: false })?.size;
