@@ -21,6 +21,7 @@ namespace {
 absl::StatusOr<engine::Script> ReadScript(const v1::Script& message, const Limits& limits) {
   uint64_t bytes = message.source().size();
   for (const auto& [path, content] : message.files()) bytes += content.size();
+  for (const auto& [path, target] : message.links()) bytes += path.size() + target.size();
   if (bytes > limits.max_source_bytes) {
     return OverLimit("max-source-bytes", limits.max_source_bytes,
                      absl::StrCat("the script's files have ", bytes, " bytes"));
@@ -30,6 +31,8 @@ absl::StatusOr<engine::Script> ReadScript(const v1::Script& message, const Limit
 
   engine::Script script;
   script.files = {message.files().begin(), message.files().end()};
+  script.links = {message.links().begin(), message.links().end()};
+  script.missing_packages = {message.missing_packages().begin(), message.missing_packages().end()};
   script.entry = message.entry();
   script.argv = {message.argv().begin(), message.argv().end()};
   script.env = {message.env().begin(), message.env().end()};

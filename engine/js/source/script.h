@@ -20,6 +20,10 @@ inline constexpr std::string_view kWorkingDirectory = "/home/user/project";
 struct Script {
   // Path to content: sources, JSON, package.json and data files.
   std::map<std::string, std::string> files;
+  // From a symbolic link to its real path. Only module loading follows them.
+  std::map<std::string, std::string> links;
+  // Packages that are known not to be installed.
+  std::vector<std::string> missing_packages;
   // One of `files`.
   std::string entry;
   // What follows the script's name on a command line.
