@@ -102,7 +102,7 @@ void ExploreTableCases(benchmark::State& state) {
   std::vector<std::chrono::duration<double>> times;
   for ([[maybe_unused]] auto iteration : state) {
     for (const conformance::Case& table_case : cases) {
-      if (!table_case.expectations.contains("node24")) continue;
+      if (table_case.unmodelled || !table_case.expectations.contains("node24")) continue;
       v1::ExploreRequest request;
       files::SetSubject(table_case.subject, request);
       request.mutable_limits()->set_time_limit_ms(200);

@@ -12,6 +12,8 @@ namespace tickwise::conformance {
 
 inline constexpr int kTableVersion = 1;
 inline constexpr const char* kDefaultEntry = "main.cjs";
+// Not a profile of the service: the orders that a standard promises on every runtime.
+inline constexpr const char* kStandardProfile = "standard";
 
 // What one run prints on standard output, and its exit code.
 struct Order {
@@ -33,6 +35,8 @@ struct Expectation {
   bool partial = false;
   // Our own service is known not to model this, and may leave it unanswered.
   bool inexact = false;
+  // Of an unmodelled case: in how many schedules Node printed only these orders. Otherwise 0.
+  int schedules = 0;
 
   bool operator==(const Expectation&) const = default;
 };
@@ -49,6 +53,12 @@ struct Case {
   std::map<std::string, int> times_ms;
   // By profile. The case does not apply to the others.
   std::map<std::string, Expectation> expectations;
+  // What a runtime must have beyond what the script shows (conformance/needs).
+  std::vector<std::string> needs;
+  // No service is asked about it, so its orders are only those that were sampled.
+  bool unmodelled = false;
+  // The standard that promises its orders, if any does. They are then those of kStandardProfile.
+  std::string standard;
 
   std::string name() const { return topic + "/" + short_name; }
 };

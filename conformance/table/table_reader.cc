@@ -3,11 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 #include <initializer_list>
-#include <iterator>
 #include <map>
-#include <set>
 #include <string_view>
-#include <system_error>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -22,7 +19,7 @@
 #include "clients/cpp/files/typing_slips.h"
 #include "clients/cpp/files/yaml_message.h"
 #include "conformance/programs/program_printer.h"
-#include "conformance/tables/built_in_tables.h"
+#include "conformance/table/marks.h"
 #include "yaml-cpp/yaml.h"
 
 namespace tickwise::conformance {
@@ -35,11 +32,6 @@ constexpr size_t kMaxTableBytes = base::kMaxFileBytes;
 constexpr size_t kBytesPerValue = 32;
 
 int LineOf(const YAML::Node& node) { return std::max(node.Mark().line, 0) + 1; }
-
-bool HasYamlExtension(const fs::path& path) {
-  const std::string extension = absl::AsciiStrToLower(path.extension().string());
-  return extension == ".yaml" || extension == ".yml";
-}
 
 // Keeps the first problem and reads on harmlessly, so that each rule is one line.
 class TableParser {
@@ -139,9 +131,9 @@ class TableParser {
   }
 
   Case ParseCase(const YAML::Node& node, const std::string& topic) {
-    const Fields fields = Map(
-        node, "a case",
-        {"name", "rule", "program", "script", "entry", "files", "clicks", "times_ms", "expect"});
+    const Fields fields = Map(node, "a case",
+                              {"name", "rule", "program", "script", "entry", "files", "clicks",
+                               "times_ms", "needs", "unmodelled", "standard", "expect"});
     Case result{
         .topic = topic,
         .short_name = Name(Required(fields, "name", node)),
@@ -161,12 +153,36 @@ class TableParser {
         result.times_ms[line] = Number(time, INT32_MAX);
       }
     }
+    if (fields.contains("needs")) {
+      for (const YAML::Node& need : List(fields.at("needs"), "name")) {
+        result.needs.push_back(Text(need));
+        if (!IsNameOfNeed(result.needs.back())) {
+          Refuse(need, "a need is a name such as `Promise.any` or `node:stream.Readable.from`");
+        }
+      }
+    }
+    result.unmodelled = fields.contains("unmodelled") && Flag(fields.at("unmodelled"));
+    if (result.unmodelled && fields.contains("program")) {
+      Refuse(fields.at("unmodelled"), "only a script can be `unmodelled`");
+    }
     if (fields.contains("expect") || !options_.orders_are_optional) {
       for (const YAML::Node& entry : List(Required(fields, "expect", node), "set of `orders`")) {
         if (status_.ok()) AddExpectation(entry, result);
       }
     }
+    if (fields.contains("standard")) AddStandard(fields.at("standard"), result);
     return result;
+  }
+
+  void AddStandard(const YAML::Node& node, Case& result) {
+    result.standard = Name(node);
+    if (options_.orders_are_optional || !status_.ok()) return;
+    const absl::StatusOr<Expectation> promised = PromisedOrders(result);
+    if (promised.ok()) {
+      result.expectations[kStandardProfile] = *promised;
+    } else {
+      Refuse(node, promised.status().message());
+    }
   }
 
   v1::Program ParseProgram(const YAML::Node& node) {
@@ -210,9 +226,17 @@ class TableParser {
 
   void AddExpectation(const YAML::Node& node, Case& result) {
     const Fields fields =
-        Map(node, "an entry of `expect`", {"profiles", "partial", "inexact", "orders"});
+        Map(node, "an entry of `expect`", {"profiles", "partial", "inexact", "schedules", "orders"});
     const auto flag = [&](const char* key) { return fields.contains(key) && Flag(fields.at(key)); };
     Expectation expectation{.partial = flag("partial"), .inexact = flag("inexact")};
+    if (!result.unmodelled) {
+      if (fields.contains("schedules")) Refuse(node, "`schedules` needs `unmodelled: true`");
+    } else if (expectation.partial || expectation.inexact) {
+      Refuse(node, "no service judges an unmodelled case, so it cannot be `partial` or `inexact`");
+    } else if (!options_.orders_are_optional || fields.contains("schedules")) {
+      expectation.schedules = Number(Required(fields, "schedules", node), INT32_MAX);
+      if (expectation.schedules == 0) Refuse(node, "`schedules` must be at least 1");
+    }
     if (fields.contains("orders") || !options_.orders_are_optional) {
       for (const YAML::Node& entry : List(Required(fields, "orders", node), "order")) {
         Order order = ParseOrder(entry);
@@ -283,33 +307,6 @@ class TableParser {
   absl::Status status_;
 };
 
-using TableTexts = std::vector<std::pair<std::string, std::string>>;
-
-absl::StatusOr<TableTexts> ReadTableTexts(const std::vector<std::string>& paths) {
-  TableTexts texts;
-  if (paths.empty()) {
-    for (const base::EmbeddedFile& file : BuiltInTables())
-      texts.emplace_back(file.path, file.contents);
-  }
-  for (const std::string& path : paths) {
-    std::set<std::string> files;
-    std::error_code error;
-    for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
-      if (HasYamlExtension(entry.path())) files.insert(entry.path().string());
-    }
-    if (error) files = {path};
-    if (files.empty()) return absl::InvalidArgumentError(path + " holds no .yaml file");
-    for (const std::string& file : files) {
-      if (file.ends_with(".js") || file.ends_with(".cjs") || file.ends_with(".mjs")) {
-        return absl::InvalidArgumentError(file + " is a script; --record makes a table of it");
-      }
-      ASSIGN_OR_RETURN(std::string text, base::ReadTextFile(file));
-      texts.emplace_back(base::DisplayName(file), std::move(text));
-    }
-  }
-  return texts;
-}
-
 }  // namespace
 
 absl::StatusOr<std::vector<Case>> ParseTable(const std::string& text, const std::string& file,
@@ -319,32 +316,6 @@ absl::StatusOr<std::vector<Case>> ParseTable(const std::string& text, const std:
       root.ok() ? TableParser(file, options).Parse(*root) : root.status();
   if (cases.ok()) return cases;
   return files::WithLikelySlip(cases.status(), text, file, /*is_yaml=*/true);
-}
-
-absl::StatusOr<std::vector<Case>> LoadTables(const std::vector<std::string>& paths,
-                                             const TableOptions& options) {
-  ASSIGN_OR_RETURN(const TableTexts texts, ReadTableTexts(paths));
-  std::vector<Case> cases;
-  std::map<std::string, std::string> locations;
-  for (const auto& [file, text] : texts) {
-    ASSIGN_OR_RETURN(std::vector<Case> table, ParseTable(text, file, options));
-    for (Case& entry : table) {
-      const auto [earlier, is_new] = locations.emplace(entry.name(), entry.location);
-      if (!is_new) {
-        return absl::InvalidArgumentError(absl::StrCat(entry.location, ": the case ", entry.name(),
-                                                       " is already at ", earlier->second));
-      }
-      cases.push_back(std::move(entry));
-    }
-  }
-  return cases;
-}
-
-bool IsTableFile(const std::string& path) {
-  if (!HasYamlExtension(path)) return false;
-  const absl::StatusOr<YAML::Node> root =
-      files::ParseYaml(base::ReadTextFile(path).value_or(""), path);
-  return root.ok() && root->IsMap() && (*root)["cases"].IsDefined();
 }
 
 }  // namespace tickwise::conformance

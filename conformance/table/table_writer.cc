@@ -92,7 +92,7 @@ struct ExpectationGroup {
 std::vector<ExpectationGroup> GroupByProfile(const Case& entry,
                                              const std::vector<std::string>& profiles) {
   const auto same = [](const Expectation& a, const Expectation& b) {
-    return a.partial == b.partial && a.inexact == b.inexact &&
+    return a.partial == b.partial && a.inexact == b.inexact && a.schedules == b.schedules &&
            std::ranges::is_permutation(a.orders, b.orders);
   };
   std::vector<ExpectationGroup> groups;
@@ -119,6 +119,9 @@ std::vector<ExpectationGroup> GroupByProfile(const Case& entry,
 
 void EmitCase(YAML::Emitter& out, const Case& entry, const std::vector<std::string>& profiles) {
   out << YAML::BeginMap << "name" << entry.short_name << "rule" << entry.rule;
+  if (!entry.standard.empty()) out << "standard" << entry.standard;
+  if (entry.unmodelled) out << "unmodelled" << true;
+  if (!entry.needs.empty()) out << "needs" << YAML::Flow << entry.needs;
   if (const auto* program = std::get_if<v1::Program>(&entry.subject)) {
     EmitProgram(out, *program);
   } else {
@@ -135,6 +138,7 @@ void EmitCase(YAML::Emitter& out, const Case& entry, const std::vector<std::stri
     }
     if (expectation->partial) out << "partial" << true;
     if (expectation->inexact) out << "inexact" << true;
+    if (expectation->schedules > 0) out << "schedules" << expectation->schedules;
     out << "orders" << YAML::BeginSeq;
     for (const Order& order : expectation->orders) EmitOrder(out, order);
     out << YAML::EndSeq << YAML::EndMap;
