@@ -13,8 +13,32 @@ std::string FormatOrder(const v1::Order& order) {
     absl::StrAppend(&text, "  | ", base::Printable(line), "\n");
   }
   if (order.exit_code() != 0) absl::StrAppend(&text, "  exit code: ", order.exit_code(), "\n");
+  if (order.has_error()) {
+    absl::StrAppend(&text, "  error: ", FormatFailure(order.error(), "    "), "\n");
+  }
   absl::StrAppend(&text, "  witness: ", order.witness(), "\n");
   return text;
+}
+
+std::string FormatFailure(const v1::Failure& failure, const std::string& indent) {
+  std::string text;
+  if (failure.line() > 0) {
+    text = absl::StrCat(base::Printable(failure.file()), ":", failure.line(), ": ");
+  }
+  bool is_first = true;
+  for (const std::string& line : base::SplitLines(failure.message())) {
+    if (line.empty()) continue;
+    absl::StrAppend(&text, is_first ? "" : "\n" + indent, base::Printable(line));
+    is_first = false;
+  }
+  return text;
+}
+
+base::JsonObject FailureJson(const v1::Failure& failure) {
+  return base::JsonObject()
+      .Add("message", failure.message())
+      .Add("file", failure.file())
+      .Add("line", failure.line());
 }
 
 std::string DescribeIncomplete(const v1::Exploration& exploration) {
@@ -27,13 +51,15 @@ std::string DescribeIncomplete(const v1::Exploration& exploration) {
 }
 
 base::JsonObject OrderJson(const v1::Order& order) {
-  return base::JsonObject()
-      .Add("lines", order.lines())
+  base::JsonObject json;
+  json.Add("lines", order.lines())
       .Add("exitCode", order.exit_code())
       .Add("stallMs", order.stall_ms())
       .Add("stallIsLeast", order.stall_is_least())
       .Add("witness", order.witness())
       .Add("reason", order.reason());
+  if (order.has_error()) json.Add("error", FailureJson(order.error()));
+  return json;
 }
 
 base::JsonObject EventJson(const v1::Event& event) {

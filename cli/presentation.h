@@ -14,6 +14,10 @@ namespace tickwise::cli {
 // Its lines, its exit code unless that is 0, and its witness; indented, to follow a heading.
 std::string FormatOrder(const v1::Order& order);
 
+// "job.js:4: MESSAGE", with each line after the first behind `indent`.
+std::string FormatFailure(const v1::Failure& failure, const std::string& indent);
+base::JsonObject FailureJson(const v1::Failure& failure);
+
 // "incomplete: CAUSES. It covers ...", to follow "The search is".
 std::string DescribeIncomplete(const v1::Exploration& exploration);
 

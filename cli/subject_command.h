@@ -59,6 +59,7 @@ class SubjectCommand : public Command {
   std::optional<double> max_stall_ms_;
   uint64_t max_orders_ = 1000;
   uint64_t max_paths_ = 200'000;
+  bool ignore_clock_values_ = false;
   ConnectionFlags connection_;
 };
 

@@ -245,6 +245,11 @@ absl::StatusOr<v1::CheckResponse> Client::Check(const v1::CheckRequest& request)
                             AllowTime(request.limits().time_limit_ms()));
 }
 
+absl::StatusOr<v1::ProveResponse> Client::Prove(const v1::ProveRequest& request) const {
+  return connection_->Unary(*connection_->orders, &OrderStub::Prove, request,
+                            AllowTime(request.limits().time_limit_ms()));
+}
+
 absl::StatusOr<v1::ListProfilesResponse> Client::ListProfiles() const {
   return connection_->Unary(*connection_->orders, &OrderStub::ListProfiles,
                             v1::ListProfilesRequest(), {});

@@ -59,6 +59,7 @@ class Client {
                        OnMessage<v1::ExploreResponse> on_message) const;
   absl::StatusOr<v1::ExploreResponse> Explore(const v1::ExploreRequest& request) const;
   absl::StatusOr<v1::CheckResponse> Check(const v1::CheckRequest& request) const;
+  absl::StatusOr<v1::ProveResponse> Prove(const v1::ProveRequest& request) const;
   absl::StatusOr<v1::ListProfilesResponse> ListProfiles() const;
 
   absl::StatusOr<v1::Loop> CreateLoop(v1::CreateLoopRequest request) const;

@@ -25,6 +25,8 @@ struct SearchOptions {
   std::optional<Millis> max_stall;
   uint64_t max_orders = 1000;
   uint64_t max_paths = 200'000;
+  // Assumes that nothing depends on the values that a script reads from a clock.
+  bool ignores_clock_values = false;
   // For each path, but `interrupted` ends the whole search, which is then incomplete.
   RunLimits limits{.max_callbacks = 200'000, .max_output_bytes = 1 << 20};
   // Called after each path.
@@ -41,6 +43,8 @@ struct Order {
   std::string witness;
   // "if 4 ms pass between line 1 and line 2", or "with no stall".
   std::string reason;
+  // What ends the process, if an error does.
+  std::optional<Failure> error;
 };
 
 struct Exploration {

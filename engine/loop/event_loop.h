@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "engine/loop/event.h"
 #include "engine/loop/fifo.h"
@@ -57,6 +58,7 @@ class EventLoop {
   void Warn(std::string_view warning);
   int exit_code() const { return result_.exit_code; }
   void set_exit_code(int code) { result_.exit_code = code; }
+  void set_error(Failure error) { result_.error = std::move(error); }
   // Ends the run after the current callback, with no exit event. The first reason stands.
   void Stop(EndReason reason, std::string message);
   bool stopped() const { return stopped_; }

@@ -5,7 +5,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "engine/loop/event.h"
 
@@ -42,6 +44,14 @@ class Guest {
 
   // The last exception is fatal. The guest prints it; the exit listener has run before.
   virtual void ReportFatalError() {}
+
+  // For a search, between callbacks: appends the times that the guest may yet compare.
+  virtual void AppendLiveTimes(std::vector<Time>& /*times*/) const {}
+  // A digest of all that decides what the guest does when the `waiting` callbacks run, apart from
+  // what it has printed. Nothing if it cannot tell.
+  virtual std::optional<uint64_t> DigestState(std::span<const CallbackId> /*waiting*/) {
+    return std::nullopt;
+  }
 
   // The rest is for a guest with its own promise machinery, which does not use
   // EventLoop::QueueMicrotask. HasJobs says whether either method after it has a callback to give.

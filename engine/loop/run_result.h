@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,28 @@ enum class EndReason : uint8_t {
 
 constexpr bool IsProcessEnd(EndReason reason) { return reason <= EndReason::kFatalError; }
 
+// An error that nothing handled, or that failed a test.
+struct Failure {
+  std::string message;
+  // Where the error was made. Empty and 0 if unknown.
+  std::string file;
+  int line = 0;
+};
+
+enum class TestRunner : uint8_t { kNone, kNode, kMocha };
+
+struct TestResult {
+  enum class State : uint8_t { kUnfinished, kPassed, kFailed, kSkipped };
+
+  // The names of its suites and its own, joined by " > ".
+  std::string name;
+  // Where it is declared.
+  Site site = kNoSite;
+  State state = State::kUnfinished;
+  // If it failed.
+  Failure failure;
+};
+
 struct RunResult {
   EndReason reason = EndReason::kFinished;
   int exit_code = 0;
@@ -40,6 +63,13 @@ struct RunResult {
   std::vector<std::string> warnings;
   uint64_t callbacks = 0;
   Micros elapsed{0};
+  // What ended the process, with kFatalError.
+  std::optional<Failure> error;
+  TestRunner runner = TestRunner::kNone;
+  // In the order of declaring.
+  std::vector<TestResult> tests;
+  // Only from RunOnce with a seed.
+  std::string witness;
 };
 
 struct RunLimits {

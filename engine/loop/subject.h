@@ -31,6 +31,10 @@ class Subject {
   // Requires a site other than kNoSite from one of this subject's runs.
   virtual SourceLocation Locate(Site site) const = 0;
 
+  // From now on the subject runs as Mocha runs a test file, with this `--timeout`. Returns false,
+  // and changes nothing, if it is not a script for Node.
+  virtual bool UseMocha(Millis /*timeout*/) { return false; }
+
   virtual std::string_view profile_name() const = 0;
 
   // A CRC-32C of the content, which ties a witness to it. It is stored by users, so it must never

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,6 +43,9 @@ struct Witness {
   PipeWrite pipe_write = PipeWrite::kAtOnce;
   int64_t pipe_room = 0;
   bool splits_file_calls = false;
+
+  // This needs version 3: the script is a test file that Mocha runs, with this `--timeout`.
+  std::optional<Millis> mocha_timeout;
 
   bool operator==(const Witness&) const = default;
 };

@@ -43,6 +43,9 @@ struct Moment {
   Site site = kNoSite;
 };
 
+// The callbacks by which an explanation names the place of a stall.
+enum class Landmark : uint8_t { kTimer, kInterval, kImmediate, kIo };
+
 // The clocks that a script can read. Date's millisecond does not step when the loop clock's does.
 enum class ScriptClock : uint8_t { kDate, kPerformance };
 
@@ -68,6 +71,9 @@ constexpr bool MayFillSocket(int64_t bytes, int64_t writes) {
 struct LoopSnapshot {
   std::vector<uint64_t> values;
   std::vector<Time> times;
+  // The guest's ids of the callbacks that wait, in the order of the queues, and their tickets.
+  std::vector<uint32_t> callbacks;
+  std::vector<uint32_t> tickets;
 };
 
 class World {
@@ -120,12 +126,21 @@ class World {
   virtual void NoteGap(std::string_view /*cause*/) {}
   // A gap so rare that `explore` only states it and stays complete; `check` answers `unknown`.
   virtual void NoteAssumption(std::string_view /*assumption*/) {}
+  // Leaves this run out of a search, under `assumption`, if it has needed `stall` or more.
+  virtual void AssumeStallBelow(Millis /*stall*/, std::string_view /*assumption*/) {}
 
   // Whether this world is one path of a search, which needs sites for its explanations.
   virtual bool IsSearching() const { return false; }
   // Lets a search recognize a state that it has been in. A loop calls it once an iteration while
   // IsSearching; equal snapshots must have equal futures.
   virtual void Checkpoint(const LoopSnapshot& /*snapshot*/) {}
+  // Whether runs that have printed different things may count as being in one state.
+  virtual bool IgnoresOutput() const { return false; }
+  // Whether the next Checkpoint would be looked at, so that a costly snapshot is worth taking.
+  virtual bool WantsCheckpoint() const { return false; }
+  // While IsSearching: a timer was set for `due`, and a callback from `site` is about to run.
+  virtual void NoteTimerDue(Time /*due*/) {}
+  virtual void NoteLandmark(Landmark /*landmark*/, Site /*site*/) {}
 
   // Time since the run began, for traces only: no decision may depend on it.
   virtual Micros Elapsed() const = 0;
