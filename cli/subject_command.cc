@@ -35,7 +35,8 @@ std::vector<Parameter> SubjectCommand::WithCommonParameters(std::vector<Paramete
                  .required = true});
   own.push_back({"ARGUMENT", "For the script; put -- before any that starts with -", &arguments_});
   own.push_back({"--json", "Print one JSON object", &json_});
-  own.push_back({"--timeout SECONDS", "Stop after this much real time", &timeout_seconds_});
+  own.push_back(
+      {"--timeout SECONDS", "Stop after this much real time (default: 10)", &timeout_seconds_});
   own.push_back({"--max-callbacks N", "Stop a run after this many callbacks", &max_callbacks_});
   input({"--format NAME", "js, cjs, mjs, yaml, json or txtpb, whatever FILE's name", &format_});
   input({"--file PATH", "Let the script read this file or folder; repeatable", &data_files_});
@@ -55,7 +56,8 @@ Parameter SubjectCommand::ProfileParameter() {
 std::vector<Parameter> SubjectCommand::WithSearchParameters(std::vector<Parameter> own) {
   own.push_back({"--max-stall MS", "Leave out orders that need more stall", &max_stall_ms_});
   own.push_back({"--max-orders N", "Stop after this many orders", &max_orders_});
-  own.push_back({"--max-paths N", "Stop after this many runs of FILE", &max_paths_});
+  own.push_back(
+      {"--max-paths N", "Stop after this many runs of FILE (default: 200000)", &max_paths_});
   return WithCommonParameters(std::move(own));
 }
 
@@ -67,7 +69,7 @@ v1::SearchLimits SubjectCommand::search_limits() const {
     limits.set_max_stall_ms(static_cast<uint32_t>(std::min(*max_stall_ms_, kLargest)));
   }
   limits.set_max_orders(max_orders_);
-  limits.set_max_paths(max_paths_);
+  limits.set_max_paths(max_paths_.value_or(0));
   limits.set_max_callbacks(max_callbacks_);
   limits.set_time_limit_ms(time_limit_ms());
   return limits;
@@ -118,9 +120,11 @@ absl::StatusOr<files::SubjectMessage> SubjectCommand::ReadSubject() const {
   return subject;
 }
 
+absl::StatusOr<int> SubjectCommand::RunWithoutModel(const absl::Status& refusal) { return refusal; }
+
 absl::StatusOr<int> SubjectCommand::Run() {
   // The service would take 0 to mean its default.
-  if (timeout_seconds_ == 0 || max_orders_ == 0 || max_paths_ == 0) {
+  if (timeout_seconds_ == 0.0 || max_orders_ == 0 || max_paths_ == 0u) {
     return absl::InvalidArgumentError("--timeout, --max-orders and --max-paths must be above 0");
   }
   ASSIGN_OR_RETURN(const files::SubjectMessage subject, ReadSubject());

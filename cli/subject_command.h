@@ -18,12 +18,27 @@ namespace tickwise::cli {
 // The value of --profiles A,B.
 absl::StatusOr<std::vector<std::string>> SplitProfilePair(const std::string& text);
 
+// What the common flags mean for runs of FILE on a real Node. An absent one was not given.
+struct RealRunFlags {
+  std::string script;
+  std::vector<std::string> arguments;
+  // Each as NAME=VALUE.
+  std::vector<std::string> env;
+  std::optional<double> timeout_seconds;
+  std::optional<double> max_stall_ms;
+  std::optional<uint64_t> max_runs;
+  uint64_t max_orders = 0;
+};
+
 class SubjectCommand : public Command {
  public:
   absl::StatusOr<int> Run() final;
 
  protected:
   virtual absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) = 0;
+  // Called if the model cannot take a script that Node may be able to run, as when RunOn fails with
+  // UNIMPLEMENTED. By default it gives the refusal back.
+  virtual absl::StatusOr<int> RunWithoutModel(const absl::Status& refusal);
 
   // The command's own parameters, with FILE and the flags that all such commands have.
   std::vector<Parameter> WithCommonParameters(std::vector<Parameter> own);
@@ -34,10 +49,13 @@ class SubjectCommand : public Command {
   const std::string& path() const { return path_; }
   std::string profile() const { return profile_.value_or("node24"); }
   bool has_profile() const { return profile_.has_value(); }
+  void set_profile(const std::string& name) { profile_ = name; }
   bool json() const { return json_; }
-  double time_limit_ms() const { return timeout_seconds_ * 1000; }
+  double time_limit_ms() const { return timeout_seconds_.value_or(10) * 1000; }
   uint64_t max_callbacks() const { return max_callbacks_; }
   v1::SearchLimits search_limits() const;
+  // Fails if FILE is not a script that Node can open by itself.
+  absl::StatusOr<RealRunFlags> real_run_flags() const;
   // Fails if `output` is FILE, under any name.
   absl::Status RefuseToOverwriteInput(const std::string& output) const;
 
@@ -51,14 +69,15 @@ class SubjectCommand : public Command {
   std::vector<std::string> data_files_;
   std::vector<std::string> clicks_;
   double io_latency_ms_ = 0;
+  bool is_program_ = false;
 
   std::optional<std::string> profile_;
   bool json_ = false;
-  double timeout_seconds_ = 10;
+  std::optional<double> timeout_seconds_;
   uint64_t max_callbacks_ = 0;
   std::optional<double> max_stall_ms_;
   uint64_t max_orders_ = 1000;
-  uint64_t max_paths_ = 200'000;
+  std::optional<uint64_t> max_paths_;
   bool ignore_clock_values_ = false;
   ConnectionFlags connection_;
 };

@@ -53,6 +53,17 @@ struct TestResult {
   int order = 0;
 };
 
+// What the command as a whole printed, and how it ended.
+struct Outcome {
+  // The start of its standard output.
+  std::string out;
+  // As `tickwise exec` exits.
+  int exit_code = 0;
+  // If it failed or hung: why, in one line.
+  std::string error;
+  bool hangs = false;
+};
+
 struct RunRecord {
   // Each test that ran. A suite, a file or the command is here only if it failed and none of its
   // tests did, or if the command has no known runner and so is itself the test.
@@ -65,6 +76,8 @@ struct RunRecord {
   std::vector<Point> points;
   std::set<std::string> held;
 
+  // Of a run on the clock.
+  Outcome outcome;
   std::vector<std::string> outside_parties;
   Span span;
   absl::Duration cpu;
