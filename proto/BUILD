@@ -18,9 +18,9 @@ cc_proto(
     src = "tickwise/v1/event.proto",
 )
 
-[cc_proto(
-    name = service,
-    src = "tickwise/v1/%s.proto" % service,
+cc_proto(
+    name = "order_service",
+    src = "tickwise/v1/order_service.proto",
     grpc = True,
     imports = [
         "tickwise/v1/event.proto",
@@ -30,7 +30,20 @@ cc_proto(
         ":event",
         ":program",
     ],
-) for service in [
-    "loop_service",
-    "order_service",
-]]
+)
+
+cc_proto(
+    name = "loop_service",
+    src = "tickwise/v1/loop_service.proto",
+    grpc = True,
+    imports = [
+        "tickwise/v1/event.proto",
+        "tickwise/v1/order_service.proto",
+        "tickwise/v1/program.proto",
+    ],
+    deps = [
+        ":event",
+        ":order_service",
+        ":program",
+    ],
+)

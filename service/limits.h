@@ -20,6 +20,8 @@ struct Limits {
   // One run or hosted loop.
   uint64_t max_pending_callbacks = 5'000'000;
   uint64_t max_retained_events = 100'000;
+  uint64_t max_history_bytes = 4 << 20;
+  uint64_t max_callback_cpu_ms = 10'000;
   uint64_t max_worker_memory_bytes = uint64_t{1} << 30;
 
   // The whole server.

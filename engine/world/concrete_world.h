@@ -7,6 +7,10 @@
 namespace tickwise::engine {
 
 class ConcreteWorld : public World {
+ public:
+  // For reports, of a time that such a world gave.
+  static constexpr Millis SinceStart(Time time) { return OffsetOf(time); }
+
  protected:
   static constexpr Time At(Millis since_start) { return MakeTime(0, since_start); }
 
