@@ -66,7 +66,8 @@ struct RunResult {
   // What ended the process, with kFatalError.
   std::optional<Failure> error;
   TestRunner runner = TestRunner::kNone;
-  // In the order of declaring.
+  // In the order of ending, with the unfinished ones last. One with no name is a failure of the
+  // file outside its tests.
   std::vector<TestResult> tests;
   // Only from RunOnce with a seed.
   std::string witness;

@@ -141,6 +141,8 @@ class World {
   // While IsSearching: a timer was set for `due`, and a callback from `site` is about to run.
   virtual void NoteTimerDue(Time /*due*/) {}
   virtual void NoteLandmark(Landmark /*landmark*/, Site /*site*/) {}
+  // One more of RunResult::tests has ended, so what happens from here on cannot change its result.
+  virtual void NoteTestEnd() {}
 
   // Time since the run began, for traces only: no decision may depend on it.
   virtual Micros Elapsed() const = 0;
