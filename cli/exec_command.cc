@@ -18,9 +18,6 @@ namespace {
 
 using runtimes::ClockedRun;
 
-// As `timeout` exits.
-constexpr int kExitHung = 124;
-
 void Say(std::string_view message) {
   std::cerr << "tickwise: " << base::Printable(message) << "\n";
 }
@@ -60,7 +57,7 @@ Exits as the command does, or with 124 if it hangs.)",
     if (command_.empty()) {
       return absl::InvalidArgumentError("exec needs a command, as in 'tickwise exec -- npm test'");
     }
-    hunt::Delays delays;
+    std::optional<hunt::Delays> delays;
     if (token_) {
       ASSIGN_OR_RETURN(delays, hunt::ParseToken(*token_));
     }
@@ -75,11 +72,9 @@ Exits as the command does, or with 124 if it hangs.)",
     } else if (!run.outside_parties.empty()) {
       Say("time ran at real speed beside " + absl::StrJoin(run.outside_parties, ", "));
     }
-    if (!execution.missed.empty()) Say(DescribeMissed(execution.missed.size(), delays.size()));
-    if (run.end == ClockedRun::End::kExited) return run.exit_code;
-    if (run.end == ClockedRun::End::kSignaled) return 128 + run.signal;
-    Say("ended a hang: " + run.hang);
-    return kExitHung;
+    if (!execution.missed.empty()) Say(DescribeMissed(execution.missed.size(), delays->size()));
+    if (run.end == ClockedRun::End::kHung) Say("ended a hang: " + run.hang);
+    return hunt::ExitCodeOf(run);
   }
 
  private:

@@ -176,9 +176,15 @@ std::string HuntSummary(const hunt::Findings& findings) {
 }
 
 std::string ReplayCommand(const hunt::Findings& findings, const hunt::Flake& flake) {
-  std::string command = absl::StrCat("tickwise exec --token ", ShellWord(flake.token), " --");
-  for (const std::string& word : findings.command) absl::StrAppend(&command, " ", ShellWord(word));
-  return command;
+  return ExecCommandLine(flake.token, findings.command);
+}
+
+std::string ExecCommandLine(const std::string& token, const std::vector<std::string>& command) {
+  std::string line = "tickwise exec";
+  if (!token.empty()) absl::StrAppend(&line, " --token ", ShellWord(token));
+  absl::StrAppend(&line, " --");
+  for (const std::string& word : command) absl::StrAppend(&line, " ", ShellWord(word));
+  return line;
 }
 
 std::string PlainText(std::string_view bytes) {

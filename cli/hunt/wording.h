@@ -46,6 +46,9 @@ std::string HuntSummary(const hunt::Findings& findings);
 // For a shell: "tickwise exec --token ... -- npm test".
 std::string ReplayCommand(const hunt::Findings& findings, const hunt::Flake& flake);
 
+// The same for any command. The token may be empty.
+std::string ExecCommandLine(const std::string& token, const std::vector<std::string>& command);
+
 // Spells out what a terminal would obey.
 std::string PlainText(std::string_view bytes);
 

@@ -55,7 +55,7 @@ absl::StatusOr<Delays> ParseToken(std::string_view token) {
                                : "is not a token: those from 'tickwise hunt' start with 'th1.'");
   }
   absl::Status damaged = Refuse(token, "is a token that was cut short or mistyped");
-  if (parts.size() < 3 || parts.back() != CheckOf(token.substr(0, token.rfind('.')))) {
+  if (parts.size() < 2 || parts.back() != CheckOf(token.substr(0, token.rfind('.')))) {
     return damaged;
   }
   Delays delays;

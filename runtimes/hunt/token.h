@@ -1,7 +1,7 @@
 // A token is a set of delays as one word, which `hunt` prints and `exec` takes. Any thread may
 // call these. Version 1 is
 //
-//     th1.POINT-MS[.POINT-MS...].CHECK
+//     th1[.POINT-MS...].CHECK
 //
 // where POINT is a PointId, and CHECK is two letters that show a token was copied wrongly.
 

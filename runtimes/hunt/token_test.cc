@@ -23,6 +23,11 @@ TEST(TokenTest, Version1StaysTheSame) {
   EXPECT_EQ(ParseToken(kVersion1).value_or(Delays()), delays);
 }
 
+TEST(TokenTest, NoDelaysAreATokenToo) {
+  EXPECT_EQ(FormatToken({}), "th1.nb");
+  EXPECT_EQ(ParseToken("th1.nb"), absl::StatusOr<Delays>(Delays()));
+}
+
 TEST(TokenTest, WhatIsCopiedAlongWithItDoesNoHarm) {
   const std::string token(kVersion1);
   for (const std::string& copied : {" " + token + "\r\n", "`" + token + "`.", "'" + token + "'"}) {

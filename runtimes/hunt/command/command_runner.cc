@@ -11,6 +11,7 @@
 #include "base/subprocess.h"
 #include "base/text.h"
 #include "runtimes/clock/clocked_run.h"
+#include "runtimes/hunt/command/exec.h"
 #include "runtimes/hunt/command/run_folder.h"
 #include "runtimes/hunt/command/run_log.h"
 
@@ -120,6 +121,12 @@ absl::StatusOr<RunRecord> RunSteered(const std::vector<std::string>& command,
   Ending ending = EndingOf(run, watchdog);
   ending.partial = !request.files.empty();
   RunRecord record = ReadRunLog(folder.ReadLog(), ending);
+  record.outcome = {.out = run.out, .exit_code = ExitCodeOf(run), .error = "", .hangs = ending.hung};
+  if (ending.hung) {
+    record.outcome.error = ending.message;
+  } else if (ending.failed) {
+    record.outcome.error = FailureLine(run.err, run.out);
+  }
   record.outside_parties = run.outside_parties;
   record.cpu = run.cpu_time;
   record.span.real = run.real_time;

@@ -8,19 +8,21 @@
 
 namespace tickwise::hunt {
 
-absl::StatusOr<Execution> Exec(const std::vector<std::string>& command, const Delays& delays,
+absl::StatusOr<Execution> Exec(const std::vector<std::string>& command,
+                               const std::optional<Delays>& delays,
                                std::function<bool()> interrupted) {
   runtimes::ClockedRunOptions options = {.argv = command};
   options.streams = runtimes::ClockedRunOptions::Streams::kPassedThrough;
   options.interrupted = std::move(interrupted);
-  Execution execution = {.run = {}, .missed = delays};
-  if (delays.empty()) {
+  Execution execution = {.run = {}, .missed = delays.value_or(Delays())};
+  if (!delays) {
     ASSIGN_OR_RETURN(execution.run, runtimes::RunOnClock(options));
     return execution;
   }
 
   RunRequest request;
-  request.delays = delays;
+  request.delays = *delays;
+  request.survey = delays->empty();
   ASSIGN_OR_RETURN(const RunFolder folder, RunFolder::Create(request));
   options.node_options = folder.NodeOptions();
   ASSIGN_OR_RETURN(execution.run, runtimes::RunOnClock(options));
@@ -31,6 +33,12 @@ absl::StatusOr<Execution> Exec(const std::vector<std::string>& command, const De
   const RunRecord record = ReadRunLog(folder.ReadLog(), {});
   for (const PointId& id : record.reached) execution.missed.erase(id);
   return execution;
+}
+
+int ExitCodeOf(const runtimes::ClockedRun& run) {
+  constexpr int kExitHung = 124;
+  if (run.end == runtimes::ClockedRun::End::kExited) return run.exit_code;
+  return run.end == runtimes::ClockedRun::End::kSignaled ? 128 + run.signal : kExitHung;
 }
 
 }  // namespace tickwise::hunt

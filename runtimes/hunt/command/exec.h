@@ -4,6 +4,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,8 +20,13 @@ struct Execution {
   Delays missed;
 };
 
-// With no delays, nothing is loaded into the command's JavaScript.
-absl::StatusOr<Execution> Exec(const std::vector<std::string>& command, const Delays& delays,
+// Without `delays`, nothing is loaded into the command's JavaScript. With an empty set, the run is
+// like a survey, in which file operations end in the order of their calls.
+absl::StatusOr<Execution> Exec(const std::vector<std::string>& command,
+                               const std::optional<Delays>& delays,
                                std::function<bool()> interrupted);
+
+// As a shell reports it, and for a hang as `timeout` does.
+int ExitCodeOf(const runtimes::ClockedRun& run);
 
 }  // namespace tickwise::hunt
