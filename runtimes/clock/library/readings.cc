@@ -1,7 +1,9 @@
 #include "runtimes/clock/library/readings.h"
 
+#include <dlfcn.h>
 #include <sys/time.h>
 
+#include <cstdint>
 #include <utility>
 
 #include "runtimes/clock/library/creep.h"
@@ -33,6 +35,23 @@ Nanos ReadLoopClock() {
 Nanos Read(ScriptClock which) {
   if (RunsLoop() && !Wait::InProgress()) CreepOnReading(which);
   return Clock().Now() + (which == ScriptClock::kDate ? Clock().date_offset : Nanos(0));
+}
+
+// A script's high-resolution readings all come through uv_hrtime. V8 also reads that clock, itself,
+// around each function that it compiles, which would look like a busy-wait while modules load.
+constinit thread_local const void* last_reader = nullptr;
+constinit thread_local const void* reader_in_libuv = nullptr;
+
+void FindReaderInLibuv() {
+  const auto hrtime = reinterpret_cast<uint64_t (*)()>(dlsym(RTLD_DEFAULT, "uv_hrtime"));
+  if (hrtime == nullptr) return;
+  hrtime();
+  reader_in_libuv = last_reader;
+}
+
+Nanos ReadHighResolution(const void* reader) {
+  last_reader = reader;
+  return reader == reader_in_libuv ? Read(ScriptClock::kHighResolution) : Clock().Now();
 }
 
 }  // namespace
@@ -79,10 +98,11 @@ int clock_gettime(clockid_t clock, timespec* time) noexcept {
   if (!OnClock()) return TICKWISE_REAL(clock_gettime)(clock, time);
   switch (clock) {
     case CLOCK_MONOTONIC_COARSE:
+      if (!RunsLoop()) FindReaderInLibuv();
       *time = ToTimespec(ReadLoopClock());
       return 0;
     case CLOCK_MONOTONIC:
-      *time = ToTimespec(Read(ScriptClock::kHighResolution));
+      *time = ToTimespec(ReadHighResolution(__builtin_return_address(0)));
       return 0;
     case CLOCK_REALTIME:
     case CLOCK_REALTIME_COARSE:
