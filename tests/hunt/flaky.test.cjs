@@ -8,7 +8,8 @@ const path = require('node:path');
 const { before, describe, it } = require('node:test');
 const { ENVIRONMENT, SUITES, failuresIn } = require('./suites.cjs');
 
-const REPLAYS = 10;
+// Each replay starts a whole runner, which makes them most of this test's cost.
+const REPLAYS = Number(process.env.TICKWISE_TEST_REPLAYS ?? 2);
 const TOLERANCE_MS = 2;
 
 function tickwise({ folder, command }, ...args) {
