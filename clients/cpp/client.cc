@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <fstream>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "absl/base/thread_annotations.h"
+#include "absl/cleanup/cleanup.h"
 #include "absl/random/random.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "clients/cpp/private_server.h"
@@ -107,13 +111,27 @@ class Client::Connection {
         orders(v1::OrderService::NewStub(channel)),
         options_(std::move(options)) {}
 
-  void Prepare(grpc::ClientContext& context, const CallOptions& call) const {
+  // CancelCalls reaches the call for as long as the result lives.
+  [[nodiscard]] auto Prepare(grpc::ClientContext& context, const CallOptions& call) const {
     const absl::Duration allowed = options_.timeout + call.extra_time;
     if (allowed != absl::InfiniteDuration()) {
       context.set_deadline(absl::ToChronoTime(absl::Now() + allowed));
     }
     if (!call.routing_key.empty()) context.AddMetadata("tickwise-routing-key", call.routing_key);
     if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
+    const absl::MutexLock lock(mutex_);
+    if (cancelled_) context.TryCancel();
+    calls_.insert(&context);
+    return absl::MakeCleanup([this, &context] {
+      const absl::MutexLock lock_again(mutex_);
+      calls_.erase(&context);
+    });
+  }
+
+  void CancelCalls() const {
+    const absl::MutexLock lock(mutex_);
+    cancelled_ = true;
+    for (grpc::ClientContext* context : calls_) context->TryCancel();
   }
 
   absl::Status Convert(const grpc::Status& status) const {
@@ -132,7 +150,7 @@ class Client::Connection {
                                  const Request& request, const CallOptions& call) const {
     for (int attempt = 1;; ++attempt) {
       grpc::ClientContext context;
-      Prepare(context, call);
+      const auto under_way = Prepare(context, call);
       Response response;
       const grpc::Status status = (stub.*method)(&context, request, &response);
       if (status.ok()) return response;
@@ -154,7 +172,7 @@ class Client::Connection {
                       OnMessage<Response> on_message) const {
     for (int attempt = 1;; ++attempt) {
       grpc::ClientContext context;
-      Prepare(context, call);
+      const auto under_way = Prepare(context, call);
       const auto reader = (stub.*method)(&context, request);
       bool received = false;
       for (Response response; reader->Read(&response);) {
@@ -182,6 +200,9 @@ class Client::Connection {
 
  private:
   const ConnectionOptions options_;
+  mutable absl::Mutex mutex_;
+  mutable std::set<grpc::ClientContext*> calls_ ABSL_GUARDED_BY(mutex_);
+  mutable bool cancelled_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 absl::StatusOr<Client> Client::Connect(const ConnectionOptions& options) {
@@ -214,6 +235,8 @@ absl::StatusOr<Client> Client::Connect(const ConnectionOptions& options) {
 
 Client::Client(std::shared_ptr<grpc::Channel> channel, const ConnectionOptions& options)
     : connection_(std::make_shared<Connection>(std::move(channel), options)) {}
+
+void Client::CancelCalls() const { connection_->CancelCalls(); }
 
 absl::Status Client::Run(const v1::RunRequest& request,
                          OnMessage<v1::RunResponse> on_message) const {
@@ -347,7 +370,7 @@ absl::Status Client::Attach(const std::string& loop_id, const v1::Goal& goal,
                             const OnInvocation& on_invocation,
                             OnMessage<v1::AttachResponse> on_message) const {
   grpc::ClientContext context;
-  connection_->Prepare(context, WithoutDeadline(RouteTo(loop_id)));
+  const auto under_way = connection_->Prepare(context, WithoutDeadline(RouteTo(loop_id)));
   const auto stream = connection_->loops->Attach(&context);
   v1::AttachRequest request;
   request.set_loop_id(loop_id);

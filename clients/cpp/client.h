@@ -91,6 +91,10 @@ class Client {
   absl::StatusOr<v1::AdvanceResponse> Attach(const std::string& loop_id, const v1::Goal& goal,
                                              const OnInvocation& on_invocation) const;
 
+  // Ends the calls that this client and its copies have under way, and all later ones, with
+  // CANCELLED. For a program that is told to stop while other threads wait for a server.
+  void CancelCalls() const;
+
  private:
   class Connection;
 
