@@ -60,13 +60,18 @@ function withSignalFirst(file) {
   return entry;
 }
 
-// Only a witness has readings.
-if (fs.existsSync(path.join(__dirname, 'readings.json'))) require('./script_values.cjs');
+/** @param {string} main */
+function prepare(main) {
+  // Only a witness has readings.
+  if (fs.existsSync(path.join(__dirname, 'readings.json'))) require('./script_values.cjs');
 
-const main = fs.realpathSync(process.argv[1]);
-if (isEsModule(main)) {
-  const { runMain } = Module;
-  Object.assign(Module, { runMain: () => runMain(withSignalFirst(main)) });
-} else {
-  vm.runInThisContext(SIGNAL);
+  if (isEsModule(main)) {
+    const { runMain } = Module;
+    Object.assign(Module, { runMain: () => runMain(withSignalFirst(main)) });
+  } else {
+    vm.runInThisContext(SIGNAL);
+  }
 }
+
+// A Worker inherits the flag that loads this file, and has no script in its arguments yet.
+if (process.argv[1] !== undefined) prepare(fs.realpathSync(process.argv[1]));
