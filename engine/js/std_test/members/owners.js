@@ -10,8 +10,7 @@ const fromText = (text) => Object.assign((t) => t.find(text), { text: `(t) => t.
 const MODULES = `assert buffer fs module os path perf_hooks timers timers/promises url util
   worker_threads`.split(/\s+/);
 const GLOBALS = `AbortController AbortSignal Buffer CustomEvent DOMException Event EventTarget
-  MessageChannel TextDecoder TextEncoder console performance process process.hrtime process.stderr
-  process.stdout setImmediate setTimeout`.split(/\s+/);
+  console process process.hrtime process.stderr process.stdout setImmediate setTimeout`.split(/\s+/);
 
 module.exports = {
   ...ownersOf(MODULES, (name) => fromText(`module:${name}`)),
@@ -29,8 +28,13 @@ module.exports = {
     (name) => fromText(`module:${name}`),
   ),
   EventEmitter: fromText('module:events'),
+  // The modules had these before they were globals.
+  MessageChannel: fromText('module:worker_threads.MessageChannel'),
   MessagePort: fromText('module:worker_threads.MessagePort'),
+  TextDecoder: fromText('module:util.TextDecoder'),
+  TextEncoder: fromText('module:util.TextEncoder'),
   URL: fromText('module:url.URL'),
+  performance: fromText('module:perf_hooks.performance'),
   globalThis: () => global,
   require: () => require,
   'require.resolve': () => require.resolve,
