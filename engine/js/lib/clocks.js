@@ -60,8 +60,9 @@ defineUnmodelled(
   performance,
   'performance.',
   `mark measure clearMarks clearMeasures getEntries getEntriesByName getEntriesByType timerify
-   eventLoopUtilization nodeTiming toJSON`,
+   eventLoopUtilization toJSON`,
 );
+defineUnmodelled(performance, 'performance.', 'nodeTiming', 'object');
 
 /**
  * @typedef {object} Clock

@@ -11,6 +11,9 @@
 namespace tickwise::engine {
 namespace {
 
+// The block that holds one of QuickJS's objects.
+constexpr size_t kObjectSize = 72;
+
 Heap& HeapOf(JSMallocState* state) { return *static_cast<Heap*>(state->opaque); }
 
 void* HeapAllocate(JSMallocState* state, size_t size) {
@@ -80,6 +83,13 @@ void Heap::Free(void* block) {
     large->next->previous = large->previous;
     reserved_ -= size;
     std::free(large);
+  } else if (recording_) {
+    // Every run would copy the hole, so it is cut into blocks of the commonest size.
+    for (size_t used = 0; used + kObjectSize <= size; used += sizeof(size_t) + kObjectSize) {
+      auto* piece = reinterpret_cast<size_t*>(static_cast<std::byte*>(block) + used);
+      piece[-1] = kObjectSize;
+      Free(piece);
+    }
   }
 }
 

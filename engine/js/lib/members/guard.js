@@ -7,7 +7,7 @@ const { calledByLibrary, classId, isFallback, ownerOf, recordedNames } = require
 const host = require('host');
 const { doubtFields, labelOf, nameOf, unverified } = require('members/doubt');
 const { NEWEST, addFallback, isExempt, recorded } = require('members/fallback');
-const { argumentCheck, mayWrite, ruleOf } = require('members/rules');
+const { doubtArguments, fitsAny, formsOf, mayWrite, ruleOf } = require('members/rules');
 const { define, defineLazy } = require('properties');
 
 const { apply, ownKeys } = Reflect;
@@ -41,7 +41,20 @@ const wrappers = new Map();
 /** @type {(owner: string, major: number) => boolean} */
 const isRecorded = (owner, major) => recordedNames(host.recording, owner, major).length > 0;
 
-/** @typedef {{target: any, owner: string, name: string, rule: string, shape: string}} Member */
+/**
+ * Every run starts from a copy of the heap, so a member's closures hold this one record and little
+ * else. What is the same for each call is worked out here, before the heap is saved.
+ * @typedef {object} Member
+ * @property {any} target
+ * @property {string} owner
+ * @property {string | symbol} key
+ * @property {string} rule
+ * @property {any} value Its value, or how to make it, or the accessors that compute it.
+ * @property {'plain' | 'lazy' | 'computed'} kind
+ */
+
+/** @param {Member} member */
+const labelOfMember = ({ owner, key }) => labelOf(owner, nameOf(key));
 
 const PROXY = classId(new Proxy({}, {}));
 const { isError } = /** @type {any} */ (Error);
@@ -65,14 +78,14 @@ const isOwner = ({ target, owner }, receiver) =>
  * @param {Function} original
  */
 function wrap(member, original) {
-  const label = labelOf(member.owner, member.name);
-  const check = argumentCheck(`calls ${label}`, member.rule, '(');
+  const forms = formsOf(member.rule, '(');
   const isMethod = member.owner.endsWith('#') || member.rule.includes('method');
   const { wrapper } = {
     /** @param {unknown[]} args */
     wrapper(...args) {
-      if (isMethod && !isOwner(member, this)) unverified(`calls ${label} on another object`);
-      else check(args);
+      if (isMethod && !isOwner(member, this))
+        unverified(`calls ${labelOfMember(member)} on another object`);
+      else if (!fitsAny(forms, args)) doubtArguments(`calls ${labelOfMember(member)}`, args);
       return apply(original, this, args);
     },
   };
@@ -94,7 +107,7 @@ function prepare(member, value) {
   const { rule } = member;
   if (typeof value !== 'function' || rule === '') return value;
   const isCalled = rule[0] === '(' || rule.includes('; (');
-  const [, length, spelling = ''] = member.shape.split(' ');
+  const [, length, spelling = ''] = (recorded(member.owner, nameOf(member.key)) ?? '').split(' ');
   const name = spelling.replace('~', ' ');
   const known = wrappers.get(value);
   if (known?.name === name) return known;
@@ -107,46 +120,77 @@ function prepare(member, value) {
   if (prepared.length !== Number(length))
     defineProperty(prepared, 'length', { value: Number(length) });
   // A function may have members of its own, as `fs.realpath.native` is.
-  const label = labelOf(member.owner, member.name);
+  const label = labelOfMember(member);
   const hasMembers = isCalled && (isRecorded(label, host.nodeMajor) || isRecorded(label, NEWEST));
   return hasMembers && ownerOf(prepared) === undefined ? guard(prepared, label) : prepared;
 }
 
 /**
  * @param {Member} member
- * @param {string | symbol} key
- * @param {PropertyDescriptor & {get?: {make?: () => unknown}}} property
+ * @param {unknown} receiver
  */
-function guardMember(member, key, property) {
-  const { target, owner, name, rule } = member;
-  let make = property.get?.make;
-  const isComputed = property.get !== undefined && make === undefined;
-  if (rule.includes('replace') && !isComputed) {
-    if (make) defineLazy(target, key, () => prepare(member, make?.()), property.enumerable);
-    else if (typeof property.value === 'function') target[key] = prepare(member, property.value);
-    return;
-  }
-  let value = prepare(member, property.value);
-  defineProperty(target, key, {
+function read(member, receiver) {
+  if (member.kind === 'plain') return member.value;
+  if (member.kind === 'lazy') return store(member, prepare(member, member.value()));
+  if (!isOwner(member, receiver)) unverified(`reads ${labelOfMember(member)} of another object`);
+  return apply(member.value.get, receiver, []);
+}
+
+/**
+ * @param {Member} member
+ * @param {unknown} value
+ */
+function store(member, value) {
+  member.kind = 'plain';
+  return (member.value = value);
+}
+
+/**
+ * @param {Member} member
+ * @param {object} receiver
+ * @param {unknown} given
+ * @param {boolean} byLibrary
+ */
+function write(member, receiver, given, byLibrary) {
+  const { target, key, rule, value, kind } = member;
+  // An heir may have a method of its own.
+  const isOverride = receiver !== target && kind !== 'computed';
+  if (!byLibrary && !(isOverride ? rule !== '' : mayWrite(rule, given)))
+    unverified(`writes ${labelOfMember(member)}`);
+  if (isOverride) define(receiver, key, given, true);
+  else if (kind !== 'computed') store(member, given);
+  else if (value.set) apply(value.set, receiver, [given]);
+}
+
+/** @param {Member} member */
+function defineAccessors(member) {
+  defineProperty(member.target, member.key, {
     get() {
-      if (rule === '' && !calledByLibrary()) unverified(`reads ${labelOf(owner, name)}`);
-      if (isComputed) {
-        if (!isOwner(member, this)) unverified(`reads ${labelOf(owner, name)} of another object`);
-        return apply(/** @type {Function} */ (property.get), this, []);
-      }
-      if (make) [value, make] = [prepare(member, make()), undefined];
-      return value;
+      if (member.rule === '' && !calledByLibrary()) unverified(`reads ${labelOfMember(member)}`);
+      return member.kind === 'plain' ? member.value : read(member, this);
     },
     set(given) {
-      // An heir may have a method of its own.
-      const isOverride = this !== target && !isComputed;
-      if (!(isOverride ? rule !== '' : mayWrite(rule, given)) && !calledByLibrary())
-        unverified(`writes ${labelOf(owner, name)}`);
-      if (isOverride) define(this, key, given, true);
-      else if (!isComputed) [value, make] = [given, undefined];
-      else if (property.set) apply(property.set, this, [given]);
+      write(member, this, given, calledByLibrary());
     },
   });
+}
+
+/**
+ * @param {any} target
+ * @param {string} owner
+ * @param {string | symbol} key
+ * @param {string} rule
+ * @param {PropertyDescriptor & {get?: {make?: () => unknown}}} property
+ */
+function guardMember(target, owner, key, rule, property) {
+  const make = property.get?.make;
+  const kind = make ? 'lazy' : property.get ? 'computed' : 'plain';
+  /** @type {Member} */
+  const member = { target, owner, key, rule, value: make ?? property, kind };
+  if (kind === 'plain') member.value = prepare(member, property.value);
+  if (kind === 'computed' || !rule.includes('replace')) defineAccessors(member);
+  else if (make) defineLazy(target, key, () => read(member, target), property.enumerable);
+  else if (typeof member.value === 'function') target[key] = member.value;
 }
 
 /**
@@ -189,7 +233,7 @@ function guard(target, owner) {
     /** @type {any} */
     const property = getOwnPropertyDescriptor(target, key);
     if (property.configurable && !property.get?.reportsItself)
-      guardMember({ target, owner, name, rule, shape: shape ?? '' }, key, property);
+      guardMember(target, owner, key, rule, property);
   }
   addFallback(target, owner, hiddenKeys, true);
   if (!owner.endsWith('#')) markInstance(target);
@@ -211,19 +255,15 @@ function markInstance(instance) {
   if (host.verified !== undefined) defineProperty(instance, COPY_ALARM, COPY_ALARM_PROPERTY);
 }
 
-/** @type {Record<string, (args: ArrayLike<unknown>) => void>} */
-const checks = Object.create(null);
-
 /**
- * @param {string} opening
+ * @param {'(' | 'new ('} opening
  * @returns {(name: string, args: ArrayLike<unknown>, owner?: string) => void}
  */
 const checker =
   (opening) =>
   (name, args, owner = 'globalThis') => {
-    if (host.verified === undefined) return;
-    const act = `calls ${opening.slice(0, -1)}${labelOf(owner, name)}`;
-    (checks[act] ??= argumentCheck(act, ruleOf(owner, name) ?? '', opening))(args);
+    if (host.verified !== undefined && !fitsAny(formsOf(ruleOf(owner, name) ?? '', opening), args))
+      doubtArguments(`calls ${opening.slice(0, -1)}${labelOf(owner, name)}`, args);
   };
 
 /** For a constructor, and for a function whose rule says that it checks itself. */

@@ -88,12 +88,14 @@ function isOptions(value, options) {
   });
 }
 
-/** @type {Record<string, (value: unknown) => boolean>} */
+/** @typedef {(value: unknown) => boolean} Test */
+
+/** @type {Record<string, Test>} */
 const tests = Object.create(null);
 
 /**
  * @param {string} type
- * @returns {(value: unknown) => boolean}
+ * @returns {Test}
  */
 function testOf(type) {
   if (type in tests) return tests[type];
@@ -107,22 +109,41 @@ function testOf(type) {
   return (tests[type] = (value) => (known ? isOptions(value, known) : typeof value === type));
 }
 
+/** @typedef {{each: Test[], rest: Test, required: number}} Form One way to call a member. */
+
 /**
- * @param {string} form What follows the opening bracket.
- * @returns {(args: ArrayLike<unknown>) => boolean}
+ * @param {string} text What follows the opening bracket.
+ * @returns {Form}
  */
-function compileForm(form) {
-  const types = form === ')' ? [] : form.slice(0, -1).split(', ');
-  const hasRest = form.includes('...');
-  const rest = testOf(hasRest ? String(types.pop()).slice('...'.length) : 'undefined');
+function compileForm(text) {
+  const types = text === ')' ? [] : text.slice(0, -1).split(', ');
+  const rest = testOf(text.includes('...') ? String(types.pop()).slice('...'.length) : 'undefined');
   const required = types.filter((type) => !type.endsWith('?')).length;
-  const each = types.map((type) => testOf(type.replace('?', '|undefined')));
-  return (args) => {
-    for (let index = 0; index < args.length; index++) {
-      if (!(index < each.length ? each[index] : rest)(args[index])) return false;
-    }
-    return args.length >= required;
-  };
+  return { each: types.map((type) => testOf(type.replace('?', '|undefined'))), rest, required };
+}
+
+/** @type {Record<string, Record<string, Form[]>>} Many members have the same rule. */
+const compiled = { '(': Object.create(null), 'new (': Object.create(null) };
+
+/**
+ * @param {string} rule
+ * @param {'(' | 'new ('} opening Of the clauses that hold the forms.
+ */
+const formsOf = (rule, opening) =>
+  (compiled[opening][rule] ??= clausesOf(rule, opening).map(compileForm));
+
+/**
+ * @param {Form[]} forms
+ * @param {ArrayLike<unknown>} args
+ */
+function fitsAny(forms, args) {
+  for (let at = 0; at < forms.length; at++) {
+    const { each, rest, required } = forms[at];
+    let index = 0;
+    while (index < args.length && (index < each.length ? each[index] : rest)(args[index])) index++;
+    if (index === args.length && index >= required) return true;
+  }
+  return false;
 }
 
 /** @param {any} value */
@@ -144,25 +165,9 @@ function doubtArguments(act, args) {
 }
 
 /**
- * @param {string} act
- * @param {string} rule
- * @param {string} opening Of the clauses that hold the forms.
- * @returns {(args: ArrayLike<unknown>) => void}
- */
-function argumentCheck(act, rule, opening) {
-  /** @type {ReturnType<typeof compileForm>[] | undefined} */
-  let forms;
-  return (args) => {
-    forms ??= clausesOf(rule, opening).map(compileForm);
-    for (let index = 0; index < forms.length; index++) if (forms[index](args)) return;
-    doubtArguments(act, args);
-  };
-}
-
-/**
  * @param {string} rule
  * @param {unknown} value
  */
 const mayWrite = (rule, value) => clausesOf(rule, 'write: ').some((type) => testOf(type)(value));
 
-module.exports = { argumentCheck, doubtArguments, mayWrite, ruleOf };
+module.exports = { doubtArguments, fitsAny, formsOf, mayWrite, ruleOf };

@@ -6,7 +6,6 @@ const { performance } = require('clocks');
 const { createConsole } = require('console');
 const { intercept } = require('engine_gaps');
 const { unverified } = require('members/doubt');
-const { recorded } = require('members/fallback');
 const { guard } = require('members/guard');
 const behaviours = require('node/behaviours');
 const process = require('node/process');
@@ -68,8 +67,7 @@ if (require('host').nodeMajor < 12) {
 }
 
 guard(console, 'console');
-// Its members are recorded from the global, but perf_hooks had the object before that existed.
-if (recorded('globalThis', 'performance')) guard(performance, 'performance');
+guard(performance, 'performance');
 guard(global, 'globalThis');
 
 module.exports = { console };

@@ -12,6 +12,7 @@ module.exports = {
 defineUnmodelled(
   module.exports,
   'module.',
-  'Module builtinModules isBuiltin register registerHooks syncBuiltinESMExports',
+  'Module isBuiltin register registerHooks syncBuiltinESMExports',
 );
+defineUnmodelled(module.exports, 'module.', 'builtinModules', 'object');
 guard(module.exports, 'module');

@@ -15,9 +15,10 @@ const os = {
 defineUnmodelled(
   os,
   'os.',
-  `arch availableParallelism constants cpus endianness freemem homedir hostname loadavg machine
+  `arch availableParallelism cpus endianness freemem homedir hostname loadavg machine
    networkInterfaces platform release totalmem type uptime userInfo version`,
 );
+defineUnmodelled(os, 'os.', 'constants', 'object');
 
 const perfHooks = { performance: require('clocks').performance };
 defineUnmodelled(
