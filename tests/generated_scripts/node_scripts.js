@@ -1,6 +1,7 @@
 // Makes a script for Node: a few uses of members, each in a callback of some kind. The members,
 // their rules and the samples of arguments are those of engine/js/std_test/members. Every other
-// script also has an odd use: a wrong argument, an unlisted member, a write, or reflection.
+// script also has an odd use: a wrong argument, an unlisted member, a write, or reflection on an
+// owner or on what a call gives.
 'use strict';
 
 const fs = require('node:fs');
@@ -69,6 +70,12 @@ const REFLECTIONS = [
   'console.log(o)',
   'structuredClone(o)',
 ];
+const LOOKS_AT_RESULT = [
+  ...REFLECTIONS,
+  '[o.name, o.length, typeof o.prototype]',
+  'Reflect.ownKeys(o).map(String)',
+  'Object.getPrototypeOf(o) === null',
+];
 const QUESTIONS = [
   (key) => `typeof o[${key}]`,
   (key) => `${key} in o`,
@@ -106,7 +113,11 @@ class Writer {
     return choices[Math.floor(this.random() * choices.length)];
   }
 
-  listedCall(isWrong) {
+  /**
+   * @param {boolean} isWrong
+   * @param {string} [look] Looks into the result, or into the error, which is `o` to it.
+   */
+  listedCall(isWrong, look) {
     // Owners with few members come up more often than their share.
     const { owner, name, form } = this.pick(this.random() < 0.5 ? this.pick(CALLS) : CALLS.flat());
     const args = [];
@@ -119,7 +130,14 @@ class Writer {
       args[Math.floor(this.random() * (args.length + 1))] = wrong;
     }
     const call = `${form[0] === 'n' ? 'new ' : ''}o[${keyText(name)}](${args.join(', ')})`;
-    return `use(${textOf(OWNERS[owner])}, (o) => ${call});`;
+    const looking = `{
+  const look = (o) => ${look};
+  let result;
+  try { result = ${call}; } catch (error) { result = error; }
+  if (result instanceof Promise) return result.then(look, look);
+  return result !== o && Object(result) === result && look(result);
+}`;
+    return `use(${textOf(OWNERS[owner])}, (o) => ${look ? looking : call});`;
   }
 
   /** @param {number} depth */
@@ -148,6 +166,7 @@ class Writer {
   }
 
   oddUse() {
+    if (this.random() < 0.3) return this.listedCall(false, this.pick(LOOKS_AT_RESULT));
     const kind = this.random();
     if (kind < 0.4) return this.listedCall(true);
     const owner = this.pick(Object.keys(OWNERS));
