@@ -24,6 +24,7 @@ cc_folder(
         "//runtimes",
         "//runtimes/hunt",
         "//runtimes/hunt/command",
+        "//runtimes/sample",
         "//service:server",
         "@env//:absl",
         "@env//:cli11",

@@ -17,7 +17,8 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/presentation.h"
-#include "cli/subject_command.h"
+#include "cli/sampled_presentation.h"
+#include "cli/search_command.h"
 #include "clients/cpp/describe.h"
 
 namespace tickwise::cli {
@@ -36,7 +37,7 @@ void HintAtBlanks(const std::vector<std::string>& lines, const v1::CheckResponse
             << "; if an editor did that, correct the file\n";
 }
 
-class CheckCommand final : public SubjectCommand {
+class CheckCommand final : public SearchCommand {
  public:
   CommandSyntax Syntax() override {
     return {
@@ -49,30 +50,92 @@ class CheckCommand final : public SubjectCommand {
              .required = true},
             {"--exit-code N", "Judge this exit code too", &exit_code_},
             ProfileParameter(),
+            NodeParameter(),
         }),
         .notes = R"(Examples:
   tickwise check app.js --observed failed-run.log
   bun app.js | tickwise check app.js --observed -
+  tickwise check server.js --observed failed-run.log --node node
 
 Exits with 0 for possible, 1 for impossible and 3 for unknown.)",
     };
   }
 
  private:
-  absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) override {
+  absl::StatusOr<int> AskModel(const files::SubjectMessage& subject,
+                               const Client& client) override {
+    ASSIGN_OR_RETURN(const std::string bytes, ReadObserved());
+    ASSIGN_OR_RETURN(v1::CheckResponse judgement, JudgeFile(subject, client, bytes));
+    if (!nodes().empty()) RETURN_IF_ERROR(Confirm(subject, client, judgement));
+
+    std::cout << (json() ? base::ToJson(JudgementJson(judgement).Add("method", "model")) + "\n"
+                         : Describe(judgement));
+    PrintWarnings(judgement.warnings());
+    if (judgement.verdict() == v1::VERDICT_POSSIBLE) return kExitSuccess;
+    if (judgement.verdict() != v1::VERDICT_IMPOSSIBLE) {
+      SuggestNode();
+      return kExitIncomplete;
+    }
+    HintAtBlanks(base::SplitLines(base::CleanText(bytes, "").value_or(bytes)), judgement);
+    return kExitNegative;
+  }
+
+  absl::StatusOr<int> AskNodes(const std::string& why) override {
+    const RealNode& node = nodes()[0];
+    ASSIGN_OR_RETURN(const std::string bytes, ReadObserved());
+    sample::Sought sought = {.lines = base::SplitLines(base::WithPlainLineEnds(bytes))};
+    if (exit_code_) sought.exit_code = static_cast<int>(*exit_code_);
+    ASSIGN_OR_RETURN(const sample::Sample sample, node.TakeSample(sought));
+
+    const v1::CheckResponse judgement = AsJudgement(sample, sought);
+    const bool possible = judgement.verdict() == v1::VERDICT_POSSIBLE;
+    if (!possible) {
+      RETURN_IF_ERROR(base::CleanText(bytes, base::DisplayName(observed_path_)).status());
+    }
+    if (json()) {
+      base::JsonObject result = JudgementJson(judgement);
+      std::cout << base::ToJson(AddJudgementFields(sample, node, why, result)) << "\n";
+    } else {
+      std::cout << DescribeSampledJudgement(judgement, sample, node) << DescribeWhySampled(why);
+    }
+    return possible ? kExitSuccess : kExitIncomplete;
+  }
+
+  // Standard input can be read only once.
+  absl::StatusOr<std::string> ReadObserved() {
     if (path() == base::kStandardInput && observed_path_ == base::kStandardInput) {
       return absl::InvalidArgumentError("FILE and --observed cannot both be standard input");
     }
     if (exit_code_ > 255) return absl::InvalidArgumentError("--exit-code takes 0 to 255");
-    ASSIGN_OR_RETURN(const std::string bytes, base::ReadFile(observed_path_));
-    ASSIGN_OR_RETURN(const v1::CheckResponse judgement, JudgeFile(subject, client, bytes));
+    if (!observed_) {
+      ASSIGN_OR_RETURN(observed_, base::ReadFile(observed_path_));
+    }
+    return *observed_;
+  }
 
-    std::cout << (json() ? base::ToJson(JudgementJson(judgement)) + "\n" : Describe(judgement));
-    PrintWarnings(judgement.warnings());
-    if (judgement.verdict() == v1::VERDICT_POSSIBLE) return kExitSuccess;
-    if (judgement.verdict() != v1::VERDICT_IMPOSSIBLE) return kExitIncomplete;
-    HintAtBlanks(base::SplitLines(base::CleanText(bytes, "").value_or(bytes)), judgement);
-    return kExitNegative;
+  // Holds the model's verdict against the real Node.
+  absl::Status Confirm(const files::SubjectMessage& subject, const Client& client,
+                       v1::CheckResponse& judgement) const {
+    const RealNode& node = nodes()[0];
+    if (judgement.verdict() == v1::VERDICT_UNKNOWN) return LeaveToNodes(judgement.reason());
+    if (judgement.verdict() == v1::VERDICT_POSSIBLE) {
+      ASSIGN_OR_RETURN(const std::string doubt, node.WhyNotPrinted(judgement.order(), profile()));
+      return doubt.empty() ? absl::OkStatus() : LeaveToNodes(doubt);
+    }
+    v1::ExploreRequest request;
+    files::SetSubject(subject, request);
+    request.set_profile(profile());
+    *request.mutable_limits() = search_limits();
+    request.mutable_limits()->set_max_paths(1);
+    ASSIGN_OR_RETURN(const v1::ExploreResponse plain, client.Explore(request));
+    std::string doubt = "the model has no plain order to try on " + node.name();
+    if (!plain.orders().empty()) {
+      ASSIGN_OR_RETURN(doubt, node.WhyNotPrinted(plain.orders(0), profile()));
+    }
+    if (doubt.empty()) return absl::OkStatus();
+    judgement.set_verdict(v1::VERDICT_UNKNOWN);
+    judgement.set_reason("the model finds this impossible, but " + doubt);
+    return absl::OkStatus();
   }
 
   // A CR, a byte-order mark or a byte that is not UTF-8 usually comes from how the file was saved,
@@ -115,7 +178,10 @@ Exits with 0 for possible, 1 for impossible and 3 for unknown.)",
   std::string Describe(const v1::CheckResponse& judgement) const {
     const std::string verdict = absl::StrCat(NameOf(judgement.verdict()), " on ", profile());
     if (judgement.verdict() != v1::VERDICT_POSSIBLE) {
-      return absl::StrCat(verdict, ": ", base::Printable(judgement.reason()), "\n");
+      const bool confirmed = judgement.verdict() == v1::VERDICT_IMPOSSIBLE && !nodes().empty();
+      return absl::StrCat(
+          verdict, ": ", base::Printable(judgement.reason()), "\n",
+          confirmed ? nodes()[0].name() + " prints the model's plain order.\n" : "");
     }
     return absl::StrCat(verdict, ", ", DescribeCondition(judgement.order()),
                         "\n  witness: ", judgement.order().witness(), "\n");
@@ -137,6 +203,7 @@ Exits with 0 for possible, 1 for impossible and 3 for unknown.)",
   }
 
   std::string observed_path_;
+  std::optional<std::string> observed_;
   std::optional<uint64_t> exit_code_;
 };
 

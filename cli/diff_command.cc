@@ -2,12 +2,14 @@
 #include <array>
 #include <iostream>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "base/json.h"
@@ -15,8 +17,11 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/presentation.h"
-#include "cli/subject_command.h"
+#include "cli/sampled_presentation.h"
+#include "cli/search_command.h"
 #include "clients/cpp/describe.h"
+#include "runtimes/hunt/command/command_runner.h"
+#include "runtimes/sample/comparison.h"
 
 namespace tickwise::cli {
 namespace {
@@ -40,26 +45,47 @@ std::vector<base::JsonObject> OrdersJson(const std::vector<v1::Order>& orders) {
   return list;
 }
 
-class DiffCommand final : public SubjectCommand {
+base::JsonObject SearchJson(const std::string& name, const v1::Exploration& result) {
+  return base::JsonObject()
+      .Add("name", name)
+      .Add("complete", result.complete())
+      .Add("completeBelowMs", result.complete_below_ms())
+      .Add("causes", result.causes())
+      .Add("assumptions", result.assumptions())
+      .Add("warnings", result.warnings());
+}
+
+base::JsonObject DiffJson(bool differs, bool complete, const std::vector<base::JsonObject>& sides) {
+  const char* verdict = complete ? "same" : "unknown";
+  return base::JsonObject()
+      .Add("verdict", std::string(differs ? "differs" : verdict))
+      .Add("complete", complete)
+      .Add("profiles", sides);
+}
+
+class DiffCommand final : public SearchCommand {
  public:
   CommandSyntax Syntax() override {
     return {
         .name = "diff",
-        .summary = "Show the orders that only one of two profiles has",
-        .parameters = WithSearchParameters({{.usage = "--profiles A,B",
-                                             .help = "The two profiles; see 'tickwise profiles'",
-                                             .target = &profiles_,
-                                             .required = true}}),
-        .notes = R"(Example:
+        .summary = "Show the orders that only one of two profiles or Nodes has",
+        .parameters = WithSearchParameters({
+            {"--profiles A,B",
+             "The two profiles; see 'tickwise profiles' (default: those of --node)", &profiles_},
+            NodePairParameter(),
+        }),
+        .notes = R"(Examples:
   tickwise diff examples/upgrade.js --profiles node10,node24
+  tickwise diff server.js --node /opt/node20/bin/node,/opt/node24/bin/node
 
 Exits with 0 if both have the same orders, 1 if they differ, and 3 if that is not known.)",
     };
   }
 
  private:
-  absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) override {
-    ASSIGN_OR_RETURN(const std::vector<std::string> names, SplitProfilePair(profiles_));
+  absl::StatusOr<int> AskModel(const files::SubjectMessage& subject,
+                               const Client& client) override {
+    ASSIGN_OR_RETURN(const std::vector<std::string> names, ProfileNames());
     for (size_t i = 0; i < sides_.size(); ++i) {
       v1::ExploreRequest request;
       files::SetSubject(subject, request);
@@ -74,9 +100,54 @@ Exits with 0 if both have the same orders, 1 if they differ, and 3 if that is no
     if (status.ok()) status = FindOwnOrders(subject, client, sides_[1], sides_[0]);
     RETURN_IF_ERROR(status);
 
-    std::cout << (json() ? base::ToJson(DiffJson()) : Describe()) << "\n";
+    if (!nodes().empty()) RETURN_IF_ERROR(Confirm());
+
+    std::cout << (json() ? base::ToJson(ModelJson()) : Describe()) << "\n";
     if (differs()) return kExitNegative;
-    return complete() ? kExitSuccess : kExitIncomplete;
+    if (complete()) return kExitSuccess;
+    SuggestNode();
+    return kExitIncomplete;
+  }
+
+  absl::StatusOr<int> AskNodes(const std::string& why) override {
+    hunt::CommandRunner first_runner(nodes()[0].Command());
+    hunt::CommandRunner second_runner(nodes()[1].Command());
+    sample::Sampler first(first_runner, nodes()[0].Options());
+    sample::Sampler second(second_runner, nodes()[1].Options());
+    absl::Status status = first.Search();
+    if (status.ok()) status = second.Search();
+    ShowStatus("");
+    RETURN_IF_ERROR(status);
+    ASSIGN_OR_RETURN(const auto sides, sample::Compare(first, second));
+
+    std::cout << (json() ? base::ToJson(SampledJson(sides, why)) + "\n"
+                         : DescribeSampledDiff(sides, nodes()) + DescribeWhySampled(why));
+    return sample::Differ(sides) ? kExitNegative : kExitIncomplete;
+  }
+
+  absl::StatusOr<std::vector<std::string>> ProfileNames() const {
+    if (profiles_) return SplitProfilePair(*profiles_);
+    if (nodes().empty()) return absl::InvalidArgumentError("--profiles or --node is required");
+    std::vector<std::string> names;
+    for (const RealNode& node : nodes()) {
+      ASSIGN_OR_RETURN(names.emplace_back(), ProfileOf(node));
+    }
+    if (names[0] == names[1]) return LeaveToNodes("both Nodes have the profile " + names[0]);
+    return names;
+  }
+
+  // The model's answer stands only if it is one, and each Node prints its side's plain order.
+  absl::Status Confirm() const {
+    for (size_t i = 0; i < sides_.size(); ++i) {
+      const v1::ExploreResponse& search = sides_[i].search;
+      if (search.orders().empty() || (!differs() && !search.result().complete())) {
+        return LeaveToNodes(absl::StrJoin(search.result().causes(), "; "));
+      }
+      ASSIGN_OR_RETURN(const std::string doubt,
+                       nodes()[i].WhyNotPrinted(search.orders(0), sides_[i].profile));
+      if (!doubt.empty()) return LeaveToNodes(doubt);
+    }
+    return absl::OkStatus();
   }
 
   absl::Status FindOwnOrders(const files::SubjectMessage& subject, const Client& client, Side& side,
@@ -158,29 +229,31 @@ Exits with 0 if both have the same orders, 1 if they differ, and 3 if that is no
                         orders == 1 ? "order" : base::Count(orders, "order"), bound, ".");
   }
 
-  base::JsonObject DiffJson() const {
+  base::JsonObject ModelJson() const {
     std::vector<base::JsonObject> profiles;
     for (const Side& side : sides_) {
-      const v1::Exploration& result = side.search.result();
-      profiles.push_back(base::JsonObject()
-                             .Add("name", side.profile)
-                             .Add("complete", result.complete())
-                             .Add("completeBelowMs", result.complete_below_ms())
-                             .Add("causes", result.causes())
-                             .Add("assumptions", result.assumptions())
-                             .Add("warnings", result.warnings())
+      profiles.push_back(SearchJson(side.profile, side.search.result())
                              .Add("orderCount", side.search.orders_size())
                              .Add("only", OrdersJson(side.only))
                              .Add("undecided", OrdersJson(side.undecided)));
     }
-    const char* verdict = complete() ? "same" : "unknown";
-    return base::JsonObject()
-        .Add("verdict", std::string(differs() ? "differs" : verdict))
-        .Add("complete", complete())
-        .Add("profiles", profiles);
+    return DiffJson(differs(), complete(), profiles).Add("method", "model");
   }
 
-  std::string profiles_;
+  base::JsonObject SampledJson(const ComparedSamples& sides, const std::string& why) const {
+    std::vector<base::JsonObject> profiles;
+    for (size_t i = 0; i < sides.size(); ++i) {
+      const RealNode& node = nodes()[i];
+      base::JsonObject side = SearchJson(node.name(), AsExploration(sides[i].sample, why));
+      side.Add("orderCount", sides[i].sample.orders.size())
+          .Add("only", SampledOrdersJson(sides[i].only, node))
+          .Add("undecided", SampledOrdersJson(sides[i].undecided, node));
+      profiles.push_back(AddSampleFields(sides[i].sample, node, side));
+    }
+    return DiffJson(sample::Differ(sides), /*complete=*/false, profiles).Add("method", "sampled");
+  }
+
+  std::optional<std::string> profiles_;
   std::array<Side, 2> sides_;
 };
 

@@ -1,80 +1,109 @@
-#include <unistd.h>
-
+#include <algorithm>
 #include <cstdint>
 #include <iostream>
 #include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "base/json.h"
 #include "base/status_macros.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/presentation.h"
-#include "cli/subject_command.h"
+#include "cli/sampled_presentation.h"
+#include "cli/search_command.h"
 #include "clients/cpp/describe.h"
 
 namespace tickwise::cli {
 namespace {
 
-// Replaces the line at the bottom of a terminal.
-void ShowStatus(std::string_view text) {
-  if (isatty(STDERR_FILENO) != 0) std::cerr << "\r\x1b[K" << text;
-}
+// The other causes are gaps in the model, which a real Node does not have.
+bool IsBudget(const std::string& cause) { return cause.starts_with("the search "); }
 
-class ExploreCommand final : public SubjectCommand {
+class ExploreCommand final : public SearchCommand {
  public:
   CommandSyntax Syntax() override {
     return {
         .name = "explore",
         .summary = "List every order that a script can print, least stall first",
-        .parameters = WithSearchParameters({ProfileParameter()}),
+        .parameters = WithSearchParameters({ProfileParameter(), NodeParameter()}),
         .notes =
             R"(Stall is time that passes beyond what the code and its I/O take, as on a busy machine.
 
 Examples:
   tickwise explore examples/race.js
   tickwise explore app.js --profile node18 --max-stall 5 --json
+  tickwise explore server.js --node node
 
-Exits with 0 if the list is complete, and with 3 if it is not.)",
+Exits with 0 if the list is complete, and with 3 if it is not. A sample never is.)",
     };
   }
 
  private:
-  absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) override {
+  absl::StatusOr<int> AskModel(const files::SubjectMessage& subject,
+                               const Client& client) override {
     v1::ExploreRequest request;
     files::SetSubject(subject, request);
     request.set_profile(profile());
     *request.mutable_limits() = search_limits();
 
     v1::Exploration result;
+    // With --node, a sample may yet take their place.
+    std::vector<v1::Order> held;
     absl::Status status = client.Explore(request, [&](const v1::ExploreResponse& part) {
-      Report(part);
+      ShowStatus("");
+      for (const v1::Order& order : part.orders()) {
+        if (nodes().empty()) Report(order);
+        if (!nodes().empty()) held.push_back(order);
+      }
+      if (part.has_progress()) ShowProgress(part.progress());
       result = part.result();
       return std::cout.flush().good();
     });
     ShowStatus("");
     RETURN_IF_ERROR(status);
 
-    std::cout << (json() ? base::ToJson(ResultJson(result)) : Conclusion(result)) << "\n";
+    const bool met_gap = !std::ranges::all_of(result.causes(), IsBudget);
+    if (!nodes().empty()) {
+      if (met_gap || held.empty()) return LeaveToNodes(absl::StrJoin(result.causes(), "; "));
+      ASSIGN_OR_RETURN(const std::string doubt, nodes()[0].WhyNotPrinted(held[0], profile()));
+      if (!doubt.empty()) return LeaveToNodes(doubt);
+    }
+    for (const v1::Order& order : held) Report(order);
+    std::cout << (json() ? base::ToJson(ResultJson(result).Add("method", "model"))
+                         : Conclusion(result))
+              << "\n";
     PrintWarnings(result.warnings());
+    if (met_gap) SuggestNode();
     return result.complete() ? kExitSuccess : kExitIncomplete;
   }
 
-  void Report(const v1::ExploreResponse& part) {
-    ShowStatus("");
-    for (const v1::Order& order : part.orders()) {
-      if (json()) {
-        orders_.push_back(OrderJson(order));
-      } else {
-        std::cout << "Order " << ++printed_ << ", " << DescribeCondition(order) << ":\n"
-                  << FormatOrder(order) << "\n";
-      }
+  absl::StatusOr<int> AskNodes(const std::string& why) override {
+    const RealNode& node = nodes()[0];
+    ASSIGN_OR_RETURN(const sample::Sample sample, node.TakeSample());
+    if (json()) {
+      orders_ = SampledOrdersJson(sample.orders, node);
+      base::JsonObject result = ResultJson(AsExploration(sample, why));
+      std::cout << base::ToJson(AddSampleFields(sample, node, result)) << "\n";
+    } else {
+      std::cout << ListSampledOrders(sample.orders, node) << SummarizeSample(sample, node)
+                << DescribeWhySampled(why);
     }
-    if (!part.has_progress()) return;
-    const v1::SearchProgress& progress = part.progress();
+    return kExitIncomplete;
+  }
+
+  void Report(const v1::Order& order) {
+    if (json()) {
+      orders_.push_back(OrderJson(order));
+    } else {
+      std::cout << "Order " << ++printed_ << ", " << DescribeCondition(order) << ":\n"
+                << FormatOrder(order) << "\n";
+    }
+  }
+
+  static void ShowProgress(const v1::SearchProgress& progress) {
     ShowStatus(absl::StrCat("Searching at ", progress.stall_ms(),
                             " ms of stall: ", base::Count(progress.orders(), "order"), " in ",
                             base::Count(progress.paths(), "path")));

@@ -16,7 +16,7 @@ std::string FormatOrder(const v1::Order& order) {
   if (order.has_error()) {
     absl::StrAppend(&text, "  error: ", FormatFailure(order.error(), "    "), "\n");
   }
-  absl::StrAppend(&text, "  witness: ", order.witness(), "\n");
+  if (!order.witness().empty()) absl::StrAppend(&text, "  witness: ", order.witness(), "\n");
   return text;
 }
 

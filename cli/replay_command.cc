@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <filesystem>
 #include <iostream>
 #include <memory>
@@ -8,7 +7,6 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "absl/time/time.h"
 #include "base/file.h"
 #include "base/json.h"
@@ -18,6 +16,7 @@
 #include "cli/commands.h"
 #include "cli/interruption.h"
 #include "cli/presentation.h"
+#include "cli/real_node.h"
 #include "cli/subject_command.h"
 #include "clients/cpp/describe.h"
 #include "clients/cpp/output.h"
@@ -33,23 +32,6 @@ struct Prediction {
   std::vector<std::string> lines;
   int exit_code = 0;
 };
-
-// Empty if there is none.
-std::string FirstDifference(const Prediction& expected, const base::SubprocessResult& actual) {
-  if (actual.end != base::SubprocessResult::End::kExited) return "Node " + actual.DescribeEnd();
-  const std::vector<std::string> lines = base::SplitLines(actual.out);
-  if (lines != expected.lines) {
-    const auto index =
-        static_cast<size_t>(std::ranges::mismatch(lines, expected.lines).in1 - lines.begin());
-    const auto quote = [index](const std::vector<std::string>& of) {
-      return index < of.size() ? absl::StrCat("\"", base::Printable(of[index]), "\"") : "nothing";
-    };
-    return absl::StrCat("as line ", index + 1, " Node printed ", quote(lines),
-                        ", and the order has ", quote(expected.lines));
-  }
-  if (actual.code == expected.exit_code) return "";
-  return absl::StrCat("Node ", actual.DescribeEnd(), ", and the order has ", expected.exit_code);
-}
 
 class ReplayCommand final : public SubjectCommand {
  public:
@@ -86,7 +68,7 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
     ASSIGN_OR_RETURN(const runtimes::NodeRun run, runtimes::ReplayWitness(command, witness_));
     if (Interrupted()) return ExitCodeOfInterruption();
 
-    const std::string difference = FirstDifference(expected, run.process);
+    const std::string difference = FirstDifference(expected.lines, expected.exit_code, run.process);
     Report(expected, run, difference);
     return difference.empty() ? kExitSuccess : kExitNegative;
   }
@@ -170,8 +152,7 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
   }
 
   std::string ProfileHint() const {
-    const absl::StatusOr<runtimes::RuntimeInfo> info = runtimes::ProbeRuntime(
-        absl::StrCat("'", absl::StrReplaceAll(node_, {{"'", "'\\''"}}), "'"));
+    const absl::StatusOr<runtimes::RuntimeInfo> info = ProbeNode(node_);
     if (!info.ok()) return "";
     PrintWarnings(runtimes::WarningsAbout(*info));
     const std::string own =

@@ -72,6 +72,10 @@ Exits with the script's code, or with 2 if Tickwise could not run it to its end.
     if (chrome_trace) {
       RETURN_IF_ERROR(chrome_trace->Finish());
     }
+    if (result->reason() == v1::END_REASON_UNSUPPORTED ||
+        result->reason() == v1::END_REASON_INVALID_SOURCE) {
+      return absl::UnimplementedError(result->message());
+    }
     if (!ended) return absl::AbortedError(result->message());
     return result->exit_code();
   }

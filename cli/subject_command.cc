@@ -8,14 +8,39 @@
 #include <utility>
 #include <variant>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "base/file.h"
 #include "base/status_macros.h"
 #include "cli/presentation.h"
+#include "clients/cpp/files/message_file.h"
 
 namespace tickwise::cli {
+namespace {
+
+bool IsRegularFile(const std::string& path) {
+  std::error_code error;
+  return path != base::kStandardInput && std::filesystem::is_regular_file(path, error);
+}
+
+bool MayBeScript(const std::string& path) {
+  const std::string extension = std::filesystem::path(path).extension();
+  return IsRegularFile(path) && !files::MessageFormatOf(absl::AsciiStrToLower(extension));
+}
+
+// Whether the script is beyond the model, rather than some flag being wrong.
+bool IsRefusalOf(const v1::Script& script, const absl::Status& status) {
+  if (absl::IsUnimplemented(status) || absl::IsResourceExhausted(status)) return true;
+  // A file that does not compile.
+  return absl::IsInvalidArgument(status) &&
+         std::ranges::any_of(script.files(), [&status](const auto& file) {
+           return status.message().starts_with(file.first + ":");
+         });
+}
+
+}  // namespace
 
 absl::StatusOr<std::vector<std::string>> SplitProfilePair(const std::string& text) {
   std::vector<std::string> names = absl::StrSplit(text, absl::ByAnyChar(", "), absl::SkipEmpty());
@@ -82,7 +107,11 @@ absl::Status SubjectCommand::RefuseToOverwriteInput(const std::string& output) c
 }
 
 absl::StatusOr<files::SubjectMessage> SubjectCommand::ReadSubject() const {
-  ASSIGN_OR_RETURN(files::SubjectMessage subject, files::ReadSubjectFile(path_, format_));
+  absl::StatusOr<files::SubjectMessage> file = files::ReadSubjectFile(path_, format_);
+  if (!file.ok() && format_.empty() && MayBeScript(path_)) {
+    return absl::UnimplementedError(file.status().message());
+  }
+  ASSIGN_OR_RETURN(files::SubjectMessage subject, std::move(file));
   auto* script = std::get_if<v1::Script>(&subject);
   if (script == nullptr) {
     // As a failed export leaves it.
@@ -120,18 +149,47 @@ absl::StatusOr<files::SubjectMessage> SubjectCommand::ReadSubject() const {
   return subject;
 }
 
-absl::StatusOr<int> SubjectCommand::RunWithoutModel(const absl::Status& refusal) { return refusal; }
+absl::StatusOr<RealRunFlags> SubjectCommand::real_run_flags() const {
+  if (is_program_ || profile() == "browser") {
+    return absl::InvalidArgumentError("--node is for Node's scripts, not for a program or a page");
+  }
+  if (!IsRegularFile(path_) || !format_.empty()) {
+    return absl::InvalidArgumentError(
+        "--node needs a file that Node can open and knows by its name; save the script as one");
+  }
+  return RealRunFlags{.script = path_,
+                      .arguments = arguments_,
+                      .env = env_,
+                      .timeout_seconds = timeout_seconds_,
+                      .max_stall_ms = max_stall_ms_,
+                      .max_runs = max_paths_,
+                      .max_orders = max_orders_};
+}
+
+absl::StatusOr<int> SubjectCommand::RunWithoutModel(const absl::Status& refusal) {
+  if (profile() == "browser") return refusal;
+  return absl::Status(
+      refusal.code(),
+      absl::StrCat(refusal.message(),
+                   "\nTo run it on a real Node instead, use 'tickwise explore FILE --node PATH'."));
+}
 
 absl::StatusOr<int> SubjectCommand::Run() {
   // The service would take 0 to mean its default.
   if (timeout_seconds_ == 0.0 || max_orders_ == 0 || max_paths_ == 0u) {
     return absl::InvalidArgumentError("--timeout, --max-orders and --max-paths must be above 0");
   }
-  ASSIGN_OR_RETURN(const files::SubjectMessage subject, ReadSubject());
-  ASSIGN_OR_RETURN(const Connection connection,
-                   connection_.Connect(std::holds_alternative<v1::Script>(subject)));
+  const absl::StatusOr<files::SubjectMessage> subject = ReadSubject();
+  if (absl::IsUnimplemented(subject.status())) return RunWithoutModel(subject.status());
+  RETURN_IF_ERROR(subject.status());
+  const auto* script = std::get_if<v1::Script>(&*subject);
+  is_program_ = script == nullptr;
+  ASSIGN_OR_RETURN(const Connection connection, connection_.Connect(!is_program_));
 
-  absl::StatusOr<int> exit_code = RunOn(subject, connection.client);
+  absl::StatusOr<int> exit_code = RunOn(*subject, connection.client);
+  if (script != nullptr && IsRefusalOf(*script, exit_code.status())) {
+    return RunWithoutModel(exit_code.status());
+  }
   // The service names the field of a program, but cannot know its file.
   const std::string_view message = exit_code.status().message();
   if (absl::StartsWith(message, "program.")) {

@@ -10,7 +10,7 @@ exports_files(
 
 [sh_test(
     name = test.removesuffix(".py"),
-    timeout = "eternal" if test == "hunt_test.py" else "moderate",
+    timeout = "eternal" if test in ("hunt_test.py", "sampling_test.py") else "moderate",
     srcs = ["run_python.sh"],
     args = [
         "$(rootpath @env//:bin/python3)",

@@ -121,7 +121,8 @@ absl::StatusOr<RunRecord> RunSteered(const std::vector<std::string>& command,
   Ending ending = EndingOf(run, watchdog);
   ending.partial = !request.files.empty();
   RunRecord record = ReadRunLog(folder.ReadLog(), ending);
-  record.outcome = {.out = run.out, .exit_code = ExitCodeOf(run), .error = "", .hangs = ending.hung};
+  record.outcome = {
+      .out = run.out, .exit_code = ExitCodeOf(run), .error = "", .hangs = ending.hung};
   if (ending.hung) {
     record.outcome.error = ending.message;
   } else if (ending.failed) {
