@@ -6,13 +6,16 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <stop_token>
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "base/file.h"
 #include "base/json.h"
@@ -20,13 +23,14 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/conform_flags.h"
+#include "cli/conform_output.h"
 #include "cli/connection.h"
 #include "cli/interruption.h"
 #include "cli/presentation.h"
-#include "conformance/reports/reports.h"
+#include "conformance/reports/json_reader.h"
 #include "conformance/runner/generated.h"
-#include "conformance/runner/known_failing.h"
 #include "conformance/runner/lineup.h"
+#include "conformance/runner/merge.h"
 #include "conformance/runner/recorder.h"
 #include "conformance/runner/runner.h"
 #include "conformance/runner/selection.h"
@@ -53,20 +57,34 @@ void EraseProgressBar() {
   if (isatty(STDERR_FILENO) != 0) std::cerr << kEraseLine;
 }
 
+// Otherwise a case that spins would hold its call up until the service's time limit.
+std::jthread CancelCallsOnInterruption(std::vector<Client> clients) {
+  CatchInterruptions(SecondSignal::kEndsProcess);
+  return std::jthread([clients = std::move(clients)](const std::stop_token& done) {
+    while (!done.stop_requested() && !Interrupted()) absl::SleepFor(absl::Milliseconds(20));
+    if (!Interrupted()) return;
+    for (const Client& client : clients) client.CancelCalls();
+  });
+}
+
 class ConformCommand final : public Command {
  public:
   CommandSyntax Syntax() override { return flags_.Syntax(); }
 
   absl::StatusOr<int> Run() override {
-    RETURN_IF_ERROR(Prepare());
+    RETURN_IF_ERROR(flags_.Complete());
+    if (flags_.merge) return Merge();
+    RETURN_IF_ERROR(Connect());
     if (flags_.record) return Record();
     absl::StatusOr<std::vector<conformance::Case>> cases =
         flags_.generate
             ? conformance::GenerateCases(*flags_.generate, flags_.seed.value_or(1), profiles_)
             : conformance::LoadTables(flags_.tables, {.profiles = profiles_});
     RETURN_IF_ERROR(cases.status());
-    ASSIGN_OR_RETURN(const conformance::KnownFailing known_failing, ReadKnownFailing(*cases));
-    cases = conformance::FilterCases(*std::move(cases), flags_.filters);
+    std::set<std::string> names;
+    for (const conformance::Case& entry : *cases) names.insert(entry.name());
+    ASSIGN_OR_RETURN(const ConformOutput output, ConformOutput::Create(flags_, names));
+    cases = conformance::FilterCases(*std::move(cases), flags_.filters, flags_.exclusions);
     RETURN_IF_ERROR(cases.status());
     ASSIGN_OR_RETURN(const conformance::Shard shard, flags_.shard
                                                          ? conformance::ParseShard(*flags_.shard)
@@ -74,32 +92,44 @@ class ConformCommand final : public Command {
     if (flags_.list) return List(conformance::TakeShard(*std::move(cases), shard));
 
     ASSIGN_OR_RETURN(const Testees testees, MakeTestees(*cases));
-    // A path that cannot be written should show now, not after the run.
-    for (const std::string& path : {flags_.junit, flags_.tap, flags_.markdown}) {
-      if (path.empty() || path == "-") continue;
-      RETURN_IF_ERROR(base::WriteFile(path, ""));
-    }
-    CatchInterruptions(SecondSignal::kEndsProcess);
-    conformance::Report report =
-        conformance::RunCases(conformance::TakeShard(*std::move(cases), shard), testees, Options());
-    EraseProgressBar();
-    known_failing.Apply(report);
-    // One shard of several may well hold only skipped cases.
-    if (shard.count == 1 && report.problems.empty() &&
-        std::ranges::all_of(report.results, [](const conformance::CaseResult& result) {
-          return result.finding.status == conformance::CaseStatus::kSkip;
-        })) {
-      report.problems.push_back("every case was skipped, the first because: " +
-                                report.results.front().finding.message);
-    }
-    return Publish(report);
+    RETURN_IF_ERROR(output.EmptyTheFiles());
+    return output.Publish(Test(*std::move(cases), testees, shard));
   }
 
  private:
   using Testees = std::vector<std::unique_ptr<conformance::Testee>>;
 
-  absl::Status Prepare() {
-    RETURN_IF_ERROR(flags_.Complete());
+  conformance::Report Test(std::vector<conformance::Case> cases, const Testees& testees,
+                           conformance::Shard shard) const {
+    const std::string selection = conformance::DigestOfNames(cases);
+    const std::jthread canceller = CancelCallsOnInterruption({own_->client, *service_});
+    conformance::Report report =
+        conformance::RunCases(conformance::TakeShard(std::move(cases), shard), testees, Options());
+    EraseProgressBar();
+    for (const auto& testee : testees) {
+      report.parts.push_back(
+          {testee->name(), testee->profile(), selection, shard.index + 1, shard.count});
+    }
+    if (flags_.runtimes.empty() && !flags_.connection.address().empty()) {
+      if (auto why = conformance::WhyServerRunsNothing(*service_)) report.problems.push_back(*why);
+    }
+    return report;
+  }
+
+  absl::StatusOr<int> Merge() const {
+    std::vector<conformance::ReportFile> files;
+    std::set<std::string> names;
+    for (const std::string& path : flags_.tables) {
+      ASSIGN_OR_RETURN(conformance::Report report, conformance::ReadJsonReport(path));
+      for (const conformance::CaseResult& result : report.results) names.insert(result.name);
+      files.push_back({base::DisplayName(path), std::move(report)});
+    }
+    ASSIGN_OR_RETURN(conformance::Report merged, conformance::Merge(std::move(files)));
+    ASSIGN_OR_RETURN(const ConformOutput output, ConformOutput::Create(flags_, names));
+    return output.Publish(std::move(merged));
+  }
+
+  absl::Status Connect() {
     ASSIGN_OR_RETURN(Connection own, ConnectionFlags().Connect());
     own_.emplace(std::move(own));
     service_.emplace(own_->client);
@@ -112,13 +142,6 @@ class ConformCommand final : public Command {
     return profiles.status();
   }
 
-  absl::StatusOr<conformance::KnownFailing> ReadKnownFailing(
-      const std::vector<conformance::Case>& cases) const {
-    if (flags_.known_failing.empty()) return conformance::KnownFailing();
-    ASSIGN_OR_RETURN(const std::string text, base::ReadTextFile(flags_.known_failing));
-    return conformance::KnownFailing::Parse(text, base::DisplayName(flags_.known_failing), cases);
-  }
-
   conformance::RunnerOptions Options() const {
     conformance::RunnerOptions options{.jobs = static_cast<int>(flags_.jobs.value_or(1)),
                                        .interrupted = Interrupted};
@@ -126,13 +149,15 @@ class ConformCommand final : public Command {
     return options;
   }
 
-  absl::StatusOr<std::vector<conformance::Contender>> Contenders() const {
+  absl::StatusOr<std::vector<conformance::Contender>> Contenders(
+      const std::vector<conformance::Case>& cases) const {
     const conformance::Runtime settings{.runs = flags_.runs,
                                         .erratic = flags_.erratic,
                                         .timeout = absl::Seconds(flags_.timeout_seconds),
                                         .interrupted = Interrupted};
-    ASSIGN_OR_RETURN(std::vector<conformance::Contender> contenders,
-                     conformance::LineUp(flags_.runtimes, settings, flags_.profiles, *service_));
+    ASSIGN_OR_RETURN(
+        std::vector<conformance::Contender> contenders,
+        conformance::LineUp(flags_.runtimes, settings, flags_.profiles, cases, *service_));
     std::set<std::string> warnings;
     for (const conformance::Contender& contender : contenders) {
       std::ranges::move(runtimes::WarningsAbout(contender.runtime.info),
@@ -157,8 +182,8 @@ class ConformCommand final : public Command {
     return testees;
   }
 
-  absl::StatusOr<Testees> RuntimeTestees() const {
-    ASSIGN_OR_RETURN(const std::vector<conformance::Contender> contenders, Contenders());
+  absl::StatusOr<Testees> RuntimeTestees(const std::vector<conformance::Case>& cases) const {
+    ASSIGN_OR_RETURN(const std::vector<conformance::Contender> contenders, Contenders(cases));
     Testees testees;
     for (const auto& [runtime, model] : contenders) {
       if (!flags_.verify) {
@@ -174,7 +199,7 @@ class ConformCommand final : public Command {
 
   absl::StatusOr<Testees> MakeTestees(const std::vector<conformance::Case>& cases) const {
     ASSIGN_OR_RETURN(Testees testees,
-                     flags_.runtimes.empty() ? ServiceTestees() : RuntimeTestees());
+                     flags_.runtimes.empty() ? ServiceTestees() : RuntimeTestees(cases));
     bool any_applies = false;
     for (std::unique_ptr<conformance::Testee>& testee : testees) {
       const std::string profile = testee->profile();
@@ -212,8 +237,8 @@ class ConformCommand final : public Command {
   absl::StatusOr<int> Record() const {
     ASSIGN_OR_RETURN(std::vector<conformance::Case> cases,
                      conformance::LoadCasesToRecord(flags_.tables, profiles_));
-    ASSIGN_OR_RETURN(const std::vector<conformance::Contender> contenders, Contenders());
-    CatchInterruptions(SecondSignal::kEndsProcess);
+    ASSIGN_OR_RETURN(const std::vector<conformance::Contender> contenders, Contenders(cases));
+    const std::jthread canceller = CancelCallsOnInterruption({*service_});
     const absl::StatusOr<std::vector<std::string>> notes =
         conformance::RecordCases(cases, contenders, Options());
     EraseProgressBar();
@@ -222,27 +247,6 @@ class ConformCommand final : public Command {
       std::cerr << "tickwise: " << base::Printable(note) << "\n";
     std::cout << conformance::FormatTable(cases, profiles_);
     return kExitSuccess;
-  }
-
-  absl::StatusOr<int> Publish(const conformance::Report& report) const {
-    bool printed = false;
-    absl::Status status;
-    const auto publish = [&](const std::string& path,
-                             std::string (*format)(const conformance::Report&)) {
-      if (path == "-") {
-        std::cout << format(report);
-        printed = true;
-      } else if (!path.empty()) {
-        status.Update(base::WriteFile(path, format(report)));
-      }
-    };
-    publish(flags_.junit, conformance::FormatJunit);
-    publish(flags_.tap, conformance::FormatTap);
-    publish(flags_.markdown, conformance::FormatMarkdown);
-    publish(flags_.json ? "-" : "", conformance::FormatJson);
-    if (!printed) std::cout << conformance::FormatText(report, flags_.verbose);
-    RETURN_IF_ERROR(status);
-    return report.Passed() ? kExitSuccess : kExitNegative;
   }
 
   ConformFlags flags_;

@@ -31,18 +31,25 @@ struct ConformFlags {
   std::optional<uint64_t> seed;
   bool record = false;
   bool verify = false;
+  // Then `tables` are reports.
+  bool merge = false;
 
   std::vector<std::string> filters;
+  std::vector<std::string> exclusions;
   std::optional<std::string> shard;
   bool list = false;
   std::optional<uint64_t> jobs;
   std::string known_failing;
+  std::string write_known_failing;
+  std::string baseline;
+  bool require_all = false;
 
   bool json = false;
   bool verbose = false;
   std::string junit;
   std::string tap;
   std::string markdown;
+  std::string html;
 };
 
 }  // namespace tickwise::cli

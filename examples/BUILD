@@ -3,3 +3,9 @@ filegroup(
     srcs = glob(["*.*"]),
     visibility = ["//visibility:public"],
 )
+
+filegroup(
+    name = "testee",
+    srcs = ["conformance/testee/testee.py"],
+    visibility = ["//tests/conformance:__pkg__"],
+)

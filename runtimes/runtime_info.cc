@@ -24,10 +24,18 @@ constexpr std::string_view kProbe = R"js(
 var host = typeof process === 'object' ? process : {};
 var versions = host.versions || {};
 var release = host.release || {};
+var agent = typeof navigator === 'object' && navigator ? String(navigator.userAgent) : '';
+// Many runtimes claim Node's name and versions, but only Node loads its own built-in modules.
+var loadsNodeModules = (host.moduleLoadList || []).indexOf('NativeModule timers') >= 0;
 var self = versions.bun ? ['Bun', versions.bun]
   : versions.deno ? ['Deno', versions.deno]
-  : release.name === 'node' ? ['Node', versions.node]
-  : [release.name, release.version];
+  : release.name && release.name !== 'node' ? [release.name, release.version]
+  : versions.electron ? ['Electron', versions.electron]
+  : agent === 'Cloudflare-Workers' ? ['workerd', '']
+  : /^(?!Node\b|Mozilla)[^\s/]+[ /]\S+$/.test(agent) ? agent.split(/[ /]/).slice(0, 2)
+  : loadsNodeModules && versions.uv ? ['Node', versions.node]
+  : typeof __loadScript === 'function' ? ['QuickJS', '']
+  : ['', ''];
 console.log(['runtime'].concat(self, versions.node, versions.uv, host.execPath).join('\t'));
 if (self[0] === 'Node' && typeof require === 'function') {
   var fs = require('fs'), threads = '/proc/self/task/';

@@ -12,7 +12,8 @@ namespace tickwise::runtimes {
 
 // What a JavaScript runtime says about itself.
 struct RuntimeInfo {
-  // "Node", "Bun", "Deno", what an adapter put in process.release.name, or empty.
+  // "Node", "Bun", "Deno", "workerd", "QuickJS", what an adapter put in process.release.name, the
+  // product in navigator.userAgent, or empty. A runtime that only imitates Node is not "Node".
   std::string product;
   std::string version;
   // Runtimes other than Node claim these too.

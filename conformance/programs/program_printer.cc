@@ -48,8 +48,9 @@ bool Throws(const Operations& operations) {
 
 class Printer {
  public:
-  Printer(const v1::Program& program, std::string_view profile)
+  Printer(const v1::Program& program, std::string_view profile, const Dialect& dialect)
       : program_(program),
+        dialect_(dialect),
         has_queue_microtask_(profile != "node8" && profile != "node10"),
         has_all_handle_methods_(profile != "node8") {
     Survey(program.main());
@@ -186,7 +187,7 @@ class Printer {
       case Op::kRefresh:
         return on_handle("refresh", op.refresh());
       case Op::kBusyMs:
-        helpers_.insert(script_helpers::kBusy);
+        helpers_.insert(dialect_.has_hrtime ? script_helpers::kBusy : script_helpers::kBusyOnDate);
         return absl::StrCat("busy(", NumberLiteral(op.busy_ms()), ")");
       case Op::kThrow:
         return absl::StrCat("throw new Error(", StringLiteral(op.throw_()), ")");
@@ -250,9 +251,13 @@ class Printer {
   }
 
   std::string Microtask(const v1::Task& task, const std::string& function) {
-    if (has_queue_microtask_) return absl::StrCat("queueMicrotask(", function, ")");
     const auto found = callbacks_.find(task.callback());
-    if (found != callbacks_.end() && Throws(found->second->operations())) {
+    const bool throws = found != callbacks_.end() && Throws(found->second->operations());
+    // Nothing else makes a throw an uncaught exception, so such a script keeps its need.
+    if (has_queue_microtask_ && (dialect_.has_queue_microtask || throws)) {
+      return absl::StrCat("queueMicrotask(", function, ")");
+    }
+    if (throws) {
       Note(Caveat::Kind::kDiffers,
            "this Node has no queueMicrotask, and a throw in a promise job is only a rejection");
     }
@@ -319,6 +324,7 @@ class Printer {
   }
 
   const v1::Program& program_;
+  const Dialect dialect_;
   const bool has_queue_microtask_;
   const bool has_all_handle_methods_;
 
@@ -341,8 +347,9 @@ class Printer {
 
 }  // namespace
 
-absl::StatusOr<PrintedProgram> PrintProgram(const v1::Program& program, std::string_view profile) {
-  return Printer(program, profile).Print();
+absl::StatusOr<PrintedProgram> PrintProgram(const v1::Program& program, std::string_view profile,
+                                            const Dialect& dialect) {
+  return Printer(program, profile, dialect).Print();
 }
 
 }  // namespace tickwise::conformance

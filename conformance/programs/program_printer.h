@@ -35,8 +35,15 @@ struct PrintedProgram {
   std::vector<Caveat> caveats;
 };
 
+// What a runtime other than Node may lack, and a script can do without.
+struct Dialect {
+  bool has_queue_microtask = true;
+  bool has_hrtime = true;
+};
+
 // The script that does what `program` does on the Node of `profile`, with no timer call, pool job
 // or loop turn of its own. Fails for an undefined label and for what only a hosted loop can do.
-absl::StatusOr<PrintedProgram> PrintProgram(const v1::Program& program, std::string_view profile);
+absl::StatusOr<PrintedProgram> PrintProgram(const v1::Program& program, std::string_view profile,
+                                            const Dialect& dialect = {});
 
 }  // namespace tickwise::conformance

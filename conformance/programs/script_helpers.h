@@ -18,6 +18,13 @@ inline constexpr std::string_view kBusy = R"js(function busy(ms) {
 }
 )js";
 
+// So without hrtime it spins for up to 1 ms more, which is only a stall.
+inline constexpr std::string_view kBusyOnDate = R"js(function busy(ms) {
+  const end = Date.now() + Math.ceil(ms);
+  while (Date.now() <= end);
+}
+)js";
+
 inline constexpr std::string_view kPoolJobs = R"js(function poolJobs(count, callback) {
   require('fs').stat(__filename, count > 1 ? () => poolJobs(count - 1, callback) : callback);
 }

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "conformance/reports/reports.h"
 #include "conformance/reports/summary.h"
 
@@ -16,11 +18,17 @@ std::string_view OutcomeOf(const CaseResult& result) {
   return result.finding.status == CaseStatus::kFail ? "failure" : "error";
 }
 
+// Readers split it into packages at each dot, and a version has dots.
+std::string ClassName(const CaseResult& result) {
+  return absl::StrCat(absl::StrReplaceAll(result.testee, {{".", "_"}}),
+                      result.testee.empty() ? "" : ".", result.profile, ".", result.topic);
+}
+
 void Add(const CaseResult& result, base::JunitSuite& suite) {
   const Finding& finding = result.finding;
   suite.cases.push_back(
       {.name = result.name,
-       .class_name = result.profile + "." + result.topic,
+       .class_name = ClassName(result),
        .time = result.elapsed,
        .outcome = OutcomeOf(result),
        .message = (result.known_failing ? "known to fail: " : "") + finding.message,

@@ -1,6 +1,5 @@
 #include "base/markdown.h"
 
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,23 +15,18 @@ namespace {
 using base::MarkdownText;
 
 std::string MatrixCell(const Tally& tally) {
-  const int judged = tally.pass + tally.fail + tally.error;
-  if (judged == 0) return "-";
-  const std::string score = absl::StrCat(tally.pass, "/", judged);
-  return tally.pass == judged ? score : absl::StrCat("**", score, "**");
+  if (tally.judged() == 0) return "-";
+  const std::string score = absl::StrCat(tally.pass, "/", tally.judged());
+  return tally.pass == tally.judged() ? score : absl::StrCat("**", score, "**");
 }
 
 std::string Matrix(const std::vector<std::span<const CaseResult>>& columns) {
-  std::map<std::string, std::vector<Tally>> topics;
   std::string heading = "| Topic |";
   std::string line = "|---|";
   std::string all = "| All |";
   std::string skipped = "| Skipped |";
   std::string suspicious = "| Suspicious |";
   for (size_t i = 0; i < columns.size(); ++i) {
-    for (const CaseResult& result : columns[i]) {
-      topics.try_emplace(result.topic, columns.size()).first->second[i].Add(result);
-    }
     const Tally tally = TallyOf(columns[i]);
     absl::StrAppend(&heading, " ", MarkdownText(columns[i].front().Column()), " |");
     line += "--:|";
@@ -41,12 +35,21 @@ std::string Matrix(const std::vector<std::span<const CaseResult>>& columns) {
     absl::StrAppend(&suspicious, " ", tally.suspicious, " |");
   }
   std::string text = absl::StrCat(heading, "\n", line, "\n");
-  for (const auto& [topic, tallies] : topics) {
+  for (const auto& [topic, tallies] : TalliesByTopic(columns)) {
     absl::StrAppend(&text, "| ", MarkdownText(topic), " |");
     for (const Tally& tally : tallies) absl::StrAppend(&text, " ", MatrixCell(tally), " |");
     text += "\n";
   }
   return absl::StrCat(text, all, "\n", skipped, "\n", suspicious, "\n");
+}
+
+std::string MissingTable(std::span<const CaseResult> column) {
+  std::string rows;
+  for (const auto& [name, cases, alone] : MissingNames(column)) {
+    absl::StrAppend(&rows, "| ", MarkdownText(name), " | ", cases, " | ", alone, " |\n");
+  }
+  return rows.empty() ? ""
+                      : "\n| Missing | Cases | That lack nothing else |\n|---|--:|--:|\n" + rows;
 }
 
 }  // namespace
@@ -57,15 +60,17 @@ std::string FormatMarkdown(const Report& report) {
   for (const auto column : columns) {
     std::string rows;
     for (const CaseResult& result : column) {
-      if (!result.WentWrong() && !result.finding.suspicious) continue;
-      absl::StrAppend(&rows, "| ", MarkdownText(result.name), " | ",
-                      result.known_failing ? "known " : "", StatusName(result.finding.status),
-                      " | ", MarkdownText(result.finding.message), " |\n");
+      if (!IsListed(result)) continue;
+      absl::StrAppend(&rows, "| ", MarkdownText(result.name), " | ", StatusWords(result), " | ",
+                      MarkdownText(result.finding.message), " |\n");
     }
-    if (rows.empty()) continue;
-    absl::StrAppend(&text, "\n### ", MarkdownText(column.front().Column()),
-                    "\n\n| Case | Status | Why |\n|---|---|---|\n", rows);
+    const std::string missing = report.has_baseline ? "" : MissingTable(column);
+    if (rows.empty() && missing.empty()) continue;
+    absl::StrAppend(&text, "\n### ", MarkdownText(column.front().Column()), "\n",
+                    rows.empty() ? "" : "\n| Case | Status | Why |\n|---|---|---|\n", rows,
+                    missing);
   }
+  if (report.has_baseline) absl::StrAppend(&text, "\n", ChangeSummary(report), "\n");
   for (const std::string& problem : report.problems) {
     absl::StrAppend(&text, "\n**Failed:** ", MarkdownText(problem), "\n");
   }

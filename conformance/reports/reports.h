@@ -8,7 +8,10 @@
 
 namespace tickwise::conformance {
 
-// What went wrong, the notes and the totals; if `verbose`, a line for every case too.
+inline constexpr int kReportVersion = 1;
+
+// What went wrong (with a baseline, what changed), the notes and the totals; if `verbose`, a line
+// for every case too.
 std::string FormatText(const Report& report, bool verbose);
 std::string FormatJson(const Report& report);
 // Windy Road's schema, with a suite for each testee.
@@ -17,5 +20,7 @@ std::string FormatJunit(const Report& report);
 std::string FormatTap(const Report& report);
 // A matrix of topics by testees, and the cases that went wrong.
 std::string FormatMarkdown(const Report& report);
+// One page with no script: the matrix, and each of those cases with its script and both orders.
+std::string FormatHtml(const Report& report);
 
 }  // namespace tickwise::conformance

@@ -2,6 +2,7 @@
 // main thread, after the run.
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +14,7 @@ namespace tickwise::conformance {
 
 struct Tally {
   void Add(const CaseResult& result);
+  int judged() const { return pass + fail + error; }
 
   int pass = 0;
   int fail = 0;
@@ -27,6 +29,32 @@ Tally TallyOf(std::span<const CaseResult> results);
 
 // The results of each testee.
 std::vector<std::span<const CaseResult>> Columns(const Report& report);
+
+// For each topic of which some case was judged, a tally for each column.
+std::map<std::string, std::vector<Tally>> TalliesByTopic(
+    const std::vector<std::span<const CaseResult>>& columns);
+
+// "3 passed, 1 failed, 0 errors, 2 skipped".
+std::string TallyWords(const Tally& tally);
+
+struct MissingName {
+  std::string name;
+  int cases = 0;
+  // Those of them that lack nothing else.
+  int alone = 0;
+};
+
+// The costliest first.
+std::vector<MissingName> MissingNames(std::span<const CaseResult> column);
+
+// Whether a report spells the result out: it is wrong or suspicious or, with a baseline, changed.
+bool IsListed(const CaseResult& result);
+
+// "Against the baseline: 1 newly wrong, 2 fixed, 0 other changes."
+std::string ChangeSummary(const Report& report);
+
+// "fail", "known fail", "pass (was fail)".
+std::string StatusWords(const CaseResult& result);
 
 // "pass", "fail", "error", "skip".
 std::string_view StatusName(CaseStatus status);

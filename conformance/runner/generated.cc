@@ -6,9 +6,9 @@
 #include "base/text.h"
 #include "clients/cpp/describe.h"
 #include "conformance/programs/program_generator.h"
-#include "conformance/programs/program_printer.h"
 #include "conformance/programs/program_shrinker.h"
 #include "conformance/testees/mismatch.h"
+#include "conformance/testees/staged_case.h"
 
 namespace tickwise::conformance {
 namespace {
@@ -56,14 +56,15 @@ Finding ShrinkingTestee::Test(const Case& entry, const Expectation& expectation)
 bool ShrinkingTestee::RunsToItsEnd(const Case& entry) const {
   v1::RunRequest request;
   files::SetSubject(entry.subject, request);
-  request.set_profile(profile());
+  request.set_profile(judge_.service_profile());
   request.set_max_callbacks(kEndlessCallbacks);
   const absl::StatusOr<v1::RunResponse> run = judge_.client().Run(request);
   return run.ok() && EndedByItself(run->result());
 }
 
 std::string ShrinkingTestee::BugReport(const Case& entry, const Finding& finding) const {
-  std::string text = PrintProgram(std::get<v1::Program>(entry.subject), profile()).value().source;
+  std::string text = finding.script;
+  if (text.empty()) text = CaseScript::Of(entry, profile()).value().Listing();
   if (!finding.observed.empty()) {
     absl::StrAppend(&text, "\n// ", base::Printable(name()), " printed:\n//   ",
                     Summarize(finding.observed.back()), "\n");

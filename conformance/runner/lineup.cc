@@ -1,7 +1,9 @@
 #include "conformance/runner/lineup.h"
 
 #include <algorithm>
+#include <map>
 #include <memory>
+#include <string_view>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -14,11 +16,27 @@
 #include "runtimes/runtime_info.h"
 
 namespace tickwise::conformance {
+namespace {
+
+std::string LacksCall(std::string_view name) {
+  return absl::StrCat("the server lacks tickwise.v1.OrderService/", name,
+                      "; a testee must serve ListProfiles and Run");
+}
+
+std::string NameOf(const runtimes::RuntimeInfo& info, const std::string& command) {
+  if (info.product.empty()) return command;
+  return info.version.empty() ? info.product : absl::StrCat(info.product, " ", info.version);
+}
+
+}  // namespace
 
 absl::StatusOr<Profiles> Profiles::Of(const Client& client) {
-  ASSIGN_OR_RETURN(const v1::ListProfilesResponse list, client.ListProfiles());
+  const absl::StatusOr<v1::ListProfilesResponse> list = client.ListProfiles();
+  if (absl::IsUnimplemented(list.status()))
+    return absl::UnimplementedError(LacksCall("ListProfiles"));
+  RETURN_IF_ERROR(list.status());
   Profiles profiles;
-  for (const v1::Profile& profile : list.profiles()) {
+  for (const v1::Profile& profile : list->profiles()) {
     profiles.names.push_back(profile.name());
     if (profile.is_default() || profiles.default_name.empty())
       profiles.default_name = profile.name();
@@ -32,9 +50,9 @@ absl::StatusOr<std::vector<std::string>> Profiles::Choose(
   if (wanted.empty()) return std::vector{default_name};
   const std::vector<std::string> words = absl::StrSplit(absl::StrJoin(wanted, ","), ',');
   for (const std::string& word : words) {
-    if (word != "all" && std::ranges::count(names, word) == 0) {
-      return absl::InvalidArgumentError(absl::StrCat("--profile: `", word, "` is none of ",
-                                                     absl::StrJoin(names, ", "), " and all"));
+    if (word != "all" && word != kStandardProfile && std::ranges::count(names, word) == 0) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "--profile: `", word, "` is none of ", absl::StrJoin(names, ", "), ", standard and all"));
     }
   }
   std::vector<std::string> chosen = names;
@@ -42,15 +60,28 @@ absl::StatusOr<std::vector<std::string>> Profiles::Choose(
     std::erase_if(chosen,
                   [&](const std::string& name) { return std::ranges::count(words, name) == 0; });
   }
+  if (std::ranges::count(words, kStandardProfile) > 0) chosen.emplace_back(kStandardProfile);
   return chosen;
+}
+
+std::optional<std::string> WhyServerRunsNothing(const Client& client) {
+  v1::RunRequest of_program;
+  of_program.mutable_program()->add_main()->set_log("a");
+  v1::RunRequest of_script;
+  of_script.mutable_script()->set_source("");
+  // A server may well run only one of the two kinds.
+  const bool lacks_run = absl::IsUnimplemented(client.Run(of_program).status()) &&
+                         absl::IsUnimplemented(client.Run(of_script).status());
+  return lacks_run ? std::optional(LacksCall("Run")) : std::nullopt;
 }
 
 absl::StatusOr<std::vector<Contender>> LineUp(const std::vector<std::string>& commands,
                                               const Runtime& settings,
                                               const std::vector<std::string>& wanted,
-                                              const Client& judge) {
+                                              const std::vector<Case>& cases, const Client& judge) {
   ASSIGN_OR_RETURN(const Profiles profiles, Profiles::Of(judge));
   std::vector<Contender> contenders;
+  std::map<std::string, int> namesakes;
   for (const std::string& command : commands) {
     absl::StatusOr<std::shared_ptr<runtimes::Chromium>> browser =
         std::shared_ptr<runtimes::Chromium>();
@@ -78,9 +109,15 @@ absl::StatusOr<std::vector<Contender>> LineUp(const std::vector<std::string>& co
     Runtime runtime = settings;
     runtime.command = command;
     runtime.browser = *browser;
+    runtime.name = NameOf(info, command);
+    if (const int count = ++namesakes[runtime.name]; count > 1) {
+      absl::StrAppend(&runtime.name, " (", count, ")");
+    }
     runtime.info = std::move(info);
-    for (const std::string& profile : chosen)
+    for (const std::string& profile : chosen) {
+      RETURN_IF_ERROR(runtime.Probe(cases, profile));
       contenders.push_back({runtime, Model(judge, profile)});
+    }
   }
   return contenders;
 }

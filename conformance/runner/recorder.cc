@@ -14,6 +14,7 @@
 #include "base/file.h"
 #include "base/status_macros.h"
 #include "clients/cpp/files/subject_file.h"
+#include "conformance/table/marks.h"
 #include "conformance/table/table_reader.h"
 #include "conformance/testees/evidence.h"
 #include "engine/node/profile.h"
@@ -64,6 +65,18 @@ std::string TableProfileOf(const Model& model) {
   return std::string(engine::ListedProfileOf(model.profile()));
 }
 
+// A table holds only what a profile's own runtime printed.
+absl::Status CheckMayRecord(const Contender& recorder) {
+  const auto& [runtime, model] = recorder;
+  if (model.profile().starts_with("node") ? runtime.info.IsNode()
+                                          : model.profile() == "browser" && runtime.browser) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("--record: ", runtime.name, " cannot record the orders of ", model.profile(),
+                   "; a real Node records a Node's profile, and Chromium the browser's"));
+}
+
 absl::Status CheckIsText(const Expectation& expectation) {
   for (const Order& order : expectation.orders) {
     for (const std::string& line : order.lines) {
@@ -107,6 +120,7 @@ absl::StatusOr<std::vector<std::string>> RecordCases(std::vector<Case>& cases,
                                                      const RunnerOptions& options) {
   std::set<std::string> profiles;
   for (const Contender& recorder : recorders) {
+    RETURN_IF_ERROR(CheckMayRecord(recorder));
     if (!profiles.insert(TableProfileOf(recorder.model)).second) {
       return absl::InvalidArgumentError("two runtimes would record " +
                                         TableProfileOf(recorder.model));
@@ -134,8 +148,10 @@ absl::StatusOr<std::vector<std::string>> RecordCases(std::vector<Case>& cases,
     if (status.ok()) {
       entry.expectations[profile].orders = recording->expectation.orders;
       entry.expectations[profile].partial = recording->expectation.partial;
+      entry.expectations[profile].schedules = recording->expectation.schedules;
       for (const std::string& note : recording->notes) {
-        notes.push_back(absl::StrCat(where, " is partial: ", note));
+        notes.push_back(
+            absl::StrCat(where, entry.unmodelled ? " depends on timing: " : " is partial: ", note));
       }
     } else if (!absl::IsUnimplemented(status)) {
       return absl::Status(status.code(), absl::StrCat(where, ": ", status.message()));
@@ -148,6 +164,11 @@ absl::StatusOr<std::vector<std::string>> RecordCases(std::vector<Case>& cases,
     if (entry.expectations.empty()) {
       return absl::InvalidArgumentError(
           absl::StrCat(entry.location, ": no runtime could record ", entry.short_name));
+    }
+    // The table is still worth having, though it will not load until this is put right.
+    if (const absl::Status status = PromisedOrders(entry).status();
+        !entry.standard.empty() && !status.ok()) {
+      notes.push_back(absl::StrCat(entry.short_name, " must lose `standard`: ", status.message()));
     }
   }
   return notes;

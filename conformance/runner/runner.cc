@@ -7,9 +7,15 @@
 #include <utility>
 
 #include "absl/time/clock.h"
+#include "conformance/testees/staged_case.h"
 #include "engine/node/profile.h"
 
 namespace tickwise::conformance {
+namespace {
+
+constexpr const char* kNoOrders = "the table has no orders for ";
+
+}  // namespace
 
 void RunInParallel(size_t count, const RunnerOptions& options,
                    const std::function<void(size_t)>& work) {
@@ -39,7 +45,7 @@ Report RunCases(const std::vector<Case>& cases, const std::vector<std::unique_pt
                                 entry.location,
                                 testee->name(),
                                 testee->profile(),
-                                {CaseStatus::kSkip, "interrupted"}});
+                                {CaseStatus::kSkip, kInterrupted}});
     }
   }
   RunInParallel(report.results.size(), options, [&](size_t index) {
@@ -49,16 +55,37 @@ Report RunCases(const std::vector<Case>& cases, const std::vector<std::unique_pt
     const auto expectation =
         entry.expectations.find(std::string(engine::ListedProfileOf(testee.profile())));
     if (expectation == entry.expectations.end()) {
-      result.finding.message = "the table has no orders for " + testee.profile();
+      result.finding.message = kNoOrders + testee.profile();
       return;
     }
     const absl::Time start = absl::Now();
     Finding finding = testee.Test(entry, expectation->second);
     result.elapsed = absl::Now() - start;
-    if (!options.interrupted()) result.finding = std::move(finding);
+    if (options.interrupted()) return;
+    result.finding = std::move(finding);
+    if (result.WentWrong() && result.finding.script.empty()) {
+      const absl::StatusOr<CaseScript> script = CaseScript::Of(entry, testee.profile());
+      if (script.ok()) result.source = script->Listing();
+    }
   });
   if (options.interrupted()) report.problems.emplace_back("the run was interrupted");
   return report;
+}
+
+void FailCasesWithMissingNames(Report& report) {
+  for (CaseResult& result : report.results) {
+    if (!result.finding.missing.empty()) result.finding.status = CaseStatus::kFail;
+  }
+}
+
+std::optional<std::string> WhyNothingWasJudged(const Report& report) {
+  const CaseResult* example = nullptr;
+  for (const CaseResult& result : report.results) {
+    if (result.finding.status != CaseStatus::kSkip) return std::nullopt;
+    if (example == nullptr || example->finding.message.starts_with(kNoOrders)) example = &result;
+  }
+  if (example == nullptr) return "there are no cases";
+  return "every case was skipped, the first because: " + example->finding.message;
 }
 
 }  // namespace tickwise::conformance

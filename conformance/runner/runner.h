@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "conformance/runner/report.h"
@@ -28,5 +30,11 @@ void RunInParallel(size_t count, const RunnerOptions& options,
 // Each case on each testee. A case that an interruption kept from its verdict is skipped.
 Report RunCases(const std::vector<Case>& cases, const std::vector<std::unique_ptr<Testee>>& testees,
                 const RunnerOptions& options);
+
+// For --require-all.
+void FailCasesWithMissingNames(Report& report);
+
+// A sentence, unless some case was not skipped.
+std::optional<std::string> WhyNothingWasJudged(const Report& report);
 
 }  // namespace tickwise::conformance

@@ -3,8 +3,10 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <cstdlib>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -19,9 +21,15 @@
 namespace tickwise::conformance {
 namespace {
 
-bool NameMatches(const std::string& name, const std::string& pattern) {
-  if (pattern.find_first_of("*?") == std::string::npos) return absl::StrContains(name, pattern);
-  return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+bool MatchesAny(const Case& entry, const std::vector<std::string>& patterns) {
+  return std::ranges::any_of(patterns, [name = entry.name()](const std::string& pattern) {
+    return IsWildcard(pattern) ? MatchesWildcard(name, pattern) : absl::StrContains(name, pattern);
+  });
+}
+
+absl::Status NoCaseMatches(const std::vector<std::string>& patterns) {
+  return absl::InvalidArgumentError(absl::StrCat(
+      "no case matches `", absl::StrJoin(patterns, "` or `"), "`; --list shows the names"));
 }
 
 }  // namespace
@@ -54,16 +62,39 @@ absl::StatusOr<Shard> ShardFromEnvironment() {
   return shard;
 }
 
+bool IsWildcard(std::string_view pattern) {
+  return pattern.find_first_of("*?") != std::string_view::npos;
+}
+
+bool MatchesWildcard(const std::string& name, const std::string& pattern) {
+  return IsWildcard(pattern) && fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+}
+
 absl::StatusOr<std::vector<Case>> FilterCases(std::vector<Case> cases,
-                                              const std::vector<std::string>& patterns) {
-  if (patterns.empty()) return cases;
-  std::erase_if(cases, [&](const Case& entry) {
-    return std::ranges::none_of(
-        patterns, [&](const std::string& pattern) { return NameMatches(entry.name(), pattern); });
-  });
-  if (!cases.empty()) return cases;
-  return absl::InvalidArgumentError(absl::StrCat(
-      "no case matches `", absl::StrJoin(patterns, "` or `"), "`; --list shows the names"));
+                                              const std::vector<std::string>& filters,
+                                              const std::vector<std::string>& exclusions) {
+  for (const std::string& exclusion : exclusions) {
+    const auto matches = [&](const Case& entry) { return MatchesAny(entry, {exclusion}); };
+    if (std::ranges::none_of(cases, matches)) return NoCaseMatches({exclusion});
+  }
+  if (!filters.empty()) {
+    std::erase_if(cases, [&](const Case& entry) { return !MatchesAny(entry, filters); });
+    if (cases.empty()) return NoCaseMatches(filters);
+  }
+  std::erase_if(cases, [&](const Case& entry) { return MatchesAny(entry, exclusions); });
+  if (cases.empty()) return absl::InvalidArgumentError("--exclude leaves no case");
+  return cases;
+}
+
+std::string DigestOfNames(const std::vector<Case>& cases) {
+  std::set<std::string> names;
+  for (const Case& entry : cases) names.insert(entry.name());
+  // FNV-1a. Abseil's hash differs from process to process.
+  uint64_t digest = 0xcbf29ce484222325;
+  for (const char byte : absl::StrJoin(names, "\n")) {
+    digest = (digest ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  }
+  return absl::StrCat(absl::Hex(digest, absl::kZeroPad16));
 }
 
 std::vector<Case> TakeShard(std::vector<Case> cases, Shard shard) {

@@ -24,10 +24,18 @@ absl::StatusOr<Shard> ParseShard(std::string_view text);
 // TEST_SHARD_STATUS_FILE.
 absl::StatusOr<Shard> ShardFromEnvironment();
 
-// A pattern with * or ? must match the whole name, and any other a part of it. No patterns keep
-// all. Fails if nothing is left.
+// Whether it has * or ?, and if so whether it matches the whole name.
+bool IsWildcard(std::string_view pattern);
+bool MatchesWildcard(const std::string& name, const std::string& pattern);
+
+// A pattern that is no wildcard matches a part of a name. No `filters` keep all. Fails if nothing
+// is left, or if one of `exclusions` matches no case at all.
 absl::StatusOr<std::vector<Case>> FilterCases(std::vector<Case> cases,
-                                              const std::vector<std::string>& patterns);
+                                              const std::vector<std::string>& filters,
+                                              const std::vector<std::string>& exclusions);
+
+// The same for the same names, on every machine and in any order.
+std::string DigestOfNames(const std::vector<Case>& cases);
 
 // Deals the cases out by sorted name, so that the order of the tables does not matter.
 std::vector<Case> TakeShard(std::vector<Case> cases, Shard shard);

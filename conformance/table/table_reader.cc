@@ -225,15 +225,16 @@ class TableParser {
   }
 
   void AddExpectation(const YAML::Node& node, Case& result) {
-    const Fields fields =
-        Map(node, "an entry of `expect`", {"profiles", "partial", "inexact", "schedules", "orders"});
+    const Fields fields = Map(node, "an entry of `expect`",
+                              {"profiles", "partial", "inexact", "schedules", "orders"});
     const auto flag = [&](const char* key) { return fields.contains(key) && Flag(fields.at(key)); };
     Expectation expectation{.partial = flag("partial"), .inexact = flag("inexact")};
-    if (!result.unmodelled) {
-      if (fields.contains("schedules")) Refuse(node, "`schedules` needs `unmodelled: true`");
-    } else if (expectation.partial || expectation.inexact) {
+    if (result.unmodelled && (expectation.partial || expectation.inexact)) {
       Refuse(node, "no service judges an unmodelled case, so it cannot be `partial` or `inexact`");
-    } else if (!options_.orders_are_optional || fields.contains("schedules")) {
+    } else if (fields.contains("schedules") && !result.unmodelled && !expectation.partial) {
+      Refuse(node, "`schedules` needs `partial: true`, or a case that is `unmodelled`");
+    } else if (fields.contains("schedules") ||
+               (result.unmodelled && !options_.orders_are_optional)) {
       expectation.schedules = Number(Required(fields, "schedules", node), INT32_MAX);
       if (expectation.schedules == 0) Refuse(node, "`schedules` must be at least 1");
     }

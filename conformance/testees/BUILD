@@ -10,6 +10,7 @@ cc_folder(
         "//base",
         "//clients/cpp:client",
         "//clients/cpp/files",
+        "//conformance/needs",
         "//conformance/programs",
         "//conformance/table",
         "//engine/node:profile",
@@ -18,6 +19,8 @@ cc_folder(
         "//proto:program",
         "//runtimes",
         "//runtimes/chromium",
+        "//runtimes/hunt",
+        "//runtimes/hunt/command",
         "@env//:absl",
     ],
 )

@@ -21,8 +21,9 @@ struct Recording {
   std::vector<std::string> notes;
 };
 
-// Runs the case, and replays on Node each order that Explore lists. The result is partial unless
-// the search was complete and Node printed exactly its orders. UNIMPLEMENTED if the case has no
+// An unmodelled case only runs under Schedules, and the model is not asked. Any other
+// is run, and each order that Explore lists is replayed on Node. That result is partial unless the
+// search was complete and Node printed exactly its orders. UNIMPLEMENTED if the case has no
 // faithful script for this runtime.
 absl::StatusOr<Recording> RecordOrders(const Case& entry, const Runtime& runtime,
                                        const Model& model);
@@ -32,7 +33,7 @@ absl::StatusOr<Recording> RecordOrders(const Case& entry, const Runtime& runtime
 class TableVerifier final : public Testee {
  public:
   TableVerifier(Runtime node, Model model)
-      : Testee(node.Name(), model.profile()), node_(std::move(node)), model_(std::move(model)) {}
+      : Testee(node.name, model.profile()), node_(std::move(node)), model_(std::move(model)) {}
 
   Finding Test(const Case& entry, const Expectation& listed) const override;
 

@@ -38,6 +38,23 @@ void AddOnce(std::vector<T>& list, const T& value) {
   if (std::ranges::count(list, value) == 0) list.push_back(value);
 }
 
+std::string FirstDifference(const Sighting& sighting, const Departure& departure) {
+  const size_t at = departure.matched_lines;
+  if (at >= sighting.order.lines.size()) {
+    return absl::StrCat("exit ", sighting.order.exit_code, " after ", base::Count(at, "line"));
+  }
+  return absl::StrCat("line ", at + 1, " is ", Quoted(sighting.order.lines[at]),
+                      at < sighting.phases.size() ? " (" + sighting.phases[at] + " phase)" : "");
+}
+
+std::string Choices(const Departure& departure) {
+  std::vector<std::string> choices;
+  choices.reserve(departure.next_lines.size() + departure.exit_codes.size());
+  for (const std::string& line : departure.next_lines) choices.push_back(Quoted(line));
+  for (const int code : departure.exit_codes) choices.push_back(absl::StrCat("exit ", code));
+  return absl::StrJoin(choices, " or ");
+}
+
 }  // namespace
 
 Departure FindDeparture(const Order& order, const std::vector<Order>& allowed) {
@@ -56,27 +73,27 @@ Departure FindDeparture(const Order& order, const std::vector<Order>& allowed) {
 }
 
 std::string DescribeDeparture(const Sighting& sighting, const Departure& departure) {
-  const size_t at = departure.matched_lines;
-  std::string text = sighting.source + ": ";
-  if (at < sighting.order.lines.size()) {
-    absl::StrAppend(&text, "line ", at + 1, " is ", Quoted(sighting.order.lines[at]));
-    if (at < sighting.phases.size()) absl::StrAppend(&text, " (", sighting.phases[at], " phase)");
-  } else {
-    absl::StrAppend(&text, "exit ", sighting.order.exit_code, " after ", base::Count(at, "line"));
-  }
-  std::vector<std::string> choices;
-  choices.reserve(departure.next_lines.size() + departure.exit_codes.size());
-  for (const std::string& line : departure.next_lines) choices.push_back(Quoted(line));
-  for (const int code : departure.exit_codes) choices.push_back(absl::StrCat("exit ", code));
-  if (choices.empty()) return text + ", which cannot come there";
-  return absl::StrCat(text, ", where only ", absl::StrJoin(choices, " or "), " can come");
+  const std::string choices = Choices(departure);
+  return absl::StrCat(
+      sighting.source, ": ", FirstDifference(sighting, departure),
+      choices.empty() ? ", which cannot come there" : ", where only " + choices + " can come");
+}
+
+std::string DescribeUnseen(const Sighting& sighting, const Departure& departure, int schedules) {
+  return absl::StrCat(sighting.source, ": not seen on Node in ", base::Count(schedules, "schedule"),
+                      ": ", FirstDifference(sighting, departure), ", where Node had ",
+                      Choices(departure));
+}
+
+const Order& ClosestOrder(const Order& order, const std::vector<Order>& allowed) {
+  return *std::ranges::max_element(allowed, {},
+                                   [&](const Order& other) { return CommonLines(order, other); });
 }
 
 std::string SideBySide(const Sighting& sighting, const std::vector<Order>& allowed) {
   const Order& actual = sighting.order;
-  const auto closest = std::ranges::max_element(
-      allowed, {}, [&](const Order& order) { return CommonLines(actual, order); });
-  if (closest == allowed.end()) return "actual: " + Summarize(actual) + "\n";
+  if (allowed.empty()) return "actual: " + Summarize(actual) + "\n";
+  const Order* const closest = &ClosestOrder(actual, allowed);
   const size_t difference = CommonLines(actual, *closest);
   const size_t last_row = std::max(actual.lines.size(), closest->lines.size());
 

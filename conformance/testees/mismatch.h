@@ -32,6 +32,12 @@ Departure FindDeparture(const Order& order, const std::vector<Order>& allowed);
 // `Run: line 2 is "b" (check phase), where only "a" or "c" can come`.
 std::string DescribeDeparture(const Sighting& sighting, const Departure& departure);
 
+// The same for a sampled list, which proves no order impossible.
+std::string DescribeUnseen(const Sighting& sighting, const Departure& departure, int schedules);
+
+// The first of the allowed orders that `order` follows longest. Requires that there is one.
+const Order& ClosestOrder(const Order& order, const std::vector<Order>& allowed);
+
 // The sighting beside the allowed order that it follows longest, with the first difference marked.
 std::string SideBySide(const Sighting& sighting, const std::vector<Order>& allowed);
 

@@ -17,7 +17,7 @@ template <typename Request>
 Request Model::RequestFor(const Case& entry) const {
   Request request;
   files::SetSubject(entry.subject, request);
-  request.set_profile(profile_);
+  request.set_profile(service_profile());
   return request;
 }
 
@@ -46,21 +46,34 @@ Finding Model::Judge(const Case& entry, const Expectation& expectation,
                      const Sighting& sighting) const {
   if (std::ranges::count(expectation.orders, sighting.order) > 0) return {};
   Departure departure = FindDeparture(sighting.order, expectation.orders);
+  const bool is_sampled = expectation.schedules > 0;
+  bool is_proven = !is_sampled;
   if (expectation.partial) {
     const absl::StatusOr<v1::CheckResponse> check = Check(entry, sighting.order);
-    if (!check.ok()) return FindingOf(check.status(), "Check");
-    if (check->verdict() == v1::VERDICT_POSSIBLE) return {};
-    if (check->verdict() != v1::VERDICT_IMPOSSIBLE || !check->warnings().empty()) {
+    if (!check.ok() && (!is_sampled || !absl::IsUnimplemented(check.status()))) {
+      return FindingOf(check.status(), "Check");
+    }
+    if (check.ok() && check->verdict() == v1::VERDICT_POSSIBLE) return {};
+    if (check.ok() && check->verdict() == v1::VERDICT_IMPOSSIBLE && check->warnings().empty()) {
+      is_proven = true;
+      departure = {check->matched_lines(),
+                   {check->possible_next_lines().begin(), check->possible_next_lines().end()},
+                   {check->possible_exit_codes().begin(), check->possible_exit_codes().end()}};
+    } else if (!is_sampled) {
       return {CaseStatus::kSkip,
               absl::StrCat("cannot judge ", Summarize(sighting.order), ": ",
                            check->warnings().empty() ? check->reason() : check->warnings(0))};
     }
-    departure = {check->matched_lines(),
-                 {check->possible_next_lines().begin(), check->possible_next_lines().end()},
-                 {check->possible_exit_codes().begin(), check->possible_exit_codes().end()}};
   }
-  return {CaseStatus::kFail, DescribeDeparture(sighting, departure),
-          SideBySide(sighting, expectation.orders)};
+  Finding finding{CaseStatus::kFail,
+                  is_proven ? DescribeDeparture(sighting, departure)
+                            : DescribeUnseen(sighting, departure, expectation.schedules),
+                  SideBySide(sighting, expectation.orders)};
+  if (!expectation.orders.empty()) {
+    finding.comparison =
+        Comparison{ClosestOrder(sighting.order, expectation.orders), sighting.order};
+  }
+  return finding;
 }
 
 Finding FindingOf(const absl::Status& status, const std::string& call) {

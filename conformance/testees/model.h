@@ -24,13 +24,16 @@ class Model {
   const Client& client() const { return client_; }
   const std::string& profile() const { return profile_; }
 
+  // The service knows no profile for the standards, so its default stands in.
+  std::string service_profile() const { return profile_ == kStandardProfile ? "" : profile_; }
+
   // With events.
   absl::StatusOr<v1::RunResponse> Run(const Case& entry) const;
   absl::StatusOr<v1::ExploreResponse> Explore(const Case& entry, uint64_t max_orders) const;
   absl::StatusOr<v1::CheckResponse> Check(const Case& entry, const Order& order) const;
 
   // A listed order passes. Any other fails, unless the list is partial: then Check decides, and
-  // where it cannot, the case is skipped.
+  // where it cannot, the case is skipped unless the list was sampled.
   Finding Judge(const Case& entry, const Expectation& expectation, const Sighting& sighting) const;
 
  private:

@@ -1,18 +1,16 @@
 #include "conformance/testees/runtime.h"
 
-#include <algorithm>
 #include <csignal>
 #include <cstdint>
 #include <map>
 #include <utility>
-#include <variant>
 
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "base/status_macros.h"
 #include "base/subprocess.h"
+#include "engine/node/profile.h"
 #include "runtimes/chromium/chromium.h"
 #include "runtimes/controlled_node.h"
 
@@ -45,83 +43,90 @@ runtimes::NodeCommand ControlledCommand(const Runtime& runtime, const StagedCase
           .interrupted = runtime.interrupted};
 }
 
-absl::StatusOr<base::SubprocessResult> ProcessOf(const absl::StatusOr<runtimes::NodeRun>& run) {
+absl::StatusOr<RuntimeRun> InterpretControlled(const absl::StatusOr<runtimes::NodeRun>& run,
+                                               const StagedCase& staged) {
   RETURN_IF_ERROR(run.status());
-  return run->process;
+  return InterpretRun(run->process, staged);
 }
 
-absl::StatusOr<RuntimeRun> Interpret(absl::StatusOr<base::SubprocessResult> process,
-                                     const StagedCase& staged) {
-  RETURN_IF_ERROR(process.status());
-  const base::SubprocessResult result = SeeThroughShell(*std::move(process));
-  if (result.end == base::SubprocessResult::End::kInterrupted)
-    return absl::CancelledError("interrupted");
-  if (result.end != base::SubprocessResult::End::kExited) {
-    return absl::AbortedError(absl::StrCat("the runtime ", result.DescribeEnd()));
-  }
-  const std::string complaint =
-      absl::StrReplaceAll(result.err, {{staged.folder.path().string() + "/", ""}});
-  return RuntimeRun{{base::OutputLines(result.out), result.code},
-                    std::string(absl::StripAsciiWhitespace(complaint).substr(0, kComplaintBytes))};
+// A table's profiles already say which Node can run a case.
+bool DerivesNeeds(const Runtime& runtime, const std::string& profile) {
+  const runtimes::RuntimeInfo& info = runtime.info;
+  return !info.IsNode() ||
+         runtimes::ProfileOfNode(info.node_version, info.uv_version).value_or("") != profile;
 }
 
 }  // namespace
 
-absl::StatusOr<StagedCase> StagedCase::Create(const Case& entry, const std::string& profile) {
-  v1::Script script;
-  std::vector<Caveat> caveats;
-  if (const auto* program = std::get_if<v1::Program>(&entry.subject)) {
-    ASSIGN_OR_RETURN(PrintedProgram printed, PrintProgram(*program, profile));
-    script.set_entry(kDefaultEntry);
-    (*script.mutable_files())[kDefaultEntry] = printed.source;
-    caveats = printed.caveats;
-  } else {
-    script = std::get<v1::Script>(entry.subject);
+absl::StatusOr<RuntimeRun> InterpretRun(base::SubprocessResult process, const StagedCase& staged) {
+  const base::SubprocessResult result = SeeThroughShell(std::move(process));
+  if (result.end == base::SubprocessResult::End::kInterrupted) {
+    return absl::CancelledError("interrupted");
   }
-  ASSIGN_OR_RETURN(base::ScratchFolder folder, base::ScratchFolder::Create());
-  for (const auto& [path, content] : script.files()) {
-    RETURN_IF_ERROR(base::WriteWholeFile(folder.path() / path, content));
+  if (result.end != base::SubprocessResult::End::kExited) {
+    return absl::AbortedError(absl::StrCat("the runtime ", result.DescribeEnd()));
   }
-  std::string path = (folder.path() / script.entry()).string();
-  return StagedCase{
-      std::move(folder), std::move(path), script.files().at(script.entry()), std::move(caveats),
-      std::holds_alternative<v1::Script>(entry.subject) ? std::optional(script) : std::nullopt};
+  RuntimeRun run{.order = {base::OutputLines(result.out), result.code}};
+  if (!result.err.empty()) {
+    run.complaint =
+        absl::StripAsciiWhitespace(staged.WithoutFolder(result.err)).substr(0, kComplaintBytes);
+  }
+  return run;
 }
 
-std::optional<std::string> StagedCase::FindCaveat(Caveat::Kind kind) const {
-  const auto found = std::ranges::find(caveats, kind, &Caveat::kind);
-  return found == caveats.end() ? std::nullopt : std::optional(found->text);
+absl::Status Runtime::Probe(const std::vector<Case>& cases, const std::string& profile) {
+  if (browser != nullptr) return absl::OkStatus();
+  const Needs microtask{.of_scripts = {"queueMicrotask"}};
+  const Needs hrtime{.of_scripts = {"process.hrtime"}};
+  const std::string listed(engine::ListedProfileOf(profile));
+  Needs needs;
+  if (DerivesNeeds(*this, profile)) {
+    needs.Add(microtask);
+    needs.Add(hrtime);
+  }
+  for (const Case& entry : cases) {
+    // A case that is still to be recorded names no profile.
+    if (!entry.expectations.empty() && !entry.expectations.contains(listed)) continue;
+    ASSIGN_OR_RETURN(const CaseScript script, CaseScript::Of(entry, profile));
+    needs.Add(script.NeedsOf(entry, DerivesNeeds(*this, profile)));
+  }
+  ASSIGN_OR_RETURN(lacks, Lacks::Probe(command, needs));
+  dialect = {.has_queue_microtask = lacks.MissingFor(microtask).empty(),
+             .has_hrtime = lacks.MissingFor(hrtime).empty()};
+  return absl::OkStatus();
 }
 
-std::string Runtime::Name() const {
-  if (info.product.empty()) return command;
-  return info.version.empty() ? info.product : absl::StrCat(info.product, " ", info.version);
+std::set<std::string> Runtime::MissingFor(const Case& entry, const CaseScript& script) const {
+  if (lacks.empty()) return {};
+  return lacks.MissingFor(script.NeedsOf(entry, /*derived=*/true));
 }
 
 absl::StatusOr<RuntimeRun> Runtime::Run(const StagedCase& staged, int number) const {
   if (browser != nullptr) {
-    if (!staged.script) return absl::UnimplementedError("a browser runs only scripts");
-    ASSIGN_OR_RETURN(const std::string output, browser->Run(*staged.script, timeout, interrupted));
-    return RuntimeRun{{base::OutputLines(output), 0}, ""};
+    if (staged.script.is_program) return absl::UnimplementedError("a browser runs only scripts");
+    ASSIGN_OR_RETURN(const std::string output,
+                     browser->Run(staged.script.files, timeout, interrupted));
+    return RuntimeRun{.order = {base::OutputLines(output), 0}};
   }
-  if (erratic) {
-    const uint64_t seed = std::hash<std::string>()(staged.source) + number;
-    return Interpret(ProcessOf(runtimes::RunErratically(ControlledCommand(*this, staged), seed)),
-                     staged);
+  if (erratic && !staged.script.unmodelled) {
+    const uint64_t seed = std::hash<std::string>()(staged.script.Listing()) + number;
+    return InterpretControlled(runtimes::RunErratically(ControlledCommand(*this, staged), seed),
+                               staged);
   }
   std::map<std::string, std::string> env = PlainOutput();
   if (info.uses_io_uring) env["UV_USE_IO_URING"] = "0";
-  return Interpret(base::RunSubprocess({.argv = base::ShellCommand(command, staged.path),
+  ASSIGN_OR_RETURN(base::SubprocessResult process,
+                   base::RunSubprocess({.argv = base::ShellCommand(command, staged.path),
                                         .env = env,
                                         .timeout = timeout,
-                                        .interrupted = interrupted}),
-                   staged);
+                                        .interrupted = interrupted}));
+  return InterpretRun(std::move(process), staged);
 }
 
 absl::StatusOr<RuntimeRun> Runtime::Replay(const StagedCase& staged,
                                            const std::string& witness) const {
-  return Interpret(ProcessOf(runtimes::ReplayWitness(ControlledCommand(*this, staged), witness)),
-                   staged);
+  return InterpretControlled(runtimes::ReplayWitness(ControlledCommand(*this, staged), witness),
+                             staged);
 }
 
 }  // namespace tickwise::conformance

@@ -14,13 +14,15 @@ namespace tickwise::conformance {
 class RuntimeTestee final : public Testee {
  public:
   RuntimeTestee(Runtime runtime, Model judge)
-      : Testee(runtime.Name(), judge.profile()),
+      : Testee(runtime.name, judge.profile()),
         runtime_(std::move(runtime)),
         judge_(std::move(judge)) {}
 
   Finding Test(const Case& entry, const Expectation& listed) const override;
 
  private:
+  Finding JudgeRuns(const Case& entry, const Expectation& expectation,
+                    const StagedCase& staged) const;
   void NoteLongStall(const Case& entry, Finding& finding) const;
 
   Runtime runtime_;

@@ -58,6 +58,7 @@ Finding JudgeRun(const Model& judge, const Case& entry, const Expectation& expec
 }  // namespace
 
 Finding ServiceTestee::Test(const Case& entry, const Expectation& expectation) const {
+  if (entry.unmodelled) return {CaseStatus::kSkip, "the table marks it as unmodelled"};
   Finding finding = TestEachCall(entry, expectation);
   if (MustAnswer(expectation)) {
     if (finding.status == CaseStatus::kSkip) finding.status = CaseStatus::kFail;
@@ -113,7 +114,7 @@ Finding ServiceTestee::TestSchedulingRpcs(const Case& entry, const Expectation& 
   if (program == nullptr) return {};
   const std::string source = "the scheduling RPCs";
   const absl::StatusOr<v1::AdvanceResponse> run =
-      RunOnHostedLoop(server_.client(), profile(), *program);
+      RunOnHostedLoop(server_.client(), server_.service_profile(), *program);
   if (!run.ok()) return FindingOf(run.status(), source);
   const v1::RunResult& result = run->stop().loop().result();
   if (!EndedByItself(result)) {

@@ -2,6 +2,7 @@
 // API. The runner gives it each case, from several threads at once, and gets a Finding back.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -11,6 +12,12 @@
 namespace tickwise::conformance {
 
 enum class CaseStatus { kPass, kFail, kError, kSkip };
+
+// An order that failed, and the allowed one that it follows longest.
+struct Comparison {
+  Order expected;
+  Order actual;
+};
 
 // What a testee made of one case.
 struct Finding {
@@ -25,6 +32,9 @@ struct Finding {
   bool suspicious = false;
   // The JavaScript that shows a failure.
   std::string script;
+  std::optional<Comparison> comparison;
+  // The names that the case needs and the runtime lacks.
+  std::vector<std::string> missing;
 };
 
 class Testee {

@@ -24,7 +24,7 @@ Expectation Search(const Case& entry, const Model& model) {
 
 std::optional<Expectation> OrdersChangedByLibuv(const Case& entry, const Model& model) {
   const std::string listed(engine::ListedProfileOf(model.profile()));
-  if (listed == model.profile()) return std::nullopt;
+  if (listed == model.profile() || entry.unmodelled) return std::nullopt;
   Expectation own = Search(entry, model);
   if (std::ranges::is_permutation(own.orders, Search(entry, {model.client(), listed}).orders)) {
     return std::nullopt;

@@ -15,7 +15,11 @@ load("//runtimes/chromium:find.bzl", "CHROMIUM", "CHROMIUM_VARIABLES")
         test,
         "//cli:tickwise",
         "//cli/tests:command_test_case.py",
+        "//examples:testee",
+        "//proto:sources",
+        "@env//:bin/protoc",
         "@env//:bin/python3",
+        "@env//:bin/qjs",
     ],
     env = {"PYTHONPATH": "cli/tests"},
 ) for test in glob(["*_test.py"])]
@@ -27,17 +31,44 @@ tickwise_conformance_test(
     tickwise = "//cli:tickwise",
 )
 
-# Every listed order, printed again by a real Node on each side of libuv 1.45.
-[tickwise_conformance_test(
-    name = "tables_on_%s_test" % node,
+# Each start of these Nodes takes a fifth of a second, so each case runs once and none is replayed.
+# docs/tables.md has the thorough commands. A busy machine is slow, so only a hang is a timeout.
+ONCE = [
+    "--runs=1",
+    "--timeout=300",
+]
+
+tickwise_conformance_test(
+    name = "tables_on_node24_test",
     size = "large",
-    args = ["--verify"],
-    runtime = "$$TICKWISE_RUNTIMES/%s/bin/node" % node,
+    timeout = "eternal",
+    args = ONCE,
+    runtime = "$$TICKWISE_RUNTIMES/node24/bin/node",
     tickwise = "//cli:tickwise",
-) for node in [
-    "node18",
-    "node24",
-]]
+)
+
+# Before libuv 1.45 the loop has its phases in another order, which these topics are about.
+tickwise_conformance_test(
+    name = "tables_on_node18_test",
+    size = "large",
+    args = ONCE + ["--filter='%s/*'" % topic for topic in [
+        "close",
+        "errors",
+        "exit",
+        "field",
+        "immediates",
+        "io",
+        "messages",
+        "modules",
+        "pending",
+        "phases",
+        "timers",
+        "timers-promises",
+        "unref",
+    ]],
+    runtime = "$$TICKWISE_RUNTIMES/node18/bin/node",
+    tickwise = "//cli:tickwise",
+)
 
 # The browser's tables, on a real Chromium. No case depends on speed, so only a hang is a timeout.
 tickwise_conformance_test(

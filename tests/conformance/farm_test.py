@@ -1,12 +1,26 @@
 import os
 import signal
+from html.parser import HTMLParser
 from unittest import mock
 from xml.etree import ElementTree
 
 from command_test_case import main
-from harness_test_case import SAMPLE, TESTDATA, TICK_FIRST, HarnessTestCase, case
+from harness_test_case import SAMPLE, TESTDATA, TICK_FIRST, HarnessTestCase, case, script_case
 
 HOSTILE = '<b>&"]]> # SKIP | *x* `y` [z](u)'
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.texts = set(), []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.texts.append(data.strip())
 
 
 class FarmTest(HarnessTestCase):
@@ -60,6 +74,58 @@ class FarmTest(HarnessTestCase):
         markdown = (self.folder / "r.md").read_text(errors="replace")
         self.assertIn("| t | **0/1** |", markdown)
         self.assertIn(r'| t/\<b\>\&"\]\]\> \# SKIP \| \*x\* \`y\` \[z\](u) | fail |', markdown)
+
+    def test_the_page_shows_rule_script_and_both_orders_as_text(self):
+        script = "// </pre><script>alert(1)</script>"
+        entry = script_case(HOSTILE, script, ["<u>"], rule="<img src=x>")
+        table = self.write("<i>.yaml", (self.folder / self.table(entry)).read_text())
+        for testee in [[], ["--runtime", self.runtime("echo '<s>'", "<q>")]]:
+            page = Page(self.tickwise("conform", table, *testee, "--html", "-", exits=1).stdout)
+            self.assertLessEqual({"<i>/" + HOSTILE, "<img src=x>", script, "<u>"}, {*page.texts})
+            self.assertFalse(page.tags & {"b", "i", "img", "q", "s", "script", "u"})
+        self.assertEqual(page.texts[page.texts.index("<u>") + 1], "<s>")
+
+    def test_two_runtimes_of_one_name_do_not_collide_in_junit(self):
+        runtimes = ["--runtime", self.runtime(":", "1.2")] * 2
+        table = self.table(script_case("a", "", []))
+        xml = self.tickwise("conform", table, *runtimes, "--junit", "-").stdout
+        self.assertEqual(
+            [each.get("classname") for each in ElementTree.fromstring(xml).iter("testcase")],
+            ["Fake 1_2.node24.t", "Fake 1_2 (2).node24.t"],
+        )
+
+    def test_exclude(self):
+        listing = ["conform", SAMPLE, "--list"]
+        self.assertEqual(self.lines(*listing, "--exclude=race", "--exclude=*/j*"), ["sample/drain"])
+        self.assert_refused([*listing, "--exclude", "rase"], "no case matches `rase`")
+        self.assert_refused([*listing, "--exclude", "sample/"], "leaves no case")
+
+    def test_a_pattern_is_stale_only_once_all_its_cases_have_passed(self):
+        flags = ["--known-failing", self.write("k.txt", "t/a*\n")]
+        table = self.table(script_case("a1", "", []), script_case("a2", "", ["wrong"]))
+        self.assertEqual(self.json("conform", table, *flags)["totals"]["knownFailing"], 1)
+        self.tickwise("conform", table, *flags, "--shard", "1/2")
+        table = self.table(script_case("a1", "", []), script_case("a2", "", []))
+        problems = self.json("conform", table, *flags, exits=1)["problems"]
+        self.assertEqual(problems, ["k.txt:1: t/a* passes; take it off the list"])
+
+    def test_a_written_list_excuses_the_run_and_keeps_what_still_holds(self):
+        wrong = [script_case(name, "", ["wrong"]) for name in ["old", "new", HOSTILE]]
+        table = self.table(*wrong, script_case("fixed", "", []), script_case("left-out", "", []))
+        self.tickwise("conform", table, "--write-known-failing", "fresh.txt", exits=1)
+        self.tickwise("conform", table, "--known-failing", "fresh.txt")
+
+        self.write("k.txt", "# Ours.\nt/old  # Why.\nt/fixed\nt/gone\nt/left-out\n")
+        flags = ["--known-failing=k.txt", "--write-known-failing=k.txt", "--exclude=left-out"]
+        self.tickwise("conform", table, *flags, "--exclude=SKIP", exits=1)
+        written = (self.folder / "k.txt").read_text()
+        self.assertEqual(written, "# Ours.\nt/old  # Why.\nt/left-out\nt/new\n")
+
+    def test_a_case_that_fails_only_some_runs_is_written_as_flaky(self):
+        runtime = self.runtime("[ -e ran ] && echo wrong; touch ran")
+        flags = [self.table(script_case("a", "", [])), "--runtime", runtime]
+        lines = self.lines("conform", *flags, "--write-known-failing", "-", exits=1)
+        self.assertEqual(lines, ["version: 1", "flaky: t/a"])
 
     def test_known_failures_are_excused(self):
         flags = ["--runtime", self.runtime(":"), "--tap", "-"]

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 from unittest import mock
 
@@ -10,6 +11,8 @@ from command_test_case import TICKWISE, CommandTestCase
 
 TESTDATA = Path("tests/conformance/testdata").absolute()
 SAMPLE = TESTDATA / "version-1.yaml"
+# The build environment's programs lie beside its Python.
+QJS = str(Path(sys.executable).with_name("qjs").absolute())
 
 TICK_FIRST = {"main": [{"set_immediate": {"log": "late"}}, {"next_tick": {"log": "tick"}}]}
 RACE = {"main": [{"set_timeout": {"log": "timeout"}}, {"set_immediate": {"log": "immediate"}}]}
@@ -18,6 +21,11 @@ RACE = {"main": [{"set_timeout": {"log": "timeout"}}, {"set_immediate": {"log": 
 def case(name, program, *orders, partial=False, **fields):
     expect = [{"orders": orders, "partial": partial}]
     return {"name": name, "rule": "The rule.", "program": program, "expect": expect, **fields}
+
+
+def script_case(name, script, *orders, **fields):
+    expect = [{"orders": orders}]
+    return {"name": name, "rule": "The rule.", "script": script, "expect": expect, **fields}
 
 
 class HarnessTestCase(CommandTestCase):
@@ -31,9 +39,9 @@ class HarnessTestCase(CommandTestCase):
     def table(self, *cases):
         return self.write("t.yaml", json.dumps({"cases": cases}, ensure_ascii=False))
 
-    def runtime(self, shell):
+    def runtime(self, shell, version="1"):
         """A runtime that answers the harness's probe, and does `shell` in place of any script."""
-        probe = r"case $1 in *probe.cjs) printf 'runtime\tFake\t1\t\t\t\n'; exit ;; esac"
+        probe = rf"case $1 in *probe.?js) printf 'runtime\tFake\t{version}\t\t\t\n'; exit ;; esac"
         return "sh " + self.write("runtime.sh", f"{probe}\n{shell}\n")
 
     def only_case(self, *arguments, exits=0):

@@ -1,8 +1,13 @@
+import signal
+import subprocess
+import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import grpc
-from command_test_case import main
-from harness_test_case import TICK_FIRST, HarnessTestCase, case
+from command_test_case import EXAMPLES, main
+from harness_test_case import SAMPLE, TICK_FIRST, HarnessTestCase, case
 
 
 class Proxy(grpc.GenericRpcHandler):
@@ -49,8 +54,10 @@ class ServerTest(HarnessTestCase):
     def test_the_built_in_tables_pass_on_a_separate_server(self):
         report = self.json("conform", "--server", self.address)
         self.assertGreaterEqual(report["totals"]["pass"], 200)
-        skipped = {each["topic"] for each in report["cases"] if each["status"] == "skip"}
-        self.assertEqual(skipped, {"browser", "browser-members"})
+        self.assertEqual(
+            {each["message"] for each in report["cases"] if each["status"] == "skip"},
+            {"the table has no orders for node24", "the table marks it as unmodelled"},
+        )
 
     def test_programs_go_through_each_single_rpc(self):
         proxy, address = self.start_proxy()
@@ -72,8 +79,46 @@ class ServerTest(HarnessTestCase):
         self.assertEqual(result["status"], "pass")
         self.assertIn("untested: Explore", result["message"])
 
-    def test_a_server_that_runs_nothing_does_not_pass(self):
-        self.assertEqual(self.through_proxy(exits=1, lacking=["Run"])["status"], "skip")
+    def test_a_server_is_told_which_of_the_two_needed_calls_it_lacks(self):
+        address = self.start_proxy(lacking=["Run"])[1]
+        report = self.json("conform", SAMPLE, "--server", address, exits=1)
+        self.assertEqual({each["status"] for each in report["cases"]}, {"skip"})
+        self.assertIn("lacks tickwise.v1.OrderService/Run", report["problems"][0])
+        self.assert_refused(
+            ["conform", "--server", self.start_proxy(lacking=["ListProfiles"])[1]],
+            "lacks tickwise.v1.OrderService/ListProfiles",
+        )
+
+    def test_an_interruption_cancels_a_call_that_would_not_end(self):
+        called, ended = threading.Event(), threading.Event()
+
+        def run(_request, context):
+            context.add_callback(ended.set)
+            called.set()
+            ended.wait()
+            yield b""
+
+        proxy, address = self.start_proxy()
+        forward, endless = proxy.service, grpc.unary_stream_rpc_method_handler(run)
+        proxy.service = lambda call: endless if call.method.endswith("/Run") else forward(call)
+        process = self.start("conform", SAMPLE, "--server", address, "--jobs", "1")
+        self.assertTrue(called.wait(60))
+        process.send_signal(signal.SIGINT)
+        # The call's own deadline is a minute away.
+        self.assertEqual(process.wait(45), 1)
+
+    def test_the_example_testee_passes_what_it_can_run(self):
+        protoc = [Path(sys.executable).with_name("protoc"), "-Iproto", f"--python_out={self.folder}"]
+        subprocess.run([*protoc, *Path("proto").rglob("*.proto")], check=True)
+        self.write("testee.py", (EXAMPLES / "conformance/testee/testee.py").read_text())
+        address = f"unix:{self.folder}/testee.sock"
+        testee = self.enterContext(
+            subprocess.Popen([sys.executable, self.folder / "testee.py", address])
+        )
+        self.addCleanup(testee.terminate)
+        grpc.channel_ready_future(self.enterContext(grpc.insecure_channel(address))).result(60)
+        lines = self.lines("conform", "--server", address)
+        self.assertRegex(lines[0], r"^pass \d\d+ cases \[.*\]: untested: ")
 
 
 main()

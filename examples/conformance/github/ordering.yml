@@ -28,7 +28,22 @@ jobs:
       - run: >-
           tickwise/bin/tickwise conform --runtime 'bun run' --profile node24
           --shard ${{ matrix.shard }}/4 --known-failing known-failing.txt
-          --junit report.xml --markdown "$GITHUB_STEP_SUMMARY"
+          --json > shard-${{ matrix.shard }}.json
       - uses: actions/upload-artifact@v4
         if: always()
-        with: { name: 'report-${{ matrix.shard }}', path: report.xml }
+        with: { name: 'report-${{ matrix.shard }}', path: shard-*.json }
+
+  report:
+    needs: conform
+    if: always()
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/download-artifact@v4
+        with: { merge-multiple: true }
+      - run: tar -xzf tickwise.tar.gz
+      - run: >-
+          tickwise/bin/tickwise conform --merge shard-*.json
+          --junit report.xml --html report.html --markdown "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with: { name: report, path: report.* }
