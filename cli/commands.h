@@ -19,5 +19,6 @@ std::unique_ptr<Command> MakeReplayCommand();
 std::unique_ptr<Command> MakeConformCommand();
 std::unique_ptr<Command> MakeServeCommand();
 std::unique_ptr<Command> MakeProfilesCommand();
+std::unique_ptr<Command> MakePackCommand();
 
 }  // namespace tickwise::cli

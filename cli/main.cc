@@ -53,7 +53,7 @@ int main(int argc, char** argv) {
       tickwise::cli::MakeCheckCommand(),    tickwise::cli::MakeDiffCommand(),
       tickwise::cli::MakeReplayCommand(),   tickwise::cli::MakeViewCommand(),
       tickwise::cli::MakeConformCommand(),  tickwise::cli::MakeServeCommand(),
-      tickwise::cli::MakeProfilesCommand(),
+      tickwise::cli::MakeProfilesCommand(), tickwise::cli::MakePackCommand(),
   };
   return tickwise::cli::RunCommandLine(program, commands, argc, argv);
 }

@@ -54,8 +54,8 @@ std::vector<Parameter> SubjectCommand::WithCommonParameters(std::vector<Paramete
     own.push_back(std::move(flag));
   };
   own.push_back({.usage = "FILE",
-                 .help = "A script (.js, .cjs, .mjs), a program (.yaml, .json, .txtpb), or - for "
-                         "standard input",
+                 .help = "A script (.js, .cjs, .mjs, .ts, .cts, .mts), a program (.yaml, .json, "
+                         ".txtpb), or - for standard input",
                  .target = &path_,
                  .required = true});
   own.push_back({"ARGUMENT", "For the script; put -- before any that starts with -", &arguments_});
@@ -63,7 +63,7 @@ std::vector<Parameter> SubjectCommand::WithCommonParameters(std::vector<Paramete
   own.push_back(
       {"--timeout SECONDS", "Stop after this much real time (default: 10)", &timeout_seconds_});
   own.push_back({"--max-callbacks N", "Stop a run after this many callbacks", &max_callbacks_});
-  input({"--format NAME", "js, cjs, mjs, yaml, json or txtpb, whatever FILE's name", &format_});
+  input({"--format NAME", "The ending to assume, such as ts or yaml, whatever FILE's name", &format_});
   input({"--file PATH", "Let the script read this file or folder; repeatable", &data_files_});
   input({"--env NAME=VALUE", "Set a variable in process.env; repeatable", &env_});
   input(

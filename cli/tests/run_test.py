@@ -111,7 +111,7 @@ class RunTest(CommandTestCase):
 
     def test_a_script_that_cannot_run_exits_with_2(self):
         self.assert_refused(["run", self.write("a.js", "\nlet = = 1")], "a.js:2")
-        self.assert_refused(["run", "-"], "http", stdin="try { require('http') } catch {}")
+        self.assert_refused(["run", "-"], "http", stdin="try { require('http').get() } catch {}")
         self.assert_refused(["run", "-", "--timeout", 0.2], "time", stdin="for (;;);")
 
 

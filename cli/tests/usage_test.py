@@ -27,7 +27,7 @@ class UsageTest(CommandTestCase):
             (["run", RACE, "--io-latency", "5"], "is a program"),
             (["run", "missing.js"], "missing.js"),
             (["run", "."], "directory"),
-            (["run", self.write("a.ts", "")], ".ts"),
+            (["run", self.write("a.tsx", "")], ".tsx"),
             (["explore", RACE, "--max-stall", "soon"], "'soon'"),
             (["explore", RACE, "--max-orders", "0"], "above 0"),
             (["check", RACE], "--observed"),

@@ -8,6 +8,7 @@ cc_folder(
     name = "js",
     deps = [
         "//base",
+        "//base/modules",
         "//engine/js/quickjs",
         "//engine/js/quickjs:bytecode",
         "//engine/js/source",

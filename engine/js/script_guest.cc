@@ -6,6 +6,7 @@
 #include "absl/container/inlined_vector.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "base/modules/module_resolver.h"
 #include "engine/js/source/running_loops.h"
 
 namespace tickwise::engine {
@@ -65,6 +66,7 @@ ScriptGuest::ScriptGuest(Realm& realm, Sources& sources, EventLoop& loop)
 Outcome ScriptGuest::Run(const Event& event) {
   bool threw = false;
   polls_in_callback_ = 0;
+  async_context_.Enter(event);
   if (event.kind == CallbackKind::kMicrotask) {
     if (loop_.searching()) WatchErrorOfNextJob(*this, realm_.jobs());
     threw = JS_ExecutePendingJob(realm_.runtime(), nullptr) < 0;
@@ -170,14 +172,17 @@ JSValue ScriptGuest::Load(const Sources::Code& code) {
   return ReadBytecode(context(), code.bytes);
 }
 
-Site ScriptGuest::RunningSite() const {
+Site ScriptGuest::RunningSite(bool past_packages) const {
   JS_ThrowInternalError(context(), "site");
   const Local error(context(), JS_GetException(context()));
   const Text stack(context(), error.Property("stack").get());
+  Site innermost = kNoSite;
   for (const std::string_view frame : absl::StrSplit(stack.view(), '\n')) {
     const Site site = sources_.SiteOfFrame(frame);
-    if (site != kNoSite) return site;
+    if (site != kNoSite && !(past_packages && base::IsInNodeModules(frame))) return site;
+    if (innermost == kNoSite) innermost = site;
   }
+  if (innermost != kNoSite) return innermost;
   // Only our library is on the stack, so use the line that scheduled the running callback.
   return loop_.event().callback.site;
 }
@@ -228,6 +233,7 @@ CallbackId ScriptGuest::Hold(JSValue target, std::span<const JSValue> arguments)
     free_ids_.pop_back();
     held_[id] = JS_DupValue(context(), target);
   }
+  async_context_.NoteScheduled(id);
   if (!arguments.empty()) {
     const JSValue packed = Pack(arguments);
     if (id >= held_arguments_.size()) held_arguments_.resize(id + 1, JS_UNDEFINED);

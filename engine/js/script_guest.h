@@ -14,6 +14,7 @@
 #include <string>
 #include <string_view>
 
+#include "engine/js/async_context.h"
 #include "engine/js/quickjs/realm.h"
 #include "engine/js/quickjs/values.h"
 #include "engine/js/source/sources.h"
@@ -42,11 +43,13 @@ class ScriptGuest : public Guest {
   JSContext* context() const { return realm_.context(); }
   Sources& sources() const { return sources_; }
   EventLoop& loop() const { return loop_; }
+  AsyncContext& async_context() { return async_context_; }
   // Calls what the boot module exports under `name`. Takes over the arguments.
   JSValue CallHook(const char* name, std::initializer_list<JSValue> arguments = {}) const;
   // The script's line that is running. That is costly, so the other two ask only if it is wanted.
-  Site RunningSite() const;
-  Site CurrentSite() const { return loop_.wants_sites() ? RunningSite() : kNoSite; }
+  // If `past_packages`, a line that called into node_modules goes before the lines there.
+  Site RunningSite(bool past_packages = false) const;
+  Site CurrentSite() const { return loop_.wants_sites() ? RunningSite(true) : kNoSite; }
   Site SiteInSearch() const { return loop_.searching() ? RunningSite() : kNoSite; }
   // Adds to the warnings of the run, up to a limit.
   void Warn(std::string_view clause) const;
@@ -95,6 +98,7 @@ class ScriptGuest : public Guest {
   Realm& realm_;
   Sources& sources_;
   EventLoop& loop_;
+  AsyncContext async_context_{realm_};
   // By id. The second reaches only as far as it is needed, since timers keep their own arguments.
   BulkVector<JSValue> held_{JS_UNDEFINED};
   BulkVector<JSValue> held_arguments_;

@@ -56,6 +56,12 @@ const NODE_8 = {
   awaitWrapsPromises: false,
   /** `yield*` in an async generator awaits each value again. */
   delegationAwaitsValues: true,
+  /** If `return` is given a promise that rejects, `yield*` passes the reason to `next`. */
+  delegationMisroutesRejection: false,
+  /** `for await` and `yield*` close a synchronous iterator that fails them. */
+  closesSyncIterators: false,
+  /** AsyncLocalStorage is built on V8's continuations, rather than on hooks. */
+  hasContextFrames: false,
   rejectionIsFatal: false,
   rejectionHandledIsATick: true,
   /** A rejection that a listener causes is reported before any tick that it queued. */
@@ -96,6 +102,8 @@ const NODE_8 = {
 
   hasEsModules: false,
   hasTopLevelAwait: false,
+  /** It runs TypeScript by leaving out the types. */
+  stripsTypes: false,
   /** The keywords of `import ... assert {}` and `import ... with {}`. */
   acceptsImportAssert: false,
   acceptsImportWith: false,
@@ -143,6 +151,8 @@ const NODE_8 = {
   bareSymbolKeys: false,
   /** `[byteLength]: 1` rather than `byteLength: 1`. */
   bracketsBufferFields: false,
+  /** console.table centres its cells. */
+  centresTableCells: true,
   /** `Proxy({})` rather than `{}`. */
   marksProxies: false,
   /** Control characters print as `\x01` rather than `\u0001`, and those above ASCII are escaped. */
@@ -268,6 +278,7 @@ const CHANGES = {
     delegationAwaitsValues: false,
     validatesExitCode: true,
     givesBareFsResults: true,
+    centresTableCells: false,
     timerPromisesValidateDelay: true,
     countsWriteBeforeTrying: false,
     writeCallbackGetsNull: true,
@@ -281,6 +292,8 @@ const CHANGES = {
     release: { node: '22.22.3', libuv: '1.52.1', majors: [22, 23] },
     packages: 'nodejs=22.22.3',
     mainModuleRunsInPoll: false,
+    delegationMisroutesRejection: true,
+    stripsTypes: true,
     highWaterMark: 64 * KIB,
     commonJsImportMovesMain: false,
     acceptsImportAssert: false,
@@ -296,6 +309,8 @@ const CHANGES = {
     release: { node: '24.16.0', libuv: '1.52.1', majors: [24, 25] },
     packages: 'nodejs=24.16.0',
     warnsOfNegativeAndNaNDelay: true,
+    closesSyncIterators: true,
+    hasContextFrames: true,
     importJobs: [5, 6],
     bareSymbolKeys: true,
   },

@@ -27,9 +27,25 @@ function packageType(folder) {
   return folder === path.dirname(folder) ? undefined : packageType(path.dirname(folder));
 }
 
+const TYPESCRIPT = /\.[cm]?ts$/;
+
+/** @param {string} file */
+function javaScriptOf(file) {
+  const source = fs.readFileSync(file, 'utf8').replace(/^\uFEFF?#!/, '//');
+  if (!TYPESCRIPT.test(file) || !Module.stripTypeScriptTypes) return source;
+  // The script would hear its warning that this function is experimental.
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  try {
+    return Module.stripTypeScriptTypes(source, { mode: process.features.typescript || 'strip' });
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
+
 /** @param {string} file */
 function parsesAsCommonJs(file) {
-  const source = fs.readFileSync(file, 'utf8').replace(/^\uFEFF?#!/, '//');
+  const source = javaScriptOf(file);
   try {
     return Boolean(new vm.Script(Module.wrap(source)));
   } catch (error) {
@@ -40,8 +56,8 @@ function parsesAsCommonJs(file) {
 
 /** @param {string} file */
 function isEsModule(file) {
-  if (parseInt(process.versions.node, 10) < 12 || file.endsWith('.cjs')) return false;
-  if (file.endsWith('.mjs')) return true;
+  if (parseInt(process.versions.node, 10) < 12 || /\.c[jt]s$/.test(file)) return false;
+  if (/\.m[jt]s$/.test(file)) return true;
   const type = packageType(path.dirname(file));
   return type ? type === 'module' : !parsesAsCommonJs(file);
 }
@@ -65,7 +81,11 @@ function prepare(main) {
   // Only a witness has readings.
   if (fs.existsSync(path.join(__dirname, 'readings.json'))) require('./script_values.cjs');
 
-  if (isEsModule(main)) {
+  if (TYPESCRIPT.test(main) && !process.features.typescript) {
+    vm.runInThisContext(SIGNAL);
+    fs.writeSync(2, `Node ${process.version} cannot run TypeScript. That takes 22.18 or later.\n`);
+    process.exit(1);
+  } else if (isEsModule(main)) {
     const { runMain } = Module;
     Object.assign(Module, { runMain: () => runMain(withSignalFirst(main)) });
   } else {

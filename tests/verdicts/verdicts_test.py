@@ -5,7 +5,6 @@ must be `possible`, unless undecided.txt names the script, which allows `unknown
 """
 
 import json
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -27,7 +26,7 @@ def check(name, profile, order):
     done = subprocess.run(
         command, input=printed, cwd=script.parent, capture_output=True, text=True, check=False
     )
-    if not done.stdout and re.search("does not model|the format .ts", done.stderr):
+    if not done.stdout and "does not model" in done.stderr:
         return "unknown", done.stderr
     answer = json.loads(done.stdout or "{}")
     return answer.get("verdict"), answer.get("reason", done.stderr)

@@ -8,6 +8,7 @@ cc_folder(
     name = "files",
     deps = [
         "//base",
+        "//base/modules",
         "//base/syntax",
         "//proto:program",
         "@env//:absl",

@@ -27,14 +27,15 @@ TEST(CollectScriptTest, FollowsRelativeModulesThroughCycles) {
   const Disk disk = {{"common/index.js", "require('./data'); require('../test/main')"},
                      {"common/data.json", "{}"},
                      {"test/a.mjs", "export * from \"./b.mjs\""},
-                     {"test/b.mjs", "import(`../tool`)"},
+                     {"test/b.mjs", "import(`./c.cjs`)"},
+                     {"test/c.cjs", "require('../tool')"},
                      {"tool/package.json", R"({"main": "start"})"},
                      {"tool/start.js", ""},
                      {"package.json", "{}"}};
   EXPECT_THAT(
       Collected("require('../common'); import './a.mjs'; require('fs')", disk),
       UnorderedElementsAre(Key("test/main.js"), Key("common/index.js"), Key("common/data.json"),
-                           Key("test/a.mjs"), Key("test/b.mjs"), Key("tool/package.json"),
+                           Key("test/a.mjs"), Key("test/b.mjs"), Key("test/c.cjs"), Key("tool/package.json"),
                            Key("tool/start.js"), Key("package.json")));
 }
 

@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/file.h"
 #include "base/status_macros.h"
+#include "base/syntax/syntax_tree.h"
 #include "clients/cpp/files/collect_script.h"
 #include "clients/cpp/files/message_file.h"
 
@@ -29,12 +30,24 @@ std::optional<std::string> ReadIfRegular(const std::string& path) {
   return *std::move(contents);
 }
 
+std::optional<std::string> LinkTarget(const std::string& path) {
+  std::error_code error;
+  if (!fs::is_symlink(path, error)) return std::nullopt;
+  const fs::path real = fs::canonical(path, error);
+  return error ? std::nullopt : std::optional(real.string());
+}
+
 v1::Script ScriptWithItsFiles(const std::string& entry, std::string source) {
-  CollectedScript collected = CollectScript(entry, std::move(source), ReadIfRegular);
+  DiskLayout layout{.link_target = LinkTarget};
+  std::error_code error;
+  if (const fs::path folder = fs::current_path(error); !error) layout.working_directory = folder;
+  CollectedScript collected = CollectScript(entry, std::move(source), ReadIfRegular, layout);
   v1::Script script;
   script.set_entry(collected.entry);
   for (auto& [path, contents] : collected.files)
     (*script.mutable_files())[path] = std::move(contents);
+  script.mutable_links()->insert(collected.links.begin(), collected.links.end());
+  for (const std::string& name : collected.missing_packages) script.add_missing_packages(name);
   return script;
 }
 
@@ -61,10 +74,10 @@ absl::StatusOr<SubjectMessage> ReadSubjectFile(const std::string& path, const st
   }
   if (extension.empty()) {
     if (std::optional<v1::Program> program = ProgramInAnyFormat(bytes)) return *std::move(program);
-  } else if (extension != ".js" && extension != ".cjs" && extension != ".mjs") {
+  } else if (!base::IsOneOf(extension, {".js", ".cjs", ".mjs", ".ts", ".cts", ".mts"})) {
     return absl::InvalidArgumentError(
         absl::StrCat(base::DisplayName(path), ": the format ", extension,
-                     " is none of .js, .cjs, .mjs, .yaml, .json and .txtpb"));
+                     " is none of .js, .cjs, .mjs, .ts, .cts, .mts, .yaml, .json and .txtpb"));
   }
   // The entry's name is what tells an ES module from CommonJS.
   std::string entry = path == base::kStandardInput ? "[stdin]" : path;

@@ -8,18 +8,23 @@ import type { DescMessage, JsonValue, MessageShape } from '@bufbuild/protobuf';
 import * as orders from './generated/tickwise/v1/order_service_pb.js';
 import { ProgramSchema, ScriptSchema } from './generated/tickwise/v1/program_pb.js';
 import type { ProgramJson } from './generated/tickwise/v1/program_pb.js';
+import { pack } from './packing.js';
 
 /** JavaScript with all the files that it can see. */
 export interface Script {
   /** A key of `files`. */
   entry: string;
   files: Record<string, string | Uint8Array>;
+  /** From each symbolic link that leads to a package to its real path. */
+  links?: Record<string, string>;
+  /** Packages that it names and that are not installed. */
+  missingPackages?: string[];
   argv?: string[];
   env?: Record<string, string>;
   ioLatencyMs?: number;
 }
 
-/** JavaScript source text, the URL of one JavaScript file, a script of several, or a program. */
+/** JavaScript source text, the URL of a script, a script of several, or a program. */
 export type Subject = string | URL | Script | ProgramJson;
 
 /** As in RunRequest of order_service.proto. */
@@ -43,15 +48,20 @@ export interface SearchOptions {
   timeLimitMs?: number;
 }
 
-/** Reads `entry` and the other `files` that it loads or reads. The server sees no others. */
+/**
+ * Reads `entry`, its modules and packages, and any other `files`. The server sees no more.
+ * Finding the modules takes `tickwise` on PATH. Without it, list them in `files`.
+ */
 export function readScript(entry: string | URL, files: (string | URL)[] = []): Script {
   const paths = [entry, ...files].map((file) =>
     typeof file === 'string' ? resolve(file) : fileURLToPath(file),
   );
-  return {
-    entry: paths[0],
-    files: Object.fromEntries(paths.map((path) => [path, readFileSync(path)])),
-  };
+  const contents = Object.fromEntries(paths.map((path) => [path, readFileSync(path)]));
+  const found = /\.[cm]?[jt]s$/.test(paths[0]) ? pack(paths[0])?.script : undefined;
+  for (const [path, base64] of Object.entries(found?.files ?? {})) {
+    contents[path] = Buffer.from(base64, 'base64');
+  }
+  return { entry: paths[0], ...found, files: contents } as Script;
 }
 
 /** Reads a plain object as protobuf's JSON form, which refuses a misspelt key. */

@@ -85,7 +85,29 @@ export function noteGapHere(act: string, reason: string, warns: boolean): boolea
 // es_modules.cc
 export function evaluateModule(name: string): [evaluation: Promise<unknown>, namespace: object];
 
+// module_bindings.cc
+/** base::ModuleResolver. The last three fields are there if `name` is empty. */
+export function resolveModule(
+  specifier: string,
+  parent: string,
+  isImport: boolean,
+  readsExports: boolean,
+  takesModuleSync: boolean,
+): { name: string; needsCompiler: boolean; code: string; error: string; isUninstalled: boolean };
+/** The "type" of the package.json that governs a file, or else empty. */
+export function packageTypeOf(path: string): string;
+/** Sources::Erased. Gives whether Node could not have done it. */
+export function prepareTypeScript(path: string, toCommonJs: boolean): boolean;
+export function commonJsExportsOf(path: string): [names: string[], reexports: string[]];
+export function filesImporting(specifier: string): string[];
+/** Such as "app.js:3". */
+export function placeOfSpecifier(specifier: string, parent: string, isStatement: boolean): string;
+
 // node_guest.cc
+/** AsyncContext::Follow. */
+export function followContexts(thenableFollowsPromise: boolean): void;
+/** Sets it if it is given one. */
+export function currentContext(context?: number): number;
 export function nextTick(callback: Function, ...args: unknown[]): void;
 /** Each of these two sets its value if it is given one. */
 export function exitCode(code?: number): number;

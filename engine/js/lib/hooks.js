@@ -8,10 +8,13 @@ const { watchError } = require('engine_errors');
 const { placeOf } = require('host');
 const { doubtPower, power, raise } = require('powers');
 const { noteSource } = require('source_features');
+const { copyStack } = require('watched_properties');
 require('unchecked_builtins');
 
 Object.assign(require('clocks').rewriting, {
+  ...require('async_generators').rewriting,
   forAwait: () => new (require('for_await').Loop)(),
+  copyStack,
   doubtPower,
   power,
   raise,

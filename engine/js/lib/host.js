@@ -31,6 +31,10 @@ module.exports = {
   verified: undefined,
   /** The library file that says which members the real runtime has. */
   recording: '',
+  /** The same for what is not modelled, if the platform has such a file. */
+  unmodelledRecording: '',
+  /** Hooks keep fields on each promise, which `inspect` would show. */
+  promisesHaveHookFields: false,
   /** @type {(callback: Function, ...args: any[]) => void} */
   nextTick: () => unsupported('process.nextTick'),
   /** @type {any} */

@@ -1,12 +1,9 @@
 // Ways to define the properties of globals and built-in modules.
 'use strict';
 
-const { unsupported } = require('binding');
 const { doubt } = require('members/doubt');
 
 const { defineProperty } = Object;
-
-const REFUSED = ['apply', 'construct', 'get', 'getOwnPropertyDescriptor', 'has', 'ownKeys', 'set'];
 
 /**
  * @param {object} target
@@ -80,9 +77,7 @@ function defineMachineFacts(target, prefix, values) {
 function defineUnmodelled(target, prefix, names, type = 'function') {
   for (const name of names.split(/\s+/)) {
     const get = () => {
-      const refuse = () => unsupported(prefix + name);
-      const traps = Object.fromEntries(REFUSED.map((trap) => [trap, refuse]));
-      const value = new Proxy(type === 'function' ? function () {} : {}, traps);
+      const value = require('unmodelled').standIn(prefix + name, type);
       define(target, name, value);
       return value;
     };

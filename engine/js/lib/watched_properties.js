@@ -39,4 +39,17 @@ function watchStack(error) {
   if (searching()) watchProperty(error, 'stack', 'the script reads a stack trace', true);
 }
 
-module.exports = { watchProperty, watchStack };
+/**
+ * `target.stack = origin.stack`, which puts off the gap until the copy is read.
+ * @param {any} target
+ * @param {any} origin
+ */
+function copyStack(target, origin) {
+  const isWatched = Object(origin) === origin && getOwnPropertyDescriptor(origin, 'stack')?.get;
+  const isStored = Reflect.set(Object(target), 'stack', origin.stack);
+  if (!isWatched && isStored && Object(origin) === origin && Object.hasOwn(origin, 'stack')) return;
+  if (isStored && getOwnPropertyDescriptor(target, 'stack')?.writable) watchStack(target);
+  else noteGap('the script reads a stack trace');
+}
+
+module.exports = { copyStack, watchProperty, watchStack };

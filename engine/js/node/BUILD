@@ -8,6 +8,7 @@ cc_folder(
     name = "node",
     deps = [
         "//base",
+        "//base/modules",
         "//engine/explore",
         "//engine/js",
         "//engine/js/quickjs",

@@ -117,7 +117,7 @@ TEST(GapsTest, AValueThatMayDifferFromNodesIsAGap) {
 TEST(GapsTest, AnUnverifiedUseIsNamedWithItsLineAndTheRunGoesOn) {
   const std::map<std::string, std::string> acts = {
       {"process.setuid", "uses process.setuid"},
-      {"'CompressionStream' in globalThis", "uses CompressionStream"},
+      {"'setuid' in process", "uses process.setuid"},
       {"require('util').inspect.defaultOptions", "reads util.inspect.defaultOptions"},
       {"require('fs').readFile = null", "writes fs.readFile"},
       {"require('util').inspect(1, { sorted: true })", "calls util.inspect(1, {sorted})"},

@@ -8,6 +8,7 @@
 
 #include "engine/js/common_bindings.h"
 #include "engine/js/node/es_modules.h"
+#include "engine/js/node/module_bindings.h"
 #include "engine/js/node/node_timers.h"
 
 namespace tickwise::engine {
@@ -92,6 +93,16 @@ JSValue AwaitPipe(NodeGuest& guest, const NativeCall& call) {
   return JS_UNDEFINED;
 }
 
+JSValue FollowContexts(NodeGuest& guest, const NativeCall& call) {
+  guest.async_context().Follow(call.Bool(0));
+  return JS_UNDEFINED;
+}
+
+JSValue CurrentContext(NodeGuest& guest, const NativeCall& call) {
+  if (!call.arguments.empty()) guest.async_context().set_current(call.Int(0));
+  return JS_NewUint32(call.context, guest.async_context().current());
+}
+
 PortId PortOf(const NativeCall& call) { return static_cast<PortId>(call.Int(0)); }
 
 JSValue OpenPort(NodeGuest& guest, const NativeCall& call) {
@@ -117,7 +128,10 @@ JSValue QueueOnPort(NodeGuest& guest, const NativeCall& call) {
 void BindNode(JSContext* context, JSValue binding) {
   BindCommon(context, binding);
   BindEsModules(context, binding);
+  BindModuleLookup(context, binding);
   BindNodeTimers(context, binding);
+  DefineNative<NodeGuest, FollowContexts>(context, binding, "followContexts");
+  DefineNative<NodeGuest, CurrentContext>(context, binding, "currentContext");
   DefineNative<NodeGuest, NextTick>(context, binding, "nextTick", 1);
   DefineNative<NodeGuest, ExitCode>(context, binding, "exitCode");
   DefineNative<NodeGuest, Exiting>(context, binding, "exiting");

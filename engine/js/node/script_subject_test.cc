@@ -119,8 +119,10 @@ TEST(ScriptTest, EachEventHasTheLineAndTheEventThatScheduledIt) {
 
 TEST(ScriptTest, WhatIsNotModelledEndsTheRunWhateverTheScriptCatches) {
   const std::map<std::string, std::string> names = {
-      {"require('node:net')", "'node:net'"},
-      {"require('lodash')", "'lodash'"},
+      {"require('node:net').connect(1)", "net.connect"},
+      {"require('stream')()", "'stream'"},
+      {"require('domain')", "'domain'"},
+      {"new CompressionStream('gzip')", "CompressionStream"},
       {"fetch('x')", "fetch"},
       {"/(a)/.test('a') && RegExp.$1", "RegExp.$1"},
       {"new (require('worker_threads').Worker)('x')", "Worker"},

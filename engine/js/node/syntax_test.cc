@@ -104,7 +104,7 @@ TEST(SyntaxTest, RewritesKeepLinesInPlace) {
       .argv[
       'length'] **=
       1 }
-    require('net');
+    require('net').connect();
   })())js";
   EXPECT_THAT(Transcribe(OneFile(source)).message, StartsWith("app.js:12: "));
   EXPECT_THAT(Explore(*SubjectOf(OneFile(source)), {}, [](const Order&) {}).status().message(),

@@ -54,10 +54,12 @@ genrule(
     srcs = [
         "//engine/js:library_files",
         "//engine/node:profiles.js",
+        "@env//:readers",
     ],
     outs = ["library.bin"],
     cmd = """(
         $(execpath :compile_library) engine/js/lib/ $(execpaths //engine/js:library_files) &&
+        $(execpath :compile_library) external/env/ $(execpaths @env//:readers) &&
         $(execpath :compile_library) engine/node/ $(execpath //engine/node:profiles.js)
     ) > $@""",
     tools = [":compile_library"],

@@ -65,6 +65,7 @@ void* Heap::Allocate(size_t size) {
     if (first_free != nullptr) {
       last_block_ = first_free;
       first_free = *static_cast<void**>(first_free);
+      static_cast<size_t*>(last_block_)[-1] = HeaderFor(usable);
       return last_block_;
     }
   }
@@ -116,6 +117,7 @@ void Heap::Restore() {
   chunks_.resize(1);
   reserved_ = kChunkSize;
   exhausted_ = false;
+  stamp_ = 0;
   cursor_ = saved_cursor_;
   std::ranges::copy(saved_bytes_, chunks_.front().get());
 }
@@ -130,7 +132,7 @@ void* Heap::Carve(size_t size) {
     cursor_.end = cursor_.next + kChunkSize;
   }
   auto* header = reinterpret_cast<size_t*>(cursor_.next);
-  *header = size;
+  *header = HeaderFor(size);
   cursor_.next += size + sizeof(size_t);
   return header + 1;
 }

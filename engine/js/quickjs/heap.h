@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -29,7 +30,12 @@ class Heap {
   void* Allocate(size_t size);
   void Free(void* block);
   void* Resize(void* block, size_t size);
-  static size_t SizeOf(const void* block) { return static_cast<const size_t*>(block)[-1]; }
+  static size_t SizeOf(const void* block) { return static_cast<uint32_t>(HeaderOf(block)); }
+
+  // A small block keeps the stamp that was set when it was allocated. Restore sets it to 0.
+  static uint32_t StampOf(const void* block) { return HeaderOf(block) >> kStampShift; }
+  uint32_t stamp() const { return stamp_; }
+  void set_stamp(uint32_t stamp) { stamp_ = stamp; }
 
   // Keeps the present state. Requires that the heap was recording since it was made or restored.
   void Save();
@@ -41,6 +47,8 @@ class Heap {
   const void* last_block() const { return last_block_; }
 
  private:
+  // The word before a block has its size, and above that its stamp.
+  static constexpr int kStampShift = 32;
   static constexpr size_t kGrain = 16;
   static constexpr size_t kLargestSmall = 1024;
   static constexpr size_t kChunkSize = size_t{8} << 20;
@@ -57,6 +65,8 @@ class Heap {
     std::array<void*, kLargestSmall / kGrain + 2> free_blocks{};
   };
 
+  static size_t HeaderOf(const void* block) { return static_cast<const size_t*>(block)[-1]; }
+  size_t HeaderFor(size_t size) const { return size | size_t{stamp_} << kStampShift; }
   void* Carve(size_t size);
   void* AllocateLarge(size_t size);
   bool Reserve(size_t size);
@@ -68,6 +78,7 @@ class Heap {
   Large large_{&large_, &large_, 0};
   size_t reserved_ = kChunkSize;
   void* last_block_ = nullptr;
+  uint32_t stamp_ = 0;
   bool recording_ = true;
   bool exhausted_ = false;
   Cursor saved_cursor_;

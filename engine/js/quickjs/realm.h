@@ -43,7 +43,7 @@ class Realm {
   JSContext* context() const { return context_; }
   // What the boot module exports.
   JSValue hooks() const { return hooks_; }
-  const Heap& heap() const { return heap_; }
+  Heap& heap() { return heap_; }
   const JobQueue& jobs() const { return jobs_; }
 
  private:

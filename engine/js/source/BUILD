@@ -8,10 +8,13 @@ cc_folder(
     name = "source",
     deps = [
         "//base",
+        "//base/modules",
         "//base/syntax",
+        "//engine/js/quickjs",
         "//engine/js/quickjs:bytecode",
         "//engine/loop",
         "//engine/world",
         "@env//:absl",
+        "@env//:quickjs",
     ],
 )

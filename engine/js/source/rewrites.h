@@ -21,13 +21,14 @@ namespace tickwise::engine {
 std::vector<size_t> FindBusyWaits(std::string_view text);
 void RewriteBusyWaits(const base::SyntaxTree& tree, Edits& edits);
 
-// What QuickJS times differently from V8: `import()`, which it loads at once, and `for await`
-// (lib/for_await.js). `name` is the source's.
+// What QuickJS times differently from V8: `import()`, which it loads at once, `for await`
+// (lib/for_await.js) and async generators (lib/async_generators.js). `name` is the source's.
 std::vector<size_t> FindAsyncSyntax(std::string_view text);
 void RewriteAsyncSyntax(const base::SyntaxTree& tree, std::string_view name, Edits& edits);
 
-// For a search only, what may give other values in V8: a power (lib/powers.js), and the error that
-// a `catch` binds (lib/engine_errors.js).
+// For a search only, what may give other values in V8: a power (lib/powers.js), the error that a
+// `catch` binds (lib/engine_errors.js), and a stack trace that is only copied from one error to
+// another (lib/watched_properties.js).
 std::vector<size_t> FindWatchedValues(std::string_view text);
 void WatchValues(const base::SyntaxTree& tree, Edits& edits);
 

@@ -95,12 +95,6 @@ bool AnyNode(const SyntaxTree& tree) {
 }
 
 bool IsAsync(const SyntaxNode& node) { return node.type == "async"; }
-bool IsDelegation(const SyntaxNode& node) {
-  return node.type == "*" && node.parent().type == "yield_expression";
-}
-bool HasAsyncDelegation(const SyntaxTree& tree) {
-  return AnyNode<IsDelegation>(tree) && AnyNode<IsAsyncIteration>(tree);
-}
 bool IsBareCatch(const SyntaxNode& node) {
   return node.type == "catch_clause" && !node["parameter"];
 }
@@ -123,7 +117,6 @@ const Feature kFeatures[] = {
     {"async", {"async"}, AnyNode<IsAsync>},
     {"asyncIteration", {"async", "await"}, AnyNode<IsAsyncIteration>},
     {"bareCatch", {"catch"}, AnyNode<IsBareCatch>},
-    {"delegation", {"yield"}, HasAsyncDelegation},
     {"descriptorNumber", {"open", "openSync"}, MayUseDescriptorNumber},
     {"hiddenCall", kHiddenCallWords, AnyNode<DefinesHiddenCall>},
     {"logicalAssignment", {"?\?=", "||=", "&&="}, AnyNode<IsLogicalAssignment>},

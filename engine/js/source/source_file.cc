@@ -25,6 +25,11 @@ SourceFile::SourceFile(std::string name, std::string shown_name, std::string_vie
   }
 }
 
+SourceFile::SourceFile(std::string name, std::string shown_name, const ErasedSource& erased)
+    : SourceFile(std::move(name), std::move(shown_name), erased.text) {
+  erased_ = &erased;
+}
+
 const SourceFile::Code& SourceFile::Compiled(CodeKind kind, bool watching) {
   const auto [place, is_new] = compiled_.try_emplace({kind, watching});
   Code& code = place->second;
@@ -32,10 +37,19 @@ const SourceFile::Code& SourceFile::Compiled(CodeKind kind, bool watching) {
   if (!is_new) return code;
   code.name = name_;
   code.wrapper_width = WrapperWidth(kind);
+  if (erased_ != nullptr && erased_->error) {
+    code.error = absl::StrCat(shown_name_, ":", *erased_->error);
+    return code;
+  }
   // The text as it is goes first, since a rewrite could hide a syntax error or move it.
   static_cast<Bytecode&>(code) = Compile(text_, name_, kind);
   if (kind == CodeKind::kModule && code.error) AcceptImportAssertions(code);
   if (code.error) {
+    if (erased_ != nullptr) {
+      // With the types gone, the column is not the user's.
+      const size_t column = code.error->find(':', name_.size() + 1);
+      code.error->erase(column, code.error->find(':', column + 1) - column);
+    }
     code.error->replace(0, name_.size(), shown_name_);
   } else {
     Rewrite(kind, watching, code);

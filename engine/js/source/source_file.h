@@ -14,6 +14,7 @@
 #include "base/syntax/syntax_tree.h"
 #include "engine/js/quickjs/bytecode.h"
 #include "engine/js/source/edits.h"
+#include "engine/js/source/readers.h"
 
 namespace tickwise::engine {
 
@@ -29,6 +30,8 @@ class SourceFile {
 
   // The script knows the file as `name`, and the user as `shown_name`.
   SourceFile(std::string name, std::string shown_name, std::string_view source);
+  // For TypeScript. `erased` must outlive this.
+  SourceFile(std::string name, std::string shown_name, const ErasedSource& erased);
   // The tree views the text.
   SourceFile(SourceFile&&) = delete;
 
@@ -54,6 +57,7 @@ class SourceFile {
   const std::string name_;
   const std::string shown_name_;
   std::string text_;
+  const ErasedSource* erased_ = nullptr;
   std::optional<std::string> import_assertion_;
   std::optional<base::SyntaxTree> tree_;
   std::map<std::pair<CodeKind, bool>, Code> compiled_;

@@ -9,7 +9,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "base/paths.h"
+#include "base/syntax/mentions.h"
 #include "base/text.h"
 
 namespace tickwise::engine {
@@ -18,6 +20,12 @@ namespace {
 constexpr int kLineBits = 20;
 constexpr Site kLastLine = (1 << kLineBits) - 1;
 constexpr size_t kMostFiles = (size_t{1} << (32 - kLineBits)) - 1;
+
+std::string AbsoluteFolder(std::string_view path) {
+  std::string absolute = base::JoinPath(kWorkingDirectory, path);
+  if (absolute.size() > 1 && absolute.ends_with('/')) absolute.pop_back();
+  return absolute;
+}
 
 }  // namespace
 
@@ -35,6 +43,8 @@ absl::StatusOr<Sources> Sources::Make(Script script) {
     sources.paths_.emplace_back(std::move(path), given);
   }
   std::ranges::sort(sources.paths_);
+  for (const auto& [link, target] : std::exchange(script.links, {}))
+    script.links[AbsoluteFolder(link)] = AbsoluteFolder(target);
   const std::string given =
       std::exchange(script.entry, base::JoinPath(kWorkingDirectory, script.entry));
   if (!script.files.contains(script.entry)) {
@@ -49,16 +59,58 @@ absl::StatusOr<Sources> Sources::Make(Script script) {
   return sources;
 }
 
-const std::string* Sources::Content(std::string_view path) const {
-  const auto found = script_.files.find(std::string(path));
+const std::string* Sources::Content(const std::string& path) {
+  const auto found = script_.files.find(path);
   return found == script_.files.end() ? nullptr : &found->second;
+}
+
+std::optional<std::string> Sources::LinkTarget(const std::string& path) {
+  const auto found = script_.links.find(path);
+  return found == script_.links.end() ? std::nullopt : std::optional(found->second);
+}
+
+const std::string& Sources::ShownName(const std::string& path) const {
+  const Site site = SiteOf(path, 1);
+  return site == kNoSite ? path : paths_[(site >> kLineBits) - 1].second;
+}
+
+const ErasedSource& Sources::Erased(const std::string& path, bool to_common_js) {
+  const auto [place, is_new] = erased_.try_emplace(path);
+  const std::string* content = Content(path);
+  if (is_new && content != nullptr) place->second = EraseTypes(*content, to_common_js);
+  return place->second;
+}
+
+const CommonJsExports& Sources::ExportsOf(const std::string& path) {
+  const auto [place, is_new] = exports_.try_emplace(path);
+  const std::string* content = Content(path);
+  if (is_new && content != nullptr) {
+    place->second =
+        FindCommonJsExports(base::IsTypeScriptPath(path) ? Erased(path, true).text : *content);
+  }
+  return place->second;
+}
+
+const std::vector<std::string>& Sources::FilesImporting(const std::string& specifier) {
+  const auto [place, is_new] = importers_.try_emplace(specifier);
+  if (!is_new) return place->second;
+  const auto names_it = [&](const base::Mention& from) {
+    return !from.after.empty() &&
+           absl::StripPrefix(from.after.substr(1), "node:").starts_with(specifier + from.after[0]);
+  };
+  for (const auto& [path, content] : script_.files) {
+    if (!base::FindMentions(content, {"from"}, names_it).empty()) place->second.push_back(path);
+  }
+  return place->second;
 }
 
 const Sources::Code& Sources::Compiled(const std::string& name, std::string_view source,
                                        CodeKind kind) {
-  const Site site = SiteOf(name, 1);
-  const std::string& shown_name = site == kNoSite ? name : paths_[(site >> kLineBits) - 1].second;
-  return files_.try_emplace(name, name, shown_name, source).first->second.Compiled(kind, watching_);
+  const bool is_typescript = base::IsTypeScriptPath(name) && Content(name) != nullptr;
+  const auto place = is_typescript
+                         ? files_.try_emplace(name, name, ShownName(name), Erased(name, false))
+                         : files_.try_emplace(name, name, ShownName(name), source);
+  return place.first->second.Compiled(kind, watching_);
 }
 
 SourceFile* Sources::FindCompiled(const std::string& name) {
@@ -110,7 +162,7 @@ uint32_t Sources::Fingerprint() const {
       others.push_back(digest(content));
   }
   std::ranges::sort(others);
-  std::string text = absl::StrCat(digest(*Content(script_.entry)));
+  std::string text = absl::StrCat(digest(script_.files.at(script_.entry)));
   for (const uint32_t other : others) absl::StrAppend(&text, " ", other);
   return digest(text);
 }

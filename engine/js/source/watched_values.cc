@@ -1,3 +1,4 @@
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/syntax/mentions.h"
 #include "engine/js/source/rewrites.h"
@@ -49,6 +50,26 @@ void WatchCatch(const SyntaxNode& clause, Edits& edits) {
   }
 }
 
+bool IsStackOfSomething(const SyntaxNode& node) {
+  const SyntaxNode& object = node["object"];
+  return node["property"].text == "stack" && object.type != "super" &&
+         (&object + object.size)->type == "." && !absl::StrContains(object.text, "?.");
+}
+
+// `a.stack = b.stack;` is how packages build their own errors, and shows the script no text.
+void WatchStackCopy(const SyntaxNode& assignment, Edits& edits) {
+  const SyntaxNode& target = assignment["left"];
+  const SyntaxNode& origin = assignment["right"];
+  if (!IsStackOfSomething(target) || !IsStackOfSomething(origin)) return;
+  edits.Wrap(assignment, " __tickwise.copyStack(", ")");
+  edits.Replace(*(&target + target.size), ",");
+  for (const SyntaxNode* member : {&target, &origin}) {
+    const SyntaxNode& object = (*member)["object"];
+    edits.Replace(*(&object + object.size), "");
+    edits.Replace((*member)["property"], "");
+  }
+}
+
 // Not a row of stars, nor the two that open a comment.
 bool MayBeOperator(const base::Mention& stars) {
   const bool opens_comment = stars.before.ends_with('/') && !stars.before.ends_with("*/");
@@ -58,8 +79,9 @@ bool MayBeOperator(const base::Mention& stars) {
 }  // namespace
 
 std::vector<size_t> FindWatchedValues(std::string_view text) {
-  return base::FindMentions(text, {"**", "catch"}, [](const base::Mention& each) {
+  return base::FindMentions(text, {"**", "catch", ".stack ="}, [](const base::Mention& each) {
     if (each.word == "**") return MayBeOperator(each);
+    if (each.word != "catch") return absl::StrContains(each.after.substr(0, 80), ".stack");
     return !each.before.ends_with('.') && each.MayPrecede("(");
   });
 }
@@ -69,6 +91,8 @@ void WatchValues(const base::SyntaxTree& tree, Edits& edits) {
     if (node.type == "**") WatchPower(node.parent(), edits);
     if (node.type == "**=") WatchPowerAssignment(node.parent(), edits);
     if (node.type == "catch_clause") WatchCatch(node, edits);
+    if (node.type == "assignment_expression" && node.parent().type == "expression_statement")
+      WatchStackCopy(node, edits);
   }
 }
 

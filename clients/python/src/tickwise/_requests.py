@@ -7,12 +7,13 @@ from typing import Any, Literal, TypeAlias, TypedDict
 
 from tickwise._calls import reject_unknown
 from tickwise._errors import InvalidArgumentError
+from tickwise._packing import SCRIPT_ENDINGS, pack
 from tickwise.v1 import order_service_pb2 as orders
 from tickwise.v1.loop_service_pb2 import CreateLoopRequest
 from tickwise.v1.program_pb2 import Program, Script
 
 Subject: TypeAlias = str | os.PathLike[str] | Script | Program
-"""JavaScript source text, the path of one JavaScript file, a script of several, or a program."""
+"""JavaScript source text, the path of a script, a script of several, or a program."""
 
 Clock: TypeAlias = Literal["virtual", "wall"]
 
@@ -48,14 +49,21 @@ def read_script(
     env: Mapping[str, str] | None = None,
     io_latency_ms: float = 0,
 ) -> Script:
-    """Reads `entry` and the other `files` that it loads or reads. The server sees no others."""
-    return Script(
+    """Reads `entry`, its modules and packages, and any other `files`. The server sees no more.
+
+    Finding the modules takes `tickwise` on PATH. Without it, list them in `files`.
+    """
+    script = Script(
         entry=os.path.abspath(entry),
         files={os.path.abspath(path): Path(path).read_bytes() for path in [entry, *files]},
         argv=argv,
         env=env,
         io_latency_ms=io_latency_ms,
     )
+    found = pack(entry) if script.entry.endswith(SCRIPT_ENDINGS) else None
+    if isinstance(found, Script):
+        script.MergeFrom(found)
+    return script
 
 
 def _subject_field(subject: Subject) -> dict[str, Any]:

@@ -12,6 +12,7 @@ const host = Object.assign(require('host'), {
   nodeMajor: Number(binding.profile.slice('node'.length)),
   nextTick: binding.nextTick,
   recording: 'node/recorded_members',
+  unmodelledRecording: 'node/recorded_unmodelled',
   verified: require('node/verified'),
 });
 const behaviours = require('node/behaviours');

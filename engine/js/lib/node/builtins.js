@@ -2,7 +2,10 @@
 'use strict';
 
 const binding = require('binding');
+const host = require('host');
 const behaviours = require('node/behaviours');
+
+const NEEDS_PREFIX = /^(sea|sqlite|test)(\/|$)/;
 
 /** @param {unknown} exports */
 function withFiles(exports) {
@@ -14,6 +17,7 @@ function withFiles(exports) {
 const MODELLED = {
   assert: () => require('std/assert'),
   'assert/strict': () => require('std/assert/strict'),
+  async_hooks: () => require('node/async_hooks'),
   buffer: () => require('node/buffer'),
   console: () => require('node/globals').console,
   events: () => require('std/events'),
@@ -33,18 +37,21 @@ const MODELLED = {
 };
 
 /**
- * Ends the run for any bare name that we do not model, be it Node's or a package's.
- * @param {string} specifier Not a path.
- * @returns {string | undefined} Its plain name; nothing if this Node has no such module yet.
+ * @param {string} specifier
+ * @returns {string | undefined} Its plain name, if this Node has such a module.
  */
 function findBuiltin(specifier) {
   const name = specifier.replace(/^node:/, '');
-  if (!Object.hasOwn(MODELLED, name)) binding.unsupported(`the module '${specifier}'`);
-  return behaviours.has(name) ? name : undefined;
+  if (name === specifier && NEEDS_PREFIX.test(name)) return undefined;
+  if (Object.hasOwn(MODELLED, name)) return behaviours.has(name) ? name : undefined;
+  const shape = binding.describeMember(host.unmodelledRecording, 'modules', host.nodeMajor, name);
+  if (shape?.startsWith('?')) binding.warn(`only some releases of this Node have '${specifier}'`);
+  return shape === undefined ? undefined : name;
 }
 
-/** @param {string} name One that findBuiltin gave. */
-const loadBuiltin = (name) => MODELLED[name]();
+/** @type {(name: string) => unknown} Takes a name that findBuiltin gave. */
+const loadBuiltin = (name) =>
+  Object.hasOwn(MODELLED, name) ? MODELLED[name]() : require('unmodelled').standInModule(name, loadBuiltin);
 
 /**
  * For a module that is built on the loader, which is built on this file.

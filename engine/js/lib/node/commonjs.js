@@ -1,11 +1,11 @@
-// `require`, for a script's own files.
+// `require`, for a script's files and its packages.
 'use strict';
 
 const binding = require('binding');
 const { checkCall, guard, markInstance } = require('members/guard');
-const behaviours = require('node/behaviours');
-const { findBuiltin, loadBuiltin } = require('node/builtins');
-const { findFile, folderOf, formatOf, isPath, moduleNotFound, readJson } = require('node/resolve');
+const { loadBuiltin } = require('node/builtins');
+const { folderOf } = require('node/folder_of');
+const { formatOf, readJson, resolve } = require('node/resolve');
 
 /** @type {Record<string, Module>} */
 const cache = Object.create(null);
@@ -56,26 +56,18 @@ const resolvePrototype = guard(Object.create(Function.prototype), 'require.resol
  * @param {string} specifier
  */
 function requireFrom(owner, specifier) {
-  const name = resolveFrom(specifier, folderOf(owner.filename));
+  const name = resolveFrom(specifier, owner);
   return name.startsWith('/') ? load(name, owner) : loadBuiltin(name);
 }
 
 /**
  * @param {string} specifier
- * @param {string} folder
+ * @param {Module} owner
  * @returns {string} An absolute path, or the name of a built-in module.
  */
-function resolveFrom(specifier, folder) {
+function resolveFrom(specifier, owner) {
   if (typeof specifier !== 'string') require('std/validators').validateString(specifier, 'id');
-  const message = `Cannot find module '${specifier}'`;
-  if (isPath(specifier)) {
-    const path = findFile(binding.resolvePath(folder, specifier));
-    if (path === undefined) throw moduleNotFound(message, 'MODULE_NOT_FOUND');
-    return path;
-  }
-  const name = findBuiltin(specifier);
-  if (name !== undefined && (name === specifier || behaviours.has('node:'))) return name;
-  throw Object.assign(new Error(message), { code: 'MODULE_NOT_FOUND' });
+  return resolve(specifier, owner.filename, 'require').replace(/^node:/, '');
 }
 
 /** @param {Module} owner */
@@ -85,7 +77,7 @@ function requireOf(owner) {
   /** @type {(specifier: string, options?: unknown) => string} */
   require.resolve = function resolve(specifier, options) {
     checkCall('resolve', [specifier, options], 'require');
-    return resolveFrom(specifier, folderOf(owner.filename));
+    return resolveFrom(specifier, owner);
   };
   Object.setPrototypeOf(require.resolve, resolvePrototype);
   Object.setPrototypeOf(require, requirePrototype);

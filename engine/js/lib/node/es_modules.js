@@ -4,37 +4,32 @@
 const binding = require('binding');
 const { guard } = require('members/guard');
 const behaviours = require('node/behaviours');
-const { findBuiltin, loadBuiltin } = require('node/builtins');
+const { loadBuiltin } = require('node/builtins');
 const commonjs = require('node/commonjs');
+const { folderOf } = require('node/folder_of');
 const { forgetRejectionsWith } = require('node/rejections');
-const { folderOf, formatOf, isPath, moduleNotFound } = require('node/resolve');
+const { assumeCompiler, formatOf, isTypeScript, resolve } = require('node/resolve');
 const { raise } = require('node/uncaught');
 
 const [PENDING, FULFILLED, REJECTED] = [0, 1, 2];
 
 let depth = 0;
 
+/** @type {Map<string, string>} For each file that TypeScript imports, how it names it. */
+const typedSpecifiers = new Map();
+
 /**
  * @param {string} specifier
  * @param {string} parent
+ * @param {'statement' | 'call'} form
  */
-function resolveImport(specifier, parent) {
+function resolveImport(specifier, parent, form) {
   if (specifier.startsWith('data:')) return specifier;
   if (specifier.startsWith('file:')) specifier = require('node/url').toPath(specifier);
-  if (isPath(specifier)) {
-    if (/[?#]/.test(specifier)) binding.unsupported('a query or a fragment in an import');
-    const path = binding.resolvePath(folderOf(parent), specifier);
-    if (binding.hasFile(path)) return path;
-    throw moduleNotFound(
-      `Cannot find module '${path}' imported from ${parent}`,
-      'ERR_MODULE_NOT_FOUND',
-    );
-  }
-  const name = findBuiltin(specifier);
-  if (name !== undefined) return `node:${name}`;
-  throw Object.assign(new Error(`${binding.profile} has no module '${specifier}'`), {
-    code: 'ERR_MODULE_NOT_FOUND',
-  });
+  if (/.[?#]/.test(specifier)) binding.unsupported('a query or a fragment in an import');
+  const name = resolve(specifier, parent.startsWith('/') ? parent : '/', form);
+  if (isTypeScript(parent)) typedSpecifiers.set(name, specifier);
+  return name;
 }
 
 /** @param {string} url */
@@ -48,20 +43,6 @@ function sourceOfDataUrl(url) {
 }
 
 /**
- * The names that a CommonJS file may export. Node, too, finds them before it runs the file.
- * @param {string} path
- */
-function exportNamesOf(path) {
-  const source = String(binding.fileText(path));
-  const assigned = source.matchAll(/\bexports(?:\.|\[['"]|,\s*['"])([\w$]+)/g);
-  const listed =
-    /\bmodule\.exports\s*=\s*\{([^]*)/
-      .exec(source)?.[1]
-      .matchAll(/(?:^|,)\s*([\w$]+)\s*(?=[,:(}])/g) ?? [];
-  return [...assigned, ...listed].map((match) => match[1]);
-}
-
-/**
  * @param {string[]} names
  * @param {() => any} loadExports
  */
@@ -72,6 +53,19 @@ function synthetic(names, loadExports) {
     return names.map((name) => (name === 'default' ? exports : Reflect.get(Object(exports), name)));
   };
   return { names, load };
+}
+
+/** @param {string} path */
+function describeCommonJs(path) {
+  const { exportedNames, namesOfCompilers } = require('node/imported_names');
+  const names = exportedNames(path);
+  const specifier = typedSpecifiers.get(path);
+  const others = specifier === undefined ? [] : namesOfCompilers(specifier, names);
+  return synthetic([...names, ...others], () => {
+    const exports = commonjs.load(path, null);
+    if (others.some((name) => name in Object(exports))) assumeCompiler();
+    return exports;
+  });
 }
 
 /** @param {string} name */
@@ -147,7 +141,7 @@ function importModule(specifier, parent) {
   hasCalledImport = true;
   const [jobsBefore, jobsAfter] = behaviours.importJobs;
   return new Promise((resolve, reject) => {
-    const name = resolveImport(`${specifier}`, parent);
+    const name = resolveImport(`${specifier}`, parent, 'call');
     const run = () => {
       const { promise, namespace } = evaluate(name);
       /** @param {unknown} error */
@@ -167,7 +161,8 @@ function importModule(specifier, parent) {
 let hasImportAssertions = false;
 
 const hooks = {
-  resolveImport,
+  /** @type {(specifier: string, parent: string) => string} */
+  resolveImport: (specifier, parent) => resolveImport(specifier, parent, 'statement'),
 
   /** @param {string} place Of an `import ... assert`. */
   noteImportAssertion(place) {
@@ -205,12 +200,13 @@ const hooks = {
     }
     const format = formatOf(name);
     if (format === 'module') return { source: String(binding.fileText(name)) };
-    if (format !== 'json' && isLoadingMain && behaviours.commonJsImportMovesMain) {
+    if (format === 'json') return synthetic([], () => commonjs.load(name, null));
+    if (isLoadingMain && behaviours.commonJsImportMovesMain) {
       binding.warn(
         `an ES module imports a CommonJS file, so ${binding.profile} may run it in another phase`,
       );
     }
-    return synthetic(format === 'json' ? [] : exportNamesOf(name), () => commonjs.load(name, null));
+    return describeCommonJs(name);
   },
 
   /**
@@ -225,7 +221,7 @@ const hooks = {
       filename: name,
       main: name === binding.entry(),
     });
-    meta.resolve = (/** @type {string} */ specifier) => urlOf(resolveImport(specifier, name));
+    meta.resolve = (/** @type {string} */ specifier) => urlOf(resolveImport(specifier, name, 'call'));
     require('properties').defineLazy(meta, 'url', () => urlOf(name), true);
     guard(meta, 'import.meta');
   },

@@ -5,6 +5,7 @@ const binding = require('binding');
 const { performance } = require('clocks');
 const { createConsole } = require('console');
 const { intercept } = require('engine_gaps');
+const host = require('host');
 const { unverified } = require('members/doubt');
 const { guard } = require('members/guard');
 const behaviours = require('node/behaviours');
@@ -22,6 +23,7 @@ const console = createConsole(
   (text) => print(process.stderr, text),
 );
 
+defineLazy(console, 'table', () => require('node/console_table').tableOf(console), true);
 define(global, 'console', console);
 define(global, 'process', process);
 Object.assign(global, { global, queueMicrotask: binding.queueMicrotask, performance });
@@ -49,6 +51,12 @@ defineUnmodelled(
    Request Response TransformStream URLSearchParams WebSocket WritableStream`,
 );
 defineUnmodelled(global, '', 'Atomics Intl WebAssembly crypto navigator', 'object');
+// An instance of Iterator needs no call of its constructor, so a stand-in would be wrong about it.
+for (const name of binding.recordedNames(host.recording, 'globalThis', host.nodeMajor)) {
+  if (!/^[A-Z]/.test(name) || name === 'Iterator' || name in global) continue;
+  const [type] = String(binding.describeMember(host.recording, 'globalThis', host.nodeMajor, name)).split(' ');
+  if (type === 'function' || type === 'object') defineUnmodelled(global, '', name, type);
+}
 defineUnmodelled(Array, 'Array.', 'fromAsync');
 define(Symbol, 'dispose', Symbol.for('nodejs.dispose'));
 define(Symbol, 'asyncDispose', Symbol.for('nodejs.asyncDispose'));
@@ -58,7 +66,7 @@ for (const feature of behaviours.lacksLanguage) {
 }
 require('node/old_promises');
 
-if (require('host').nodeMajor < 12) {
+if (host.nodeMajor < 12) {
   intercept(JSON, 'stringify', (method, receiver, args) => {
     const text = Reflect.apply(method, receiver, args);
     if (/\\ud[89a-f]/.test(text)) unverified('writes half a surrogate pair as JSON');

@@ -14,10 +14,6 @@ if (behaviours.awaitWrapsPromises) {
   warnings.asyncIteration = `async generators and \`for await\` take other numbers of microtasks on ${binding.profile}`;
 }
 
-if (behaviours.delegationAwaitsValues) {
-  warnings.delegation = `\`yield*\` in an async generator takes more microtasks on ${binding.profile}`;
-}
-
 if (behaviours.adoptsSettledPromiseAtOnce) {
   warnings.async = `\`await\` and async functions can take other numbers of microtasks on ${binding.profile}`;
   const { then } = Promise.prototype;

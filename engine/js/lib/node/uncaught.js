@@ -14,6 +14,17 @@ let last = { error: undefined, origin: 'uncaughtException' };
 /** @type {Uncaught | undefined} Kept apart, since an exit listener may throw another. */
 let fatal;
 let isRaising = false;
+/** @type {WeakMap<any, string>} */
+const refusals = new WeakMap();
+
+/**
+ * For an error that stands for bad input, such as a broken install. Dying of it is no order.
+ * @param {Error} error
+ * @param {string} message For the user.
+ */
+function refuseUnlessCaught(error, message) {
+  refusals.set(error, message);
+}
 
 /** @param {unknown} error */
 function doubtEngineError(error) {
@@ -45,6 +56,9 @@ const hooks = {
     last = { error, origin: isRaising ? 'unhandledRejection' : 'uncaughtException' };
     isRaising = false;
     doubtEngineError(error);
+    const refusal = refusals.get(error);
+    if (refusal !== undefined && process.listenerCount('uncaughtException') === 0)
+      binding.invalidSource(refusal);
     if (behaviours.hasExceptionMonitor && !fatal)
       process.emit('uncaughtExceptionMonitor', error, last.origin);
   },
@@ -90,4 +104,5 @@ module.exports = {
   hooks,
   isDying: () => fatal !== undefined,
   raise,
+  refuseUnlessCaught,
 };

@@ -9,6 +9,7 @@ const lists = [
   require('node/verified/events'),
   require('node/verified/values'),
   require('node/verified/files'),
+  require('node/verified/context'),
 ];
 
 module.exports = {

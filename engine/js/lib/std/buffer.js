@@ -196,7 +196,11 @@ defineUnmodelled(
 
 Object.assign(Buffer, {
   alloc,
-  allocUnsafe: (/** @type {number} */ size) => alloc(size),
+  // Packages look this up as they load, so only a call is a gap.
+  allocUnsafe(/** @type {number} */ size) {
+    require('members/doubt').unverified('calls Buffer.allocUnsafe');
+    return alloc(size);
+  },
   allocUnsafeSlow: (/** @type {number} */ size) => alloc(size),
   byteLength: (/** @type {any} */ value, /** @type {string} */ encoding) =>
     value?.byteLength ?? from(value, encoding).length,

@@ -8,6 +8,7 @@ const LISTS = [
   require('../../lib/node/verified/events'),
   require('../../lib/node/verified/values'),
   require('../../lib/node/verified/files'),
+  require('../../lib/node/verified/context'),
 ];
 const MEMBERS = Object.assign({}, ...LISTS.map((list) => list.members));
 const OPTIONS = Object.assign({}, ...LISTS.map((list) => list.options));

@@ -7,7 +7,7 @@
 const ownersOf = (names, get) => Object.assign({}, ...names.map((name) => ({ [name]: get(name) })));
 const fromText = (text) => Object.assign((t) => t.find(text), { text: `(t) => t.find('${text}')` });
 
-const MODULES = `assert buffer fs module os path perf_hooks timers timers/promises url util
+const MODULES = `assert async_hooks buffer fs module os path perf_hooks timers timers/promises url util
   worker_threads`.split(/\s+/);
 const GLOBALS = `AbortController AbortSignal Buffer CustomEvent DOMException Event EventTarget
   console process process.hrtime process.stderr process.stdout setImmediate setTimeout`.split(/\s+/);
@@ -27,6 +27,8 @@ module.exports = {
     ],
     (name) => fromText(`module:${name}`),
   ),
+  AsyncLocalStorage: fromText('module:async_hooks.AsyncLocalStorage'),
+  AsyncResource: fromText('module:async_hooks.AsyncResource'),
   EventEmitter: fromText('module:events'),
   // The modules had these before they were globals.
   MessageChannel: fromText('module:worker_threads.MessageChannel'),
@@ -47,6 +49,12 @@ module.exports = {
     return timer;
   },
   'Immediate#': (t) => setImmediate(t.callback('immediate'), 'argument'),
+  'AsyncLocalStorage#': (t) => {
+    const storage = new (require('async_hooks').AsyncLocalStorage)();
+    storage.run('earlier', () => t.next(() => t.log(storage.getStore())));
+    return storage;
+  },
+  'AsyncResource#': () => new (require('async_hooks').AsyncResource)('task'),
   'EventEmitter#': (t) => {
     const emitter = new (require('events'))();
     emitter.on('a', t.shared).once('a', t.callback('once')).on('b', t.shared).on('a', t.shared);

@@ -122,6 +122,7 @@ module.exports = {
   integer: constants(0, 1, 5, -1, -3, 100),
   latin1: constants('', 'key', 'é\u00ff'),
   message: [() => 'told', () => new RangeError('told')],
+  names: [() => [], () => ['a', '0']],
   needle: constants('key', 'a', 'no such'),
   notCallback: constants(undefined, null, 5, '', 'work()'),
   null: constants(null),

@@ -3,7 +3,7 @@
 
 const binding = require('binding');
 const { FIRST_DESCRIPTOR } = require('descriptors');
-const { folderOf } = require('node/resolve');
+const { folderOf } = require('node/folder_of');
 
 /** @typedef {{bytes?: Uint8Array}} Entry A folder has no bytes. */
 /** @typedef {{entry: Entry, path: string, position: number, flags: string}} OpenFile */

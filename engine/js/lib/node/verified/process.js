@@ -133,6 +133,7 @@ const members = {
     groupEnd: '(...any)',
     info: PRINT,
     log: PRINT,
+    table: '(any, names?); since 12',
     time: '(string?)',
     timeEnd: '(string?)',
     timeLog: '(string?, ...any)',

@@ -68,6 +68,7 @@ module.exports = {
   latin1: text(/^[^\u0100-\uffff]*$/),
   message: (/** @type {unknown} */ value) =>
     (typeof value === 'string' && value !== '') || value instanceof Error,
+  names: listOf((value) => typeof value === 'string'),
   needle: text(/^[\w -]+$/),
   /** What `setTimeout(work(), 5)` passes by mistake. */
   notCallback: (/** @type {unknown} */ value) =>

@@ -82,6 +82,7 @@ const members = {
   buffer: { Buffer: 'read', atob: '(base64)', btoa: '(latin1)' },
   Buffer: {
     alloc: '(size, byte|needle?)',
+    allocUnsafe: 'read',
     byteLength: '(string, utf8?); (bytes)',
     compare: '(bytes, bytes)',
     concat: '(byteLists, size?)',

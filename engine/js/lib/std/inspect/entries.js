@@ -74,6 +74,8 @@ const mapEntries = (printer, map) =>
  * @param {Promise<unknown>} promise
  */
 function promiseEntries(printer, promise) {
+  if (require('host').promisesHaveHookFields)
+    noteGap('the script prints a promise, to which AsyncLocalStorage has added fields');
   const [state, result] = promiseState(promise);
   if (state === 0) return [printer.style('<pending>', 'special')];
   return [

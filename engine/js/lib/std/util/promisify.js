@@ -20,6 +20,7 @@ const falsyRejection = defineError(
  */
 function promisify(original) {
   validateFunction(original, 'original');
+  if (require('unmodelled').isStandIn(original)) return original;
   if (original[custom]) {
     validateFunction(original[custom], 'util.promisify.custom');
     defineHidden(original[custom], custom, original[custom]);
