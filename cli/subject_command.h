@@ -32,7 +32,7 @@ struct RealRunFlags {
 
 class SubjectCommand : public Command {
  public:
-  absl::StatusOr<int> Run() final;
+  absl::StatusOr<int> Run() override;
 
  protected:
   virtual absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) = 0;
@@ -46,6 +46,7 @@ class SubjectCommand : public Command {
   Parameter ProfileParameter();
   std::vector<Parameter> WithSearchParameters(std::vector<Parameter> own);
 
+  const ConnectionFlags& connection_flags() const { return connection_; }
   const std::string& path() const { return path_; }
   std::string profile() const { return profile_.value_or("node24"); }
   bool has_profile() const { return profile_.has_value(); }

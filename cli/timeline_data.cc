@@ -152,10 +152,12 @@ base::JsonObject SideJson(const TimelineSide& side, std::span<const TimelineSide
         .Add("excerpt", ExcerptJson(order.lines(), side.orders.front().order.lines()));
     if (run) json.Add("trace", TraceJson(*run));
   }
+  const bool is_incomplete = !side.is_history && !side.search.complete();
   return base::JsonObject()
       .Add("profile", side.profile)
+      .Add("isHistory", side.is_history)
       .Add("exhaustive", side.search.exhaustive())
-      .Add("incomplete", side.search.complete() ? "" : DescribeIncomplete(side.search))
+      .Add("incomplete", is_incomplete ? DescribeIncomplete(side.search) : "")
       .Add("assumptions", side.search.assumptions())
       .Add("warnings", side.search.warnings())
       .Add("opening", side.opening)
@@ -215,6 +217,19 @@ absl::StatusOr<TimelineSide> GatherSide(const Client& client, v1::RunRequest ope
     bytes += run->ByteSizeLong();
     if (!run->events().empty()) order.run = *std::move(run);
   }
+  return side;
+}
+
+absl::StatusOr<TimelineSide> GatherHistory(const Client& client,
+                                           const v1::ExportLoopResponse& loop) {
+  v1::RunRequest request;
+  *request.mutable_program() = loop.program();
+  request.set_profile(loop.profile());
+  request.set_witness(loop.witness());
+  request.set_include_queues(true);
+  ASSIGN_OR_RETURN(v1::RunResponse run, client.Run(request));
+  TimelineSide side = {.profile = loop.profile(), .is_history = true};
+  PlaceOpeningRun(std::move(run), loop.witness(), side);
   return side;
 }
 

@@ -29,11 +29,18 @@ struct TimelineSide {
   std::vector<TracedOrder> orders;
   // The index of the order that the page opens on.
   int opening = 0;
+  // Its one order is what a hosted loop ran, and nothing was searched.
+  bool is_history = false;
 };
 
 // Runs `opening`, lists the orders of its subject and profile, and replays each for its trace.
 absl::StatusOr<TimelineSide> GatherSide(const Client& client, v1::RunRequest opening,
                                         const v1::ExploreRequest& search);
+
+// Replays an exported loop. Its program says only what the callbacks did in this order, so others
+// are not searched.
+absl::StatusOr<TimelineSide> GatherHistory(const Client& client,
+                                           const v1::ExportLoopResponse& loop);
 
 absl::StatusOr<base::JsonObject> TimelineJson(const std::string& name,
                                               const files::SubjectMessage& subject,

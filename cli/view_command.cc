@@ -28,7 +28,7 @@ constexpr uint64_t kPageOutputBytes = 8 << 20;
 class ViewCommand final : public SubjectCommand {
  public:
   CommandSyntax Syntax() override {
-    return {
+    CommandSyntax syntax = {
         .name = "view",
         .summary = "Draw a script's orders as a page to step through",
         .parameters = WithSearchParameters({
@@ -39,18 +39,54 @@ class ViewCommand final : public SubjectCommand {
             ProfileParameter(),
             {"--profiles A,B", "Show two profiles side by side", &profiles_},
             {"--witness W", "Open on the schedule of an order from explore or check", &witness_},
+            {"--loop ID", "In place of FILE: draw what this loop on --server has run", &loop_id_},
         }),
         .notes = R"(The page is one file and needs no network. It holds the script's source.
 
 Examples:
   tickwise view examples/race.js -o race.html
   tickwise view app.js --profiles browser,node24 -o app.html
+  tickwise view --server 127.0.0.1:50051 --loop ID -o loop.html
 
 Exits with 0 if the page was written. The page says whether its list of orders is complete.)",
     };
+    std::ranges::find(syntax.parameters, "FILE", &Parameter::usage)->required = false;
+    return syntax;
+  }
+
+  absl::StatusOr<int> Run() override {
+    if (loop_id_) return DrawLoop();
+    if (path().empty()) return absl::InvalidArgumentError("FILE is required, or --loop ID");
+    return SubjectCommand::Run();
   }
 
  private:
+  absl::StatusOr<int> DrawLoop() const {
+    if (!path().empty() || has_profile() || profiles_ || witness_) {
+      return absl::InvalidArgumentError(
+          "--loop goes with none of FILE, --profile, --profiles and --witness");
+    }
+    if (connection_flags().address().empty()) {
+      return absl::InvalidArgumentError("--loop needs --server, the address of the loop's server");
+    }
+    ASSIGN_OR_RETURN(const Connection connection, connection_flags().Connect());
+    ASSIGN_OR_RETURN(const v1::ExportLoopResponse loop, connection.client.ExportLoop(*loop_id_));
+    ASSIGN_OR_RETURN(const TimelineSide side, GatherHistory(connection.client, loop));
+    // The page may be passed on, and an id is all that guards a loop on some servers.
+    ASSIGN_OR_RETURN(const base::JsonObject data,
+                     TimelineJson("hosted loop", loop.program(), {}, {side}));
+    RETURN_IF_ERROR(base::WriteFile(output_, TimelinePage(data)));
+
+    const base::JsonObject summary = base::JsonObject()
+                                         .Add("output", output_)
+                                         .Add("profile", loop.profile())
+                                         .Add("witness", loop.witness());
+    const std::string text = absl::StrCat("Wrote ", base::Printable(output_),
+                                          ": the loop's history on ", loop.profile(), ".");
+    std::cout << (json() ? base::ToJson(summary) : text) << "\n";
+    return kExitSuccess;
+  }
+
   absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) override {
     RETURN_IF_ERROR(RefuseToOverwriteInput(output_));
     ASSIGN_OR_RETURN(const std::vector<std::string> names, ProfileNames());
@@ -120,6 +156,7 @@ Exits with 0 if the page was written. The page says whether its list of orders i
   std::string output_;
   std::optional<std::string> profiles_;
   std::optional<std::string> witness_;
+  std::optional<std::string> loop_id_;
 };
 
 }  // namespace

@@ -293,6 +293,17 @@ absl::StatusOr<v1::Loop> Client::GetLoop(const std::string& loop_id) const {
       connection_->Unary(*connection_->loops, &LoopStub::GetLoop, request, RouteTo(loop_id)));
 }
 
+absl::StatusOr<v1::GetLoopResponse> Client::GetLoop(const v1::GetLoopRequest& request) const {
+  return connection_->Unary(*connection_->loops, &LoopStub::GetLoop, request,
+                            RouteTo(request.loop_id()));
+}
+
+absl::StatusOr<v1::ExportLoopResponse> Client::ExportLoop(const std::string& loop_id) const {
+  v1::ExportLoopRequest request;
+  request.set_loop_id(loop_id);
+  return connection_->Unary(*connection_->loops, &LoopStub::ExportLoop, request, RouteTo(loop_id));
+}
+
 absl::StatusOr<v1::ListLoopsResponse> Client::ListLoops(const v1::ListLoopsRequest& request) const {
   return connection_->Unary(*connection_->loops, &LoopStub::ListLoops, request, {});
 }

@@ -64,6 +64,8 @@ class Client {
 
   absl::StatusOr<v1::Loop> CreateLoop(v1::CreateLoopRequest request) const;
   absl::StatusOr<v1::Loop> GetLoop(const std::string& loop_id) const;
+  absl::StatusOr<v1::GetLoopResponse> GetLoop(const v1::GetLoopRequest& request) const;
+  absl::StatusOr<v1::ExportLoopResponse> ExportLoop(const std::string& loop_id) const;
   absl::StatusOr<v1::ListLoopsResponse> ListLoops(const v1::ListLoopsRequest& request) const;
   absl::Status DeleteLoop(const std::string& loop_id) const;
 

@@ -1,6 +1,7 @@
 #include "engine/browser/browser_loop.h"
 
 #include <cstddef>
+#include <utility>
 
 namespace tickwise::engine {
 namespace {
@@ -14,7 +15,8 @@ constexpr uint64_t kMostTasksInSnapshot = 200;
 
 Task BrowserLoop::RunProcess(Callback main) {
   co_await RunCallback(CallbackKind::kMain, main);
-  while (tasks_.size() > 0 || !requests_.empty()) {
+  while (held_open_ || HasWork()) {
+    always_polls_ = always_polls_ || held_open_;
     BeginIteration();
     if (searching()) Checkpoint();
     if (FrameComesEarly()) {
@@ -37,11 +39,15 @@ bool BrowserLoop::FrameComesEarly() {
 
 bool BrowserLoop::Poll() {
   const std::optional<Time> deadline = tasks_.NextDeadline();
-  if (!deadline && requests_.empty()) return true;
+  if (!deadline && requests_.empty() && externals_.empty() && !always_polls_) return true;
   answered_.clear();
-  const std::optional<Time> now = world().Poll({!tasks_.HasReady(), deadline}, answered_);
+  const bool may_block = !tasks_.HasReady() && externals_.empty() && (held_open_ || HasWork());
+  const std::optional<Time> now = world().Poll({may_block, deadline}, answered_);
   if (!now) return false;
   tasks_.Promote(*now);
+  for (const Callback& external : std::exchange(externals_, {})) {
+    tasks_.Add({TaskSource::kOwn, CallbackKind::kExternal, external});
+  }
   for (const OperationId id : answered_) {
     tasks_.Add({TaskSource::kOwn, CallbackKind::kIo, requests_.extract(id).mapped()});
   }
@@ -122,9 +128,14 @@ void BrowserLoop::QueuePortMessage(MessageRank rank, CallbackId id, Site site) {
               .message = rank});
 }
 
-void BrowserLoop::StartRequest(Micros latency, CallbackId id, Site site) {
+OperationId BrowserLoop::StartRequest(std::optional<Micros> latency, CallbackId id, Site site) {
   const OperationId operation = world().Start({Operation::Kind::kSocketEvent, latency, site});
   requests_[operation] = Enqueue(CallbackKind::kIo, id, site);
+  return operation;
+}
+
+void BrowserLoop::PostExternal(CallbackId id) {
+  externals_.push_back(Enqueue(CallbackKind::kExternal, id, kNoSite));
 }
 
 uint32_t BrowserLoop::RequestFrame(CallbackId id, Site site) {
@@ -155,7 +166,8 @@ bool BrowserLoop::FollowsStandard(Dispute dispute) {
 }
 
 uint64_t BrowserLoop::PendingCount() const {
-  return tasks_.size() + requests_.size() + frame_callbacks_.size() + microtask_count();
+  return tasks_.size() + requests_.size() + frame_callbacks_.size() + microtask_count() +
+         externals_.size();
 }
 
 void BrowserLoop::Checkpoint() {

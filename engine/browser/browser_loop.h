@@ -38,13 +38,21 @@ class BrowserLoop final : public EventLoop {
   void QueueAbortTimeout(Millis delay, CallbackId id, Site site);
   // A port has at most one task queued, for its next message.
   void QueuePortMessage(MessageRank rank, CallbackId id, Site site);
-  // Queues a task once the network has answered.
-  void StartRequest(Micros latency, CallbackId id, Site site);
+  // Queues a task once the network has answered. Without a latency, the world's owner says when.
+  OperationId StartRequest(std::optional<Micros> latency, CallbackId id, Site site);
   // Gives the id for CancelFrame, which gives back the callback if it was still to run.
   uint32_t RequestFrame(CallbackId id, Site site);
   std::optional<CallbackId> CancelFrame(uint32_t request);
   bool FollowsStandard(Dispute dispute);
 
+  // For the owner of a hosted loop, between steps.
+
+  // Queues a task when the page next waits for one.
+  void PostExternal(CallbackId id);
+  // While held, the page waits for tasks even if none can come.
+  void HoldOpen(bool held) { held_open_ = held; }
+  // Whether the page would go on without that hold.
+  bool HasWork() const { return tasks_.size() > 0 || !requests_.empty() || !externals_.empty(); }
   uint64_t PendingCount() const override;
 
  private:
@@ -66,6 +74,10 @@ class BrowserLoop final : public EventLoop {
   std::map<uint32_t, Callback> frame_callbacks_;
   std::optional<TaskQueues::Key> frame_task_;
   std::optional<Time> last_frame_;
+  std::vector<Callback> externals_;
+  bool held_open_ = false;
+  // A page that has been held open polls before every task, as one with a request under way does.
+  bool always_polls_ = false;
   bool in_input_ = false;
   std::array<std::optional<bool>, 2> follows_standard_;
 };

@@ -1,15 +1,13 @@
 #include "engine/browser/page_program.h"
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "absl/log/log.h"
-#include "absl/strings/str_cat.h"
 #include "engine/browser/browser_loop.h"
+#include "engine/browser/page_op_runner.h"
 #include "engine/browser/profile.h"
 #include "engine/program/program_subject.h"
 
@@ -31,11 +29,8 @@ class PageProgramGuest final : public Guest {
       const Op& op = ops[index];
       if (run < op.first_run || run > op.last_run) continue;
       for (uint32_t done = 0; done < op.repeat && !loop_.stopped(); ++done) {
-        Perform(op, first_sites_[id] + index);
-        if (op.kind == Op::Kind::kThrow) return Outcome::kThrew;
-        if (++ops_run_ % kPageOpsBetweenChecks == 0 || op.kind == Op::Kind::kBusy) {
-          loop_.CheckLimits();
-        }
+        if (ops_.Run(op, first_sites_[id] + index) == Outcome::kThrew) return Outcome::kThrew;
+        if (++ops_run_ % kPageOpsBetweenChecks == 0) loop_.CheckLimits();
       }
     }
     return Outcome::kReturned;
@@ -47,43 +42,11 @@ class PageProgramGuest final : public Guest {
   std::optional<Callback> Listener(CallbackKind /*kind*/) override { return std::nullopt; }
 
  private:
-  void Perform(const Op& op, Site site) {
-    switch (op.kind) {
-      case Op::Kind::kLog:
-        loop_.Write(Stream::kStdout, op.text + "\n");
-        break;
-      case Op::Kind::kSetTimeout:
-      case Op::Kind::kSetInterval:
-        timers_[op.handle] =
-            loop_.timers().Start(op.delay_ms, op.kind == Op::Kind::kSetInterval, op.callback, site);
-        break;
-      case Op::Kind::kQueueMicrotask:
-        loop_.QueueMicrotask(op.callback, site);
-        break;
-      case Op::Kind::kStartIo:
-        timers_.erase(op.handle);
-        loop_.StartRequest(op.io.latency.value_or(Micros(0)), op.callback, site);
-        break;
-      case Op::Kind::kCancel:
-        loop_.timers().Clear(timers_[op.handle]);
-        break;
-      case Op::Kind::kBusy:
-        loop_.world().Busy(op.duration);
-        break;
-      case Op::Kind::kThrow:
-        loop_.Write(Stream::kStderr, absl::StrCat("Uncaught Error: ", op.text, "\n"));
-        break;
-      default:
-        LOG(FATAL) << "a browser has no " << LackedByBrowser(op);
-    }
-  }
-
   const Program& program_;
   const std::vector<Site>& first_sites_;
   BrowserLoop& loop_;
   std::vector<uint64_t> runs_;
-  // By handle; 0 is no timer's id.
-  std::map<uint32_t, uint32_t> timers_;
+  PageOpRunner ops_{loop_};
   uint32_t ops_run_ = 0;
 };
 

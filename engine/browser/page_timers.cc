@@ -13,14 +13,14 @@ constexpr Millis kClampedDelay{4};
 // Each point of its grid that an interval may have missed splits a search, so there is an end.
 constexpr int kMostMissedPeriods = 2;
 
+}  // namespace
+
 // Web IDL's conversion to `long`, which wraps; a negative result counts as zero.
-Millis DelayOf(double delay_ms) {
+Millis PageDelay(double delay_ms) {
   if (!std::isfinite(delay_ms)) return Millis(0);
   const auto wrapped = static_cast<int32_t>(static_cast<int64_t>(std::fmod(delay_ms, 0x1p32)));
   return Millis(std::max(wrapped, 0));
 }
-
-}  // namespace
 
 uint32_t PageTimers::Start(double delay_ms, bool repeats, CallbackId callback, Site site) {
   const Callback queued =
@@ -28,7 +28,7 @@ uint32_t PageTimers::Start(double delay_ms, bool repeats, CallbackId callback, S
   Timer& timer = timers_[queued.ticket];
   timer.callback = queued;
   timer.repeats = repeats;
-  timer.rank = {.started = ++starts_, .delay = DelayOf(delay_ms)};
+  timer.rank = {.started = ++starts_, .delay = PageDelay(delay_ms)};
   Nesting outer = running_;
   if (loop_.event().kind == CallbackKind::kMicrotask) outer.standard = 0;
   Nest(timer, outer);
@@ -67,6 +67,12 @@ void PageTimers::Clear(uint32_t id) {
   }
   loop_.guest().OnTimerIdle(timer.callback.id);
   timers_.erase(found);
+}
+
+std::optional<Time> PageTimers::Deadline(uint32_t id) const {
+  const auto found = timers_.find(id);
+  if (found == timers_.end() || found->second.rank.delay == Millis(0)) return std::nullopt;
+  return found->second.deadline;
 }
 
 void PageTimers::BeginTask(uint32_t id) {

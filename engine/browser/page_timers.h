@@ -12,6 +12,9 @@ namespace tickwise::engine {
 
 class BrowserLoop;
 
+// What a browser makes of a delay, before any nesting lengthens it.
+Millis PageDelay(double delay_ms);
+
 // setTimeout and setInterval. A timer's id is the ticket of its callback.
 class PageTimers {
  public:
@@ -21,6 +24,8 @@ class PageTimers {
   uint32_t Start(double delay_ms, bool repeats, CallbackId callback, Site site);
   // Does nothing for an id that names no timer.
   void Clear(uint32_t id);
+  // Nothing for a timer without a delay, or an id that names none.
+  std::optional<Time> Deadline(uint32_t id) const;
 
   // Around a timer's task, which includes its microtasks.
   void BeginTask(uint32_t id);

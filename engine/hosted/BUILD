@@ -6,6 +6,7 @@ cc_folder(
     name = "hosted",
     deps = [
         "//base",
+        "//engine/browser",
         "//engine/loop",
         "//engine/node",
         "//engine/program",

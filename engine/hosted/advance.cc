@@ -21,14 +21,17 @@ bool IsBusy(const HostedLoop& hosted, Micros present) { return hosted.now() > pr
 Advance::Advance(HostedLoop& hosted, const Goal& goal)
     : goal_(goal), finished_before_(hosted.finished_callbacks()) {
   hosted.StopGatheringCalls();
-  hosted.loop().HoldOpen(!goal.finish);
+  VirtualWorld* world = hosted.virtual_world();
+  // A witness leaves no waiting to us.
+  if (world == nullptr) return;
+  hosted.HoldOpen(!goal.finish);
   // Without a time to reach, time moves one wait at a time, so as not to run on for timers that
   // are unref'd.
-  hosted.world().SetHorizon(goal.time.value_or(hosted.now()));
+  world->SetHorizon(goal.time.value_or(hosted.now()));
   // A loop that never waits must stop as well, but not within the goal's own millisecond.
   std::optional<Micros> overdue;
   if (goal.time) overdue = std::chrono::floor<Millis>(*goal.time) + Millis(1);
-  hosted.world().PausePollsFrom(overdue);
+  world->PausePollsFrom(overdue);
 }
 
 std::optional<Halt> Advance::Step(HostedLoop& hosted) const {
@@ -49,22 +52,23 @@ std::optional<Halt> Advance::Step(HostedLoop& hosted) const {
 }
 
 std::optional<Halt> Advance::OnWaiting(HostedLoop& hosted) const {
+  if (hosted.virtual_world() == nullptr) return Halt::kWaitingForIo;
   if (goal_.time) {
-    hosted.world().AdvanceTo(*goal_.time);
+    hosted.virtual_world()->AdvanceTo(*goal_.time);
     return Halt::kGoalReached;
   }
-  if (!hosted.loop().HasWork()) return Halt::kIdle;
-  const std::optional<Micros> wake_up = hosted.world().next_wake_up();
+  if (!hosted.HasWork()) return Halt::kIdle;
+  const std::optional<Micros> wake_up = hosted.virtual_world()->next_wake_up();
   if (!wake_up) return Halt::kWaitingForIo;
-  hosted.world().SetHorizon(wake_up);
+  hosted.virtual_world()->SetHorizon(wake_up);
   return std::nullopt;
 }
 
 std::optional<Halt> StepInRealTime(HostedLoop& hosted, Micros present) {
   if (IsBusy(hosted, present)) return Halt::kGoalReached;
   hosted.StopGatheringCalls();
-  hosted.world().AdvanceTo(present);
-  hosted.world().SetHorizon(present);
+  hosted.virtual_world()->AdvanceTo(present);
+  hosted.virtual_world()->SetHorizon(present);
   const LoopStep step = hosted.Next();
   if (step == LoopStep::kCallback) return RunDue(hosted);
   return step == LoopStep::kWaiting ? Halt::kGoalReached : Halt::kEnded;
@@ -72,7 +76,7 @@ std::optional<Halt> StepInRealTime(HostedLoop& hosted, Micros present) {
 
 std::optional<Micros> WakeUpTime(HostedLoop& hosted, Micros present) {
   if (IsBusy(hosted, present)) return hosted.now();
-  return hosted.world().next_wake_up();
+  return hosted.virtual_world()->next_wake_up();
 }
 
 }  // namespace tickwise::engine

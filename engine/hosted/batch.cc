@@ -15,6 +15,27 @@ bool TakesCallback(const Op& op) {
          op.kind != kExit;
 }
 
+CallbackKind KindScheduledBy(const Op& op) {
+  switch (op.kind) {
+    case Op::Kind::kSetTimeout:
+      return CallbackKind::kTimeout;
+    case Op::Kind::kSetInterval:
+      return CallbackKind::kInterval;
+    case Op::Kind::kSetImmediate:
+      return CallbackKind::kImmediate;
+    case Op::Kind::kNextTick:
+      return CallbackKind::kNextTick;
+    case Op::Kind::kQueueMicrotask:
+      return CallbackKind::kMicrotask;
+    case Op::Kind::kStartIo:
+      return CallbackKind::kIo;
+    case Op::Kind::kCloseHandle:
+      return CallbackKind::kClose;
+    default:
+      return op.event;
+  }
+}
+
 uint64_t CountScheduled(const Batch& batch) {
   uint64_t count = 0;
   for (const Op& op : batch.program.callbacks[0].ops) {

@@ -34,6 +34,8 @@ struct Batch {
 bool UsesHandle(const Op& op);
 bool BindsHandle(const Op& op);
 bool TakesCallback(const Op& op);
+// Requires an operation that takes a callback.
+CallbackKind KindScheduledBy(const Op& op);
 
 // How many callbacks the batch's own operations schedule.
 uint64_t CountScheduled(const Batch& batch);

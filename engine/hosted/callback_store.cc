@@ -7,7 +7,7 @@ namespace tickwise::engine {
 namespace {
 
 // A table entry, and a timer or a place in a queue.
-constexpr size_t kBytesPerScheduled = 104;
+constexpr size_t kBytesPerScheduled = 128;
 
 }  // namespace
 
@@ -50,7 +50,8 @@ CallbackId CallbackStore::Schedule(const BatchPtr& loaded, const Op& op) {
       .loaded = loaded,
       .index = op.callback,
       .is_timer = op.kind == Op::Kind::kSetTimeout || op.kind == Op::Kind::kSetInterval,
-      .awaits_completion = op.kind == Op::Kind::kStartIo && !op.io.latency};
+      .awaits_completion = op.kind == Op::Kind::kStartIo && !op.io.latency,
+      .kind = KindScheduledBy(op)};
   if (loaded->batch.origins[op.callback] == Batch::Origin::kShared) {
     scheduled.loaded = shared_;
     scheduled.index = shared_labels_.at(loaded->batch.program.callbacks[op.callback].label);

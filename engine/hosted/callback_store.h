@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -37,6 +38,18 @@ class CallbackStore {
     bool is_timer = false;
     bool awaits_completion = false;
     bool is_queued = false;
+
+    // The rest only describes it.
+    CallbackKind kind = CallbackKind::kMain;
+    bool is_unrefed = false;
+    // A timeout that has run, though the loop may have yet to let go of it.
+    bool has_fired = false;
+    uint32_t ticket = 0;
+    // It is due this long after `start`.
+    Micros wait{0};
+    Micros start{0};
+
+    const std::string& label() const { return loaded->batch.program.callbacks[index].label; }
   };
 
   CallbackStore() = default;
@@ -55,6 +68,7 @@ class CallbackStore {
   // Null once it is gone. Any other call invalidates the pointer.
   Scheduled* Find(CallbackId id);
   const Scheduled* Find(CallbackId id) const;
+  const absl::flat_hash_map<CallbackId, Scheduled>& all() const { return scheduled_; }
   // The loop has taken the callback into a queue, or is done with it. Either may be said twice.
   void OnQueued(CallbackId id);
   void OnDone(CallbackId id);

@@ -32,6 +32,7 @@ class HandleTable {
 
   std::optional<uint32_t> Find(std::string_view name) const;
   Binding& operator[](uint32_t handle) { return entries_[handle].binding; }
+  const std::string& NameOf(uint32_t handle) const { return entries_[handle].name; }
 
   // Adds the name if it is new.
   uint32_t Pin(std::string_view name);

@@ -1,20 +1,15 @@
 #include "engine/hosted/hosted_loop.h"
 
+#include <algorithm>
 #include <utility>
-#include <variant>
 
 #include "absl/log/check.h"
-#include "absl/strings/escaping.h"
-#include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 
 namespace tickwise::engine {
 namespace {
 
-// The id of the main script and of callbacks from outside, whose code is in `calls_`.
-constexpr CallbackId kCalls = 0;
 constexpr uint32_t kOperationsBetweenChecks = 256;
-constexpr size_t kMaxEarlyCompletions = 100'000;
 
 // A listener can run again, and so can a timer until the loop calls OnTimerIdle.
 bool RunsOnce(CallbackKind kind) {
@@ -23,124 +18,59 @@ bool RunsOnce(CallbackKind kind) {
          kind != kUncaughtException;
 }
 
-Batch BatchAbout(std::string_view name, std::vector<Op> ops = {}) {
-  return {.program = {{{.ops = std::move(ops)}}},
-          .origins = {Batch::Origin::kPrivate},
-          .handles = {std::string(name)}};
-}
-
-absl::Status UnknownHandle(std::string_view name) {
-  return absl::NotFoundError(absl::StrCat("the loop has no handle \"", absl::Utf8SafeCEscape(name),
-                                          "\": it was never bound, or it finished long ago"));
-}
-
 }  // namespace
 
-HostedLoop::HostedLoop(Batch first, const NodeProfile& profile, Observer& observer,
-                       RunLimits limits)
-    : observer_(observer), limits_(std::move(limits)), loop_(profile, world_, *this, limits_) {
-  loop_.HoldOpen(true);
+HostedLoop::HostedLoop(Batch first, Setup setup, Observer& observer, RunLimits limits)
+    : observer_(observer),
+      limits_(std::move(limits)),
+      setup_(std::move(setup)),
+      platform_(Platform::Make(setup_.profile, setup_.world, *this, limits_)),
+      loop_(platform_->loop()) {
+  if (virtual_world() != nullptr) HoldOpen(true);
   loop_.Start(*this, kCalls);
   calls_.Push({});
   Gather({store_.Load(std::move(first))});
 }
 
-absl::Status HostedLoop::CheckHandles(const Batch& batch, bool only_refresh) const {
-  std::vector<bool> bound(batch.handles.size());
-  for (const ProgramCallback& callback : batch.program.callbacks) {
-    for (const Op& op : callback.ops) {
-      if (BindsHandle(op)) bound[op.handle] = true;
-    }
-  }
-  for (const Op& op : batch.program.callbacks[0].ops) {
-    if (only_refresh ? op.kind != Op::Kind::kRefresh : !UsesHandle(op)) continue;
-    const std::string& name = batch.handles[op.handle];
-    if (!bound[op.handle] && !store_.handles().Find(name)) return UnknownHandle(name);
-  }
-  return absl::OkStatus();
-}
-
-absl::Status HostedLoop::Submit(Batch batch) {
-  RETURN_IF_ERROR(CheckHandles(batch, /*only_refresh=*/false));
-  Gather({store_.Load(std::move(batch))});
-  return absl::OkStatus();
-}
-
-absl::Status HostedLoop::Cancel(std::string_view name) {
-  const std::optional<uint32_t> handle = store_.handles().Find(name);
-  if (!handle) return UnknownHandle(name);
-  if (store_.handles()[*handle].waiting_calls > 0) {
-    return Submit(BatchAbout(name, {{.kind = Op::Kind::kCancel, .handle = 0}}));
-  }
-  ops_.Run({.kind = Op::Kind::kCancel, .handle = *handle}, kNoSite);
-  return absl::OkStatus();
-}
-
-absl::Status HostedLoop::CompleteIo(std::string_view name) {
-  const std::optional<uint32_t> handle = store_.handles().Find(name);
-  if (handle && store_.handles()[*handle].waiting_calls > 0) {
-    if (std::exchange(store_.handles()[*handle].waiting_io, false)) {
-      Gather({.loaded = store_.Load(BatchAbout(name)), .completes_io = true});
-      return absl::OkStatus();
-    }
-  } else if (handle && CompleteNow(*handle)) {
-    return absl::OkStatus();
-  }
-  // Real I/O can finish before the result of the callback that started it has arrived.
-  if (due_client_callback() != nullptr && early_completions_.size() < kMaxEarlyCompletions) {
-    early_completions_.push_back(store_.Load(BatchAbout(name)));
-    return absl::OkStatus();
-  }
-  if (!handle) return UnknownHandle(name);
-  return absl::FailedPreconditionError(absl::StrCat("the handle \"", absl::Utf8SafeCEscape(name),
-                                                    "\" is not I/O that waits for the client"));
-}
-
-bool HostedLoop::CompleteNow(uint32_t handle) {
-  CallbackStore::Scheduled* io = store_.Find(store_.handles()[handle].callback);
-  if (io == nullptr || !std::exchange(io->awaits_completion, false)) return false;
-  const std::optional<OperationId> operation = std::get<IoId>(ops_.Find(handle)).operation;
-  CHECK(operation.has_value());
-  world_.Complete(*operation);
-  return true;
-}
-
-void HostedLoop::Gather(Call call) {
-  if (!std::exchange(gathering_, true)) {
-    calls_.Push({});
-    loop_.PostExternal(kCalls);
-  }
-  CountWaiting(*call.loaded, +1);
-  calls_[calls_.size() - 1].push_back(std::move(call));
-}
-
-void HostedLoop::CountWaiting(const LoadedBatch& loaded, int change) {
-  waiting_callbacks_ += change * static_cast<int64_t>(CountScheduled(loaded.batch));
-  for (const Op& op : loaded.batch.program.callbacks[0].ops) {
-    if (!BindsHandle(op)) continue;
-    HandleTable::Binding& binding = store_.handles()[loaded.handles[op.handle]];
-    binding.waiting_calls += change;
-    if (change > 0) binding.waiting_io = op.kind == Op::Kind::kStartIo && !op.io.latency;
-  }
+void HostedLoop::HoldOpen(bool held) {
+  held_open_ = held;
+  platform_->HoldOpen(held);
 }
 
 EventLoop::Step HostedLoop::Next() {
   if (due_) return EventLoop::Step::kCallback;
   unwinding_ = false;
+  const uint64_t iteration_before = loop_.event().iteration;
+  const Phase phase_before = loop_.event().phase;
   const EventLoop::Step step = loop_.Next();
-  due_ = step == EventLoop::Step::kCallback;
-  if (due_ && loop_.event().callback.id != kCalls) {
-    const CallbackStore::Scheduled* scheduled = store_.Find(loop_.event().callback.id);
-    CHECK(scheduled != nullptr);
-    due_batch_ = scheduled->loaded;
-    due_index_ = scheduled->index;
-    store_.Retain(*due_batch_);
+  const Event& event = loop_.event();
+  // Timers can run before the first iteration, which is then bound to follow.
+  const bool has_begun_one = event.iteration != iteration_before ||
+                             (phase_before == Phase::kMain && event.phase == Phase::kTimers);
+  if (held_open_ && has_begun_one && setup_.history != nullptr) {
+    setup_.history->NoteHeld(std::max<uint64_t>(event.iteration, 1));
   }
+  waits_in_poll_ = step == EventLoop::Step::kWaiting;
+  due_ = step == EventLoop::Step::kCallback;
+  if (due_ && event.callback.id != kCalls) TakeDue(event.callback.id);
   ForgetOldHandles();
   return step;
 }
 
+void HostedLoop::TakeDue(CallbackId id) {
+  CallbackStore::Scheduled* scheduled = store_.Find(id);
+  CHECK(scheduled != nullptr);
+  scheduled->has_fired = scheduled->kind == CallbackKind::kTimeout;
+  if (scheduled->kind == CallbackKind::kInterval) scheduled->start = now();
+  due_batch_ = scheduled->loaded;
+  due_index_ = scheduled->index;
+  store_.Retain(*due_batch_);
+}
+
 const std::string* HostedLoop::due_client_callback() const {
+  if (due_ && loop_.event().kind == CallbackKind::kMain && !setup_.main_callback.empty()) {
+    return &setup_.main_callback;
+  }
   if (!due_batch_ || due_batch_->batch.origins[due_index_] != Batch::Origin::kClient)
     return nullptr;
   return &due_batch_->batch.program.callbacks[due_index_].label;
@@ -158,7 +88,8 @@ void HostedLoop::RunDue() { Finish(Run(loop_.event())); }
 absl::Status HostedLoop::FinishClientCallback(Batch done) {
   RETURN_IF_ERROR(CheckHandles(done, /*only_refresh=*/true));
   const BatchPtr loaded = store_.Load(std::move(done));
-  const Outcome outcome = RunBody(loaded, 0);
+  Outcome outcome = loop_.event().callback.id == kCalls ? RunCalls() : Outcome::kReturned;
+  if (outcome == Outcome::kReturned) outcome = RunBody(loaded, 0);
   store_.Release(*loaded);
   for (const BatchPtr& completion : std::exchange(early_completions_, {})) {
     CompleteNow(completion->handles[0]);
@@ -172,12 +103,15 @@ void HostedLoop::Finish(Outcome outcome) {
   if (due_batch_) store_.Release(*std::exchange(due_batch_, nullptr));
   if (RunsOnce(loop_.event().kind)) store_.OnDone(loop_.event().callback.id);
   loop_.Finish(outcome);
+  if (setup_.history != nullptr) setup_.history->EndRun();
   due_ = false;
   unwinding_ = outcome != Outcome::kReturned || loop_.stopped();
 }
 
 void HostedLoop::ForgetOldHandles() {
-  while (const std::optional<uint32_t> handle = store_.ForgetOldHandle()) ops_.Unbind(*handle);
+  while (const std::optional<uint32_t> handle = store_.ForgetOldHandle()) {
+    platform_->Unbind(*handle);
+  }
 }
 
 Outcome HostedLoop::Run(const Event& event) {
@@ -222,23 +156,57 @@ Outcome HostedLoop::RunOp(const BatchPtr& loaded, const Op& op) {
   if (TakesCallback(op)) linked.callback = store_.Schedule(loaded, op);
   if (op.kind == Op::Kind::kThrow) last_error_ = op.text;
   if (op.kind == Op::Kind::kListen) {
-    if (const std::optional<Callback> old = ops_.Listener(op.event)) store_.OnDone(old->id);
+    if (const std::optional<Callback> old = Listener(op.event)) store_.OnDone(old->id);
   }
-  const Outcome outcome = ops_.Run(linked, kNoSite);
-  if (UsesHandle(op)) {
-    // A timer can come back to life without entering a queue again.
-    const OpRunner::Handle object = ops_.Find(linked.handle);
-    const TimerId* timer = std::get_if<TimerId>(&object);
-    if (timer != nullptr && !(*timer)->destroyed) store_.OnQueued((*timer)->callback.id);
+  const CallbackId target = UsesHandle(op) ? store_.handles()[linked.handle].callback : 0;
+  const CallbackStore::Scheduled* subject = nullptr;
+  if (setup_.site_of || setup_.history != nullptr) {
+    subject = store_.Find(TakesCallback(op) ? linked.callback : target);
   }
+  const std::string_view label = subject != nullptr ? subject->label() : std::string_view();
+  const Site site = setup_.site_of && subject != nullptr ? setup_.site_of(op, label) : kNoSite;
+  if (setup_.history != nullptr && setup_.history->contents() != nullptr) {
+    Op recorded = linked;
+    recorded.handle = target;
+    recorded.first_run = Op().first_run;
+    recorded.last_run = Op().last_run;
+    setup_.history->AddOp(recorded, label);
+  }
+
+  const Outcome outcome = platform_->Run(linked, site);
+  if (TakesCallback(op)) NoteScheduled(linked);
+  if (UsesHandle(op)) NoteUsed(linked, target);
   return outcome;
+}
+
+void HostedLoop::NoteScheduled(const Op& linked) {
+  CallbackStore::Scheduled* scheduled = store_.Find(linked.callback);
+  if (scheduled == nullptr) return;
+  scheduled->start = now();
+  scheduled->wait = scheduled->is_timer ? Micros(platform_->Delay(linked.delay_ms))
+                                        : linked.io.latency.value_or(Micros(0));
+}
+
+void HostedLoop::NoteUsed(const Op& linked, CallbackId target) {
+  // A timer can come back to life without entering a queue again.
+  if (const std::optional<CallbackId> timer = platform_->LiveTimerOf(linked.handle)) {
+    store_.OnQueued(*timer);
+  }
+  CallbackStore::Scheduled* scheduled = store_.Find(target);
+  if (scheduled == nullptr || scheduled->kind == CallbackKind::kIo) return;
+  if (linked.kind == Op::Kind::kRefresh) {
+    scheduled->start = now();
+    scheduled->has_fired = false;
+  } else if (linked.kind != Op::Kind::kCancel) {
+    scheduled->is_unrefed = linked.kind == Op::Kind::kUnref;
+  }
 }
 
 std::string HostedLoop::Label(CallbackKind kind, CallbackId id) const {
   if (id == kCalls) return kind == CallbackKind::kMain ? "main" : "external";
   const CallbackStore::Scheduled* scheduled = store_.Find(id);
   CHECK(scheduled != nullptr);
-  return scheduled->loaded->batch.program.callbacks[scheduled->index].label;
+  return scheduled->label();
 }
 
 void HostedLoop::OnOutput(Stream stream, std::string_view text) {
@@ -246,6 +214,7 @@ void HostedLoop::OnOutput(Stream stream, std::string_view text) {
 }
 
 void HostedLoop::OnEvent(const Event& event, std::string_view label) {
+  if (setup_.history != nullptr) setup_.history->BeginRun(event);
   Event shown = event;
   // No event scheduled what came from outside.
   if (event.callback.id == kCalls) shown.callback = {};
@@ -254,7 +223,9 @@ void HostedLoop::OnEvent(const Event& event, std::string_view label) {
 
 void HostedLoop::OnQueued(CallbackKind kind, const Callback& callback, std::string_view label) {
   store_.OnQueued(callback.id);
-  if (callback.id != kCalls) observer_.OnQueued(kind, callback, label);
+  if (callback.id == kCalls) return;
+  store_.Find(callback.id)->ticket = callback.ticket;
+  observer_.OnQueued(kind, callback, label);
 }
 
 void HostedLoop::OnCancelled(const Callback& callback) {

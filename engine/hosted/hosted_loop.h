@@ -1,4 +1,4 @@
-// A Node loop that takes calls from outside while it lives, and runs one callback at a time. Calls
+// A loop that takes calls from outside while it lives, and runs one callback at a time. Calls
 // are not carried out as they arrive: they gather into the main script, or into a callback for the
 // next poll phase. A call that fails changes nothing. Not thread-safe: the service holds the loop's
 // lock around every use.
@@ -6,6 +6,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,18 +16,33 @@
 #include "absl/status/status.h"
 #include "engine/hosted/batch.h"
 #include "engine/hosted/callback_store.h"
+#include "engine/hosted/history.h"
+#include "engine/hosted/pending.h"
+#include "engine/hosted/platform.h"
 #include "engine/loop/fifo.h"
 #include "engine/loop/guest.h"
-#include "engine/node/node_loop.h"
-#include "engine/program/op_runner.h"
 #include "engine/world/virtual_world.h"
 
 namespace tickwise::engine {
 
 class HostedLoop final : private Guest, private Observer {
  public:
-  // `first` begins the main script. `profile` and `observer` must outlive the loop.
-  HostedLoop(Batch first, const NodeProfile& profile, Observer& observer, RunLimits limits);
+  // What it refers to must outlive the loop.
+  struct Setup {
+    // As for Platform::Make.
+    const NodeProfile& profile;
+    World& world;
+    // `world` itself, if that is virtual. Only then can the loop wait for calls.
+    VirtualWorld* virtual_world = nullptr;
+    History* history = nullptr;
+    // If not empty, the client's callback with which the main script ends.
+    std::string main_callback;
+    // For a search: the site of an operation on the callback with this label.
+    std::function<Site(const Op&, std::string_view)> site_of;
+  };
+
+  // `first` begins the main script. `observer` must outlive the loop.
+  HostedLoop(Batch first, Setup setup, Observer& observer, RunLimits limits);
 
   // Calls from outside. Each fails with NOT_FOUND for a handle name that the loop does not know.
 
@@ -51,22 +68,33 @@ class HostedLoop final : private Guest, private Observer {
   // The last callback threw or exited, and Next has yet to deal with it.
   bool is_unwinding() const { return unwinding_; }
 
-  NodeLoop& loop() { return loop_; }
-  const NodeLoop& loop() const { return loop_; }
-  VirtualWorld& world() { return world_; }
-  Micros now() const { return world_.Elapsed(); }
+  // While held, the loop waits like a server when it is idle. Requires a virtual world.
+  void HoldOpen(bool held);
+  // Whether the loop would go on without that hold.
+  bool HasWork() const { return platform_->HasWork(); }
+
+  EventLoop& loop() { return loop_; }
+  const EventLoop& loop() const { return loop_; }
+  const NodeProfile& profile() const { return setup_.profile; }
+  VirtualWorld* virtual_world() { return setup_.virtual_world; }
+  Micros now() const { return setup_.world.Elapsed(); }
   uint64_t finished_callbacks() const { return loop_.event().sequence - (due_ ? 1 : 0); }
   // The message of the last throw.
   const std::string& last_error() const { return last_error_; }
   uint64_t pending_callbacks() const;
   // The pending callbacks, plus those that the gathered calls will schedule.
   uint64_t backlog() const { return pending_callbacks() + waiting_callbacks_; }
+  // The first `most` of those. Any other call invalidates the list.
+  PendingList ListPending(size_t most) const;
   // An estimate.
-  size_t bytes() const { return sizeof(*this) + store_.bytes(); }
+  size_t bytes() const { return sizeof(*this) + platform_->bytes() + store_.bytes(); }
 
  private:
   using LoadedBatch = CallbackStore::LoadedBatch;
   using BatchPtr = CallbackStore::BatchPtr;
+
+  // The id of the main script and of callbacks from outside, whose code is in `calls_`.
+  static constexpr CallbackId kCalls = 0;
 
   // A batch to run, or a batch with one handle, which names the I/O to complete.
   struct Call {
@@ -76,9 +104,9 @@ class HostedLoop final : private Guest, private Observer {
 
   Outcome Run(const Event& event) override;
   std::string Label(CallbackKind kind, CallbackId id) const override;
-  std::optional<Callback> Listener(CallbackKind kind) override { return ops_.Listener(kind); }
+  std::optional<Callback> Listener(CallbackKind kind) override { return platform_->Listener(kind); }
   void OnTimerIdle(CallbackId id) override { store_.OnDone(id); }
-  void ReportFatalError() override { ops_.ReportFatalError(); }
+  void ReportFatalError() override { platform_->ReportFatalError(); }
 
   bool WantsEvents() const override { return true; }
   void OnOutput(Stream stream, std::string_view text) override;
@@ -92,16 +120,19 @@ class HostedLoop final : private Guest, private Observer {
   Outcome RunCalls();
   Outcome RunBody(const BatchPtr& loaded, CallbackId index);
   Outcome RunOp(const BatchPtr& loaded, const Op& op);
+  void NoteScheduled(const Op& linked);
+  void NoteUsed(const Op& linked, CallbackId target);
   bool CompleteNow(uint32_t handle);
+  void TakeDue(CallbackId id);
   void Finish(Outcome outcome);
   void ForgetOldHandles();
 
   Observer& observer_;
   const RunLimits limits_;
-  VirtualWorld world_;
+  const Setup setup_;
   CallbackStore store_;
-  NodeLoop loop_;
-  OpRunner ops_{loop_};
+  const std::unique_ptr<Platform> platform_;
+  EventLoop& loop_;
   // One entry for the main script and for each callback from outside that has yet to run.
   Fifo<std::vector<Call>> calls_;
   // CompleteIo calls that came before the result of the client callback that starts their I/O.
@@ -113,6 +144,8 @@ class HostedLoop final : private Guest, private Observer {
   uint64_t waiting_callbacks_ = 0;
   uint32_t operations_ = 0;
   bool gathering_ = true;
+  bool held_open_ = false;
+  bool waits_in_poll_ = false;
   bool due_ = false;
   bool unwinding_ = false;
 };

@@ -12,9 +12,7 @@
 #include "engine/program/program_guest.h"
 
 namespace tickwise::engine {
-namespace {
 
-// Empty for an operation that schedules nothing.
 std::string_view SchedulingName(Op::Kind kind) {
   switch (kind) {
     case Op::Kind::kSetTimeout:
@@ -35,6 +33,8 @@ std::string_view SchedulingName(Op::Kind kind) {
       return "";
   }
 }
+
+namespace {
 
 class ProgramSubject final : public Subject {
  public:

@@ -13,6 +13,9 @@
 
 namespace tickwise::engine {
 
+// Such as "set_timeout". Empty for an operation that schedules nothing.
+std::string_view SchedulingName(Op::Kind kind);
+
 // `profile` must outlive the result.
 std::unique_ptr<Subject> MakeProgramSubject(Program program, const NodeProfile& profile);
 

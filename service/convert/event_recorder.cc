@@ -43,6 +43,8 @@ double ToMilliseconds(engine::Micros time) {
   return std::chrono::duration<double, std::milli>(time).count();
 }
 
+v1::CallbackKind ToMessage(engine::CallbackKind kind) { return Shifted<v1::CallbackKind>(kind); }
+
 v1::RunResult ToMessage(const engine::RunResult& result) {
   v1::RunResult message;
   message.set_reason(result.reason == engine::EndReason::kAbandoned

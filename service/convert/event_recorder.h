@@ -16,6 +16,7 @@
 namespace tickwise::service {
 
 double ToMilliseconds(engine::Micros time);
+v1::CallbackKind ToMessage(engine::CallbackKind kind);
 // An interrupted run becomes END_REASON_TIME_LIMIT.
 v1::RunResult ToMessage(const engine::RunResult& result);
 

@@ -327,8 +327,8 @@ absl::StatusOr<engine::Batch> ReadBatch(const BatchSource& source,
   return ProgramReader(source, profile, /*hosted=*/true).Read();
 }
 
-absl::Status CheckHandleName(std::string_view name) {
-  return IsName(name) ? absl::OkStatus() : InvalidField("handle", kNameRange);
+absl::Status CheckName(std::string_view field, std::string_view name) {
+  return IsName(name) ? absl::OkStatus() : InvalidField(field, kNameRange);
 }
 
 absl::StatusOr<engine::Micros> ReadDuration(std::string_view field, double milliseconds) {

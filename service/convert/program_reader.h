@@ -37,8 +37,8 @@ struct BatchSource {
 absl::StatusOr<engine::Batch> ReadBatch(const BatchSource& source,
                                         const engine::NodeProfile& profile);
 
-// For a request's own `handle` field.
-absl::Status CheckHandleName(std::string_view name);
+// For a request's own field that names a handle or a client's callback.
+absl::Status CheckName(std::string_view field, std::string_view name);
 
 // Milliseconds from a client, which must be from 0 to about 30 years.
 absl::StatusOr<engine::Micros> ReadDuration(std::string_view field, double milliseconds);

@@ -18,6 +18,10 @@
 namespace tickwise::service {
 namespace {
 
+// The page itself refuses what only Node has.
+constexpr engine::NodeProfile kPageProfile{.name = engine::kBrowserProfile,
+                                           .has_refresh_and_immediate_ref = true};
+
 absl::StatusOr<engine::Script> ReadScript(const v1::Script& message, const Limits& limits) {
   uint64_t bytes = message.source().size();
   for (const auto& [path, content] : message.files()) bytes += content.size();
@@ -64,10 +68,7 @@ absl::StatusOr<std::unique_ptr<engine::Subject>> ReadPage(const v1::Script& mess
 }
 
 absl::StatusOr<std::unique_ptr<engine::Subject>> ReadPage(const v1::Program& program) {
-  // The page itself refuses what only Node has.
-  const engine::NodeProfile page{.name = engine::kBrowserProfile,
-                                 .has_refresh_and_immediate_ref = true};
-  ASSIGN_OR_RETURN(engine::Program linked, ReadProgram(program, page));
+  ASSIGN_OR_RETURN(engine::Program linked, ReadProgram(program, kPageProfile));
   return engine::MakePageProgramSubject(std::move(linked));
 }
 
@@ -78,10 +79,7 @@ absl::StatusOr<const engine::NodeProfile*> ReadProfile(std::string_view name) {
           engine::FindNodeProfile(name.empty() ? engine::kDefaultProfile : name)) {
     return profile;
   }
-  if (name == engine::kBrowserProfile) {
-    return absl::UnimplementedError(
-        "profile: a hosted loop cannot be a browser's; use Run, Explore or Check");
-  }
+  if (name == engine::kBrowserProfile) return &kPageProfile;
   std::string problem = absl::StrCat("there is no ", Quote(name), "; choose from");
   const v1::ListProfilesResponse known = ListProfiles();
   for (const v1::Profile& profile : known.profiles())

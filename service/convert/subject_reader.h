@@ -14,7 +14,7 @@
 
 namespace tickwise::service {
 
-// The empty name is the default profile. Never null.
+// The empty name is the default profile. Never null. The browser's has only its name.
 absl::StatusOr<const engine::NodeProfile*> ReadProfile(std::string_view name);
 v1::ListProfilesResponse ListProfiles();
 

@@ -8,8 +8,11 @@ cc_folder(
     name = "loops",
     deps = [
         "//base",
+        "//engine/browser",
         "//engine/hosted",
         "//engine/loop",
+        "//engine/node",
+        "//engine/world",
         "//proto:event",
         "//proto:loop_service",
         "//service:limits",

@@ -17,19 +17,27 @@ absl::Status AttachStream::Receive(const v1::AttachRequest& request) {
   if (request.has_result()) return TakeResult(request.result());
   if (!request.has_advance()) return InvalidField("step", "give an advance or a result");
   if (advance_ != nullptr) return absl::FailedPreconditionError("an advance is under way");
-  return BeginAdvance(request.advance());
+  return BeginAdvance(request).status();
 }
 
 absl::Status AttachStream::TakeOver(const v1::AttachRequest& request) {
   RETURN_IF_ERROR(loop().CheckExists());
+  const uint64_t last = loop().log().last_sequence();
+  if (request.after_sequence() > last) {
+    return InvalidField("after_sequence", absl::StrCat("the loop's last event is ", last));
+  }
   const std::shared_ptr<AdvanceState> unfinished = session().advance();
-  const bool resumes = unfinished != nullptr && unfinished->in_attach;
+  bool resumes = unfinished != nullptr && unfinished->in_attach;
+  uint64_t seen = last;
   if (request.has_advance()) {
     const LoopListener* owner = resumes ? std::exchange(unfinished->owner, nullptr) : nullptr;
-    if (absl::Status status = BeginAdvance(request.advance()); !status.ok()) {
+    const absl::StatusOr<bool> is_retry = BeginAdvance(request);
+    if (!is_retry.ok()) {
       if (resumes) unfinished->owner = owner;
-      return status;
+      return is_retry.status();
     }
+    resumes = *is_retry;
+    if (resumes) seen = advance_->after_sequence;
   } else {
     // A client that lost its stream cannot know whether its last result arrived.
     const std::optional<v1::Invocation> due = DueInvocation();
@@ -43,10 +51,10 @@ absl::Status AttachStream::TakeOver(const v1::AttachRequest& request) {
   }
   session().listeners().attached = &listener();
   session().listeners().Wake(&listener());
-  ReadAfter(loop().log().last_sequence());
+  ReadAfter(request.has_after_sequence() ? request.after_sequence() : seen);
   attached_message_.emplace();
   *attached_message_->mutable_loop() = session().Describe();
-  attached_message_->set_resumed(resumes && !request.has_advance());
+  attached_message_->set_resumed(resumes);
   return absl::OkStatus();
 }
 
@@ -56,11 +64,28 @@ absl::Status AttachStream::CheckAttached() {
   return absl::AbortedError("another Attach has taken over the loop");
 }
 
-absl::Status AttachStream::BeginAdvance(const v1::Goal& goal) {
-  // A wall-clock loop can end at any moment, and the stream is about to say so.
-  if (session().on_wall_clock() && loop().result() != nullptr) return absl::OkStatus();
-  ASSIGN_OR_RETURN(advance_, session().BeginAdvance(goal, /*in_attach=*/true, listener()));
-  return absl::OkStatus();
+absl::StatusOr<bool> AttachStream::BeginAdvance(const v1::AttachRequest& request) {
+  // The other fields differ from one attempt to the next.
+  v1::AttachRequest identity;
+  identity.set_request_id(request.request_id());
+  *identity.mutable_advance() = request.advance();
+  ASSIGN_OR_RETURN(const RequestKey key, ReadRequestKey(identity));
+  ASSIGN_OR_RETURN(const auto earlier, session().requests().Find(key));
+  if (earlier != nullptr) {
+    AdvanceState& state = *earlier->advance;
+    if (request.attempt() < state.attempt) return absl::AbortedError("a later attempt has come");
+    if (state.last_sequence && !state.stop) return LeftUnfinished();
+    advance_ = earlier->advance;
+    if (advance_ == session().advance()) advance_->owner = &listener();
+  } else {
+    // A wall-clock loop can end at any moment, and the stream is about to say so.
+    if (session().on_wall_clock() && loop().result() != nullptr) return false;
+    ASSIGN_OR_RETURN(advance_,
+                     session().BeginAdvance(request.advance(), /*in_attach=*/true, listener()));
+    session().Remember(key, {.advance = advance_});
+  }
+  advance_->attempt = request.attempt();
+  return earlier != nullptr;
 }
 
 std::optional<v1::Invocation> AttachStream::DueInvocation() {
@@ -69,6 +94,7 @@ std::optional<v1::Invocation> AttachStream::DueInvocation() {
   v1::Invocation invocation;
   invocation.set_client_callback(*name);
   *invocation.mutable_event() = loop().current_event();
+  invocation.set_now_ms(ToMilliseconds(loop().ClockForCallback()));
   invocation.set_repeat(invocation.event().sequence() == session().listeners().last_invoked);
   if (invocation.event().kind() == v1::CALLBACK_KIND_UNCAUGHT_EXCEPTION) {
     invocation.set_error(loop().hosted().last_error());
@@ -92,7 +118,7 @@ absl::Status AttachStream::TakeResult(const v1::CallbackResult& result) {
         {.kind = engine::Op::Kind::kThrow, .text = result.error()});
   }
   awaits_result_ = false;
-  return session().FinishClientCallback(std::move(done));
+  return session().FinishClientCallback(std::move(done), result.read_clock());
 }
 
 absl::StatusOr<Flow> AttachStream::Next(v1::AttachResponse& response) {

@@ -7,6 +7,7 @@
 
 #include "base/status_macros.h"
 #include "service/convert/errors.h"
+#include "service/loops/loop_reports.h"
 
 namespace tickwise::service {
 namespace {
@@ -14,14 +15,6 @@ namespace {
 absl::Status SubmitTo(RecordedLoop& loop, const BatchSource& source) {
   ASSIGN_OR_RETURN(engine::Batch batch, loop.Read(source));
   return loop.hosted().Submit(std::move(batch));
-}
-
-absl::Status DescribeInto(const absl::StatusOr<std::shared_ptr<LoopSession>>& session,
-                          v1::Loop& loop) {
-  RETURN_IF_ERROR(session.status());
-  const TimedMutex::Lock lock((*session)->mutex());
-  loop = (*session)->Describe();
-  return (*session)->loop().CheckExists();
 }
 
 }  // namespace
@@ -39,7 +32,7 @@ absl::Status LoopCalls::ChangeOnce(const Request& request, std::string* handle, 
     if (handle != nullptr) *handle = earlier->handle;
     return absl::OkStatus();
   }
-  RETURN_IF_ERROR(session.loop().CheckAlive());
+  RETURN_IF_ERROR(session.loop().CheckTakesCalls());
   RETURN_IF_ERROR(change(session.loop()));
   session.Remember(key, {.handle = handle != nullptr ? *handle : ""});
   session.OnChanged();
@@ -70,11 +63,30 @@ absl::Status LoopCalls::ScheduleOne(const Request& request, std::string_view fie
 
 absl::Status LoopCalls::Handle(const v1::CreateLoopRequest& request,
                                v1::CreateLoopResponse& response) {
-  return DescribeInto(loops_.Create(caller_, request), *response.mutable_loop());
+  ASSIGN_OR_RETURN(const auto created, loops_.Create(caller_, request));
+  LoopSession& session = *created;
+  const TimedMutex::Lock lock(session.mutex());
+  *response.mutable_loop() = session.Describe();
+  return session.loop().CheckExists();
 }
 
 absl::Status LoopCalls::Handle(const v1::GetLoopRequest& request, v1::GetLoopResponse& response) {
-  return DescribeInto(loops_.Find(caller_, request.loop_id()), *response.mutable_loop());
+  ASSIGN_OR_RETURN(const auto found, loops_.Find(caller_, request.loop_id()));
+  LoopSession& session = *found;
+  const TimedMutex::Lock lock(session.mutex());
+  *response.mutable_loop() = session.Describe();
+  if (request.include_pending() && session.loop().is_alive()) {
+    WritePending(session.loop().hosted(), response);
+  }
+  return session.loop().CheckExists();
+}
+
+absl::Status LoopCalls::Handle(const v1::ExportLoopRequest& request,
+                               v1::ExportLoopResponse& response) {
+  ASSIGN_OR_RETURN(const auto found, loops_.Find(caller_, request.loop_id()));
+  LoopSession& session = *found;
+  const TimedMutex::Lock lock(session.mutex());
+  return WriteHistory(session.loop(), session.profile().name, response);
 }
 
 absl::Status LoopCalls::Handle(const v1::ListLoopsRequest& request,
@@ -169,7 +181,7 @@ absl::Status LoopCalls::Handle(const v1::UpdateHandleRequest& request,
 }
 
 absl::Status LoopCalls::Handle(const v1::CancelRequest& request, v1::CancelResponse& /*response*/) {
-  RETURN_IF_ERROR(CheckHandleName(request.handle()));
+  RETURN_IF_ERROR(CheckName("handle", request.handle()));
   return ChangeOnce(request, nullptr, [&request](RecordedLoop& loop) {
     return loop.hosted().Cancel(request.handle());
   });
@@ -177,7 +189,7 @@ absl::Status LoopCalls::Handle(const v1::CancelRequest& request, v1::CancelRespo
 
 absl::Status LoopCalls::Handle(const v1::CompleteIoRequest& request,
                                v1::CompleteIoResponse& /*response*/) {
-  RETURN_IF_ERROR(CheckHandleName(request.handle()));
+  RETURN_IF_ERROR(CheckName("handle", request.handle()));
   return ChangeOnce(request, nullptr, [&request](RecordedLoop& loop) {
     return loop.hosted().CompleteIo(request.handle());
   });

@@ -18,6 +18,7 @@ class LoopCalls {
 
   absl::Status Handle(const v1::CreateLoopRequest& request, v1::CreateLoopResponse& response);
   absl::Status Handle(const v1::GetLoopRequest& request, v1::GetLoopResponse& response);
+  absl::Status Handle(const v1::ExportLoopRequest& request, v1::ExportLoopResponse& response);
   absl::Status Handle(const v1::ListLoopsRequest& request, v1::ListLoopsResponse& response);
   absl::Status Handle(const v1::DeleteLoopRequest& request, v1::DeleteLoopResponse& response);
 

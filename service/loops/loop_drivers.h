@@ -18,7 +18,9 @@ namespace tickwise::service {
 // clock it only waits for the loop's end.
 struct AdvanceState {
   bool in_attach = false;
-  // The stream that runs it, if one does.
+  // The highest AttachRequest.attempt that has come for it.
+  uint32_t attempt = 0;
+  // The stream that last ran it, while that is open.
   const LoopListener* owner = nullptr;
   // Its events follow the first of these, and reach to the second once it is over.
   uint64_t after_sequence = 0;

@@ -1,6 +1,7 @@
-// Adds up the memory of all hosted loops, by their own estimates. As it fills, loops first keep
-// fewer events, then new work is refused, and at last a loop that still grows is ended. Each loop
-// reports through its shares. Thread-safe.
+// Adds up the memory of all hosted loops, by their own estimates. As it fills, loops first drop
+// their histories and then keep fewer events, then new work is refused, and at last a loop that
+// still grows is ended. Each loop, and each search of a scenario, reports through its shares.
+// Thread-safe.
 #pragma once
 
 #include <atomic>
@@ -36,6 +37,10 @@ class LoopMemory {
   // What one loop may spend on past events.
   size_t event_allowance() const {
     return used_ < limit_ / 2 ? limit_ / 16 : limit_ / 4 / max_loops_;
+  }
+  // What one loop may spend on its history, which gives way well before its events do.
+  size_t history_allowance() const {
+    return used_ < limit_ / 4 ? limit_ / 16 : limit_ / 4 / max_loops_;
   }
   absl::Status Admit(size_t bytes) const {
     return used_ + bytes <= limit_ - limit_ / 8 ? absl::OkStatus() : Refusal();

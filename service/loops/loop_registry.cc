@@ -11,7 +11,6 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "service/convert/errors.h"
-#include "service/convert/subject_reader.h"
 
 namespace tickwise::service {
 namespace {
@@ -61,12 +60,7 @@ absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::FindCreated(
 absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::Create(
     const Caller& caller, const v1::CreateLoopRequest& request) {
   ASSIGN_OR_RETURN(const RequestKey key, ReadRequestKey(request));
-  ASSIGN_OR_RETURN(const engine::NodeProfile* profile, ReadProfile(request.profile()));
-  if (!v1::Clock_IsValid(request.clock())) return InvalidField("clock", "is not a Clock");
-  ASSIGN_OR_RETURN(
-      engine::Batch first,
-      ReadBatch({.field = "main", .operations = request.main(), .callbacks = request.callbacks()},
-                *profile));
+  ASSIGN_OR_RETURN(NewLoop loop, ReadNewLoop(request));
   ASSIGN_OR_RETURN(const std::string id, NewLoopId(caller.routing_key));
 
   absl::ReleasableMutexLock lock(mutex_);
@@ -75,8 +69,9 @@ absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::Create(
   if (loops_.size() >= host_.limits.max_loops) {
     return OverLimit("max-loops", host_.limits.max_loops, "too many loops; delete some");
   }
-  RETURN_IF_ERROR(AdmitBatch(first, 0, host_));
-  auto session = std::make_shared<LoopSession>(id, *profile, request, std::move(first), host_);
+  RETURN_IF_ERROR(AdmitBatch(loop.first, 0, host_));
+  if (loop.witness) RETURN_IF_ERROR(host_.memory.Admit(EstimateBytes(*loop.witness)));
+  auto session = std::make_shared<LoopSession>(id, std::move(loop), host_);
   auto entry = std::make_unique<const Entry>(caller.identity, session, key);
   if (!key.id.empty())
     created_.emplace(OwnerAndId(entry->identity, entry->created_by.id), entry.get());

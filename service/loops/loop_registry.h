@@ -37,6 +37,7 @@ class LoopRegistry {
   void InterruptAll();
 
   size_t size() const;
+  LoopMemory& memory() { return host_.memory; }
   uint64_t bytes() const { return host_.memory.used(); }
 
  private:

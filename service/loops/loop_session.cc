@@ -15,13 +15,12 @@ constexpr size_t kBytesBesideSession = 1500;
 
 }  // namespace
 
-LoopSession::LoopSession(std::string id, const engine::NodeProfile& profile,
-                         const v1::CreateLoopRequest& request, engine::Batch first, LoopHost& host)
+LoopSession::LoopSession(std::string id, NewLoop loop, LoopHost& host)
     : id_(std::move(id)),
-      profile_(profile),
-      on_wall_clock_(request.clock() == v1::CLOCK_WALL),
+      profile_(*loop.profile),
+      on_wall_clock_(loop.on_wall_clock),
       host_(host),
-      loop_(std::move(first), profile, request.include_queues(), host, interrupted_),
+      loop_(std::move(loop), host, interrupted_),
       requests_(kRequestsRemembered),
       memory_(host.memory) {
   if (on_wall_clock_) loop_.hosted().StopGatheringCalls();
@@ -104,9 +103,9 @@ void LoopSession::OnChanged() {
   if (on_wall_clock_) ScheduleSlice(SteadyClock::now());
 }
 
-absl::Status LoopSession::FinishClientCallback(engine::Batch done) {
-  if (on_wall_clock_) loop_.hosted().world().AdvanceTo(wall_clock_.Now());
-  RETURN_IF_ERROR(loop_.FinishClientCallback(std::move(done)));
+absl::Status LoopSession::FinishClientCallback(engine::Batch done, bool read_clock) {
+  if (on_wall_clock_) loop_.hosted().virtual_world()->AdvanceTo(wall_clock_.Now());
+  RETURN_IF_ERROR(loop_.FinishClientCallback(std::move(done), read_clock));
   OnChanged();
   return absl::OkStatus();
 }
@@ -117,6 +116,11 @@ absl::StatusOr<std::shared_ptr<AdvanceState>> LoopSession::BeginAdvance(const v1
   RETURN_IF_ERROR(loop_.CheckAlive());
   ASSIGN_OR_RETURN(const engine::Goal goal, ReadGoal(in_attach ? "advance" : "goal", message,
                                                      loop_.hosted().now(), host_.limits));
+  if (goal.time && loop_.follows_witness()) {
+    return absl::FailedPreconditionError(
+        "a loop that follows a witness cannot stop at a time; run it to its end, or for a number "
+        "of callbacks");
+  }
   auto state = std::make_shared<AdvanceState>();
   state->after_sequence = loop_.log().last_sequence();
   if (!on_wall_clock_) {
@@ -124,7 +128,7 @@ absl::StatusOr<std::shared_ptr<AdvanceState>> LoopSession::BeginAdvance(const v1
     state->owner = &owner;
     RETURN_IF_ERROR(virtual_time_.Begin(loop_, goal, state));
   } else if (goal.finish) {
-    loop_.hosted().loop().HoldOpen(false);
+    loop_.hosted().HoldOpen(false);
     OnChanged();
   } else {
     return absl::FailedPreconditionError(

@@ -25,10 +25,10 @@ class LoopSession : public std::enable_shared_from_this<LoopSession> {
     std::shared_ptr<AdvanceState> advance;
   };
 
-  LoopSession(std::string id, const engine::NodeProfile& profile,
-              const v1::CreateLoopRequest& request, engine::Batch first, LoopHost& host);
+  LoopSession(std::string id, NewLoop loop, LoopHost& host);
 
   const std::string& id() const { return id_; }
+  const engine::NodeProfile& profile() const { return profile_; }
   bool on_wall_clock() const { return on_wall_clock_; }
   TimedMutex& mutex() ABSL_LOCK_RETURNED(mutex_) { return mutex_; }
   void MarkUsed() { last_used_ = SteadyClock::now(); }
@@ -55,7 +55,8 @@ class LoopSession : public std::enable_shared_from_this<LoopSession> {
   // Call after a change to the hosted loop.
   void OnChanged() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // Requires that the loop is alive.
-  absl::Status FinishClientCallback(engine::Batch done) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  absl::Status FinishClientCallback(engine::Batch done, bool read_clock)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   absl::StatusOr<std::shared_ptr<AdvanceState>> BeginAdvance(const v1::Goal& goal, bool in_attach,
                                                              const LoopListener& owner)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);

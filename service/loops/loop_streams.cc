@@ -70,11 +70,7 @@ absl::Status AdvanceStream::Receive(const v1::AdvanceRequest& request) {
   ASSIGN_OR_RETURN(const auto earlier, session().requests().Find(key));
   if (earlier != nullptr) {
     advance_ = earlier->advance;
-    if (advance_ == session().advance()) {
-      // The first stream may be dead without our knowing.
-      advance_->owner = &listener();
-      session().listeners().Wake();
-    }
+    if (advance_ == session().advance()) advance_->owner = &listener();
   } else {
     ASSIGN_OR_RETURN(advance_,
                      session().BeginAdvance(request.goal(), /*in_attach=*/false, listener()));
@@ -87,9 +83,9 @@ absl::Status AdvanceStream::Receive(const v1::AdvanceRequest& request) {
 absl::StatusOr<Flow> AdvanceStream::Next(v1::AdvanceResponse& response) {
   const TimedMutex::Lock lock(mutex());
   RETURN_IF_ERROR(loop().CheckExists());
-  if (advance_ == session().advance() && advance_->owner != &listener()) {
-    return absl::AbortedError("a retry of this call has taken over");
-  }
+  // A call and its retry can arrive in either order, and either may be dead without our knowing. So
+  // neither ends the other: whichever asks for more runs the loop.
+  if (advance_ == session().advance()) advance_->owner = &listener();
   ASSIGN_OR_RETURN(const bool runs_on, ReadEvents(advance_.get(), *response.mutable_events()));
   if (HasReadAll(advance_.get())) {
     if (advance_->stop) {
@@ -100,9 +96,7 @@ absl::StatusOr<Flow> AdvanceStream::Next(v1::AdvanceResponse& response) {
       *response.mutable_stop() = DescribeEnd();
       return Flow::kLastMessage;
     }
-    if (advance_->last_sequence && response.events().empty()) {
-      return absl::AbortedError("this advance was left unfinished, and a later one has begun");
-    }
+    if (advance_->last_sequence && response.events().empty()) return LeftUnfinished();
   }
   if (!response.events().empty()) return Flow::kMessage;
   return runs_on ? Flow::kAgain : Flow::kWait;

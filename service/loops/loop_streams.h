@@ -45,6 +45,10 @@ class LoopStream {
  protected:
   static constexpr uint64_t kNoLastSequence = std::numeric_limits<uint64_t>::max();
 
+  static absl::Status LeftUnfinished() {
+    return absl::AbortedError("this advance was left unfinished, and a later one has begun");
+  }
+
   absl::Status Open(const std::string& loop_id);
   bool is_open() const { return session_ != nullptr; }
   LoopSession& session() const { return *session_; }
@@ -102,7 +106,9 @@ class AttachStream : public LoopStream {
  private:
   absl::Status TakeOver(const v1::AttachRequest& request) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
   absl::Status CheckAttached() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
-  absl::Status BeginAdvance(const v1::Goal& goal) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
+  // Gives whether it took up an earlier advance with the same request id.
+  absl::StatusOr<bool> BeginAdvance(const v1::AttachRequest& request)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
   // The due callback, if it is the client's.
   std::optional<v1::Invocation> DueInvocation() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
   absl::Status TakeResult(const v1::CallbackResult& result) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());

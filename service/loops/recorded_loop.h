@@ -1,9 +1,11 @@
-// A hosted loop together with the log of its events and, once it has ended, its result. It runs the
-// loop in short slices, charges its memory to the server, and ends it if one callback takes too
-// much time or memory. LoopSession owns it, and every call needs that session's lock.
+// A hosted loop together with the log of its events, its history and, once it has ended, its
+// result. It runs the loop in short slices, charges its memory to the server, and ends it if one
+// callback takes too much CPU time or memory. LoopSession owns it, and every call needs that
+// session's lock.
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -13,11 +15,13 @@
 #include "absl/status/statusor.h"
 #include "engine/hosted/advance.h"
 #include "engine/hosted/hosted_loop.h"
+#include "engine/hosted/loop_schedule.h"
 #include "service/convert/event_recorder.h"
 #include "service/convert/program_reader.h"
 #include "service/loops/event_log.h"
 #include "service/loops/executor.h"
 #include "service/loops/loop_memory.h"
+#include "service/loops/loop_reader.h"
 
 namespace tickwise::service {
 
@@ -40,22 +44,29 @@ class RecordedLoop {
   };
 
   // Any thread may set `interrupted`, which cuts a long callback short and ends the loop.
-  RecordedLoop(engine::Batch first, const engine::NodeProfile& profile, bool include_queues,
-               LoopHost& host, const std::atomic<bool>& interrupted);
+  RecordedLoop(NewLoop loop, LoopHost& host, const std::atomic<bool>& interrupted);
 
   bool is_alive() const { return hosted_ != nullptr; }
   // NOT_FOUND once the loop is discarded; also FAILED_PRECONDITION once it has ended.
   absl::Status CheckExists() const;
   absl::Status CheckAlive() const;
+  // Also FAILED_PRECONDITION once it has begun to follow a witness.
+  absl::Status CheckTakesCalls() const;
   void Discard();
   // Null until the loop has ended.
   const v1::RunResult* result() const { return result_.get(); }
 
-  // These four require that the loop is alive.
+  // Fails with RESOURCE_EXHAUSTED once it is dropped.
+  absl::StatusOr<const engine::History::Contents*> history() const;
+
+  // These six require that the loop is alive.
   engine::HostedLoop& hosted() const { return *hosted_; }
+  bool follows_witness() const { return schedule_->witness() != nullptr; }
+  // What the clock shows to the due callback.
+  engine::Millis ClockForCallback() const { return schedule_->ClockFor(hosted_->loop().event()); }
   // Also checks that the server has room for the batch.
   absl::StatusOr<engine::Batch> Read(BatchSource source) const;
-  absl::Status FinishClientCallback(engine::Batch done);
+  absl::Status FinishClientCallback(engine::Batch done, bool read_clock);
   // Calls `step` until it halts, or until other loops and calls should have their turn.
   Slice RunSlice(absl::FunctionRef<std::optional<engine::Halt>()> step);
 
@@ -71,7 +82,14 @@ class RecordedLoop {
   void TrimAndCharge(uint64_t last_droppable_sequence);
 
  private:
-  void BeginWork();
+  // Of one step, which runs at most one callback.
+  struct Work {
+    size_t bytes_before = 0;
+    // The thread's CPU time when the step was first checked. Most steps end before that.
+    std::optional<std::chrono::nanoseconds> cpu_before;
+  };
+
+  void Release();
   bool MustInterrupt();
 
   const LoopHost& host_;
@@ -79,14 +97,15 @@ class RecordedLoop {
   LoopMemory::Share memory_;
   EventLog log_;
   EventRecorder recorder_;
-  // Null once the loop has ended or is discarded.
+  engine::History history_;
+  // Both are null once the loop has ended or is discarded.
+  std::unique_ptr<engine::LoopSchedule> schedule_;
   std::unique_ptr<engine::HostedLoop> hosted_;
   std::unique_ptr<v1::RunResult> result_;
   bool discarded_ = false;
   uint64_t handle_names_ = 0;
-  // Of the slice or the client's callback that is under way.
-  SteadyClock::time_point work_began_;
-  size_t bytes_before_work_ = 0;
+  // Absent between steps, when the loop may still check its limits in a Cancel.
+  std::optional<Work> work_;
 };
 
 }  // namespace tickwise::service

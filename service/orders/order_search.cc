@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cstdint>
-#include <limits>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,42 +12,14 @@
 #include "service/convert/subject_reader.h"
 #include "service/orders/call_timer.h"
 #include "service/orders/order_runner.h"
+#include "service/orders/search_messages.h"
 
 namespace tickwise::service {
 namespace {
 
 constexpr size_t kOrderBatchBytes = 64 << 10;
 
-uint32_t WholeMilliseconds(engine::Millis time) {
-  return std::clamp<int64_t>(time.count(), 0, std::numeric_limits<uint32_t>::max());
-}
-
-void CopyText(const std::vector<std::string>& from,
-              google::protobuf::RepeatedPtrField<std::string>& to) {
-  for (const std::string& text : from) to.Add(base::ToUtf8(text));
-}
-
-void Write(const engine::Order& order, v1::Order& message) {
-  CopyText(order.lines, *message.mutable_lines());
-  message.set_exit_code(order.exit_code);
-  message.set_stall_ms(WholeMilliseconds(order.stall));
-  message.set_stall_is_least(order.stall_is_least);
-  message.set_witness(order.witness);
-  message.set_reason(base::ToUtf8(order.reason));
-}
-
-void Write(const engine::Exploration& exploration, v1::Exploration& message) {
-  message.set_complete(exploration.complete);
-  message.set_exhaustive(exploration.exhaustive);
-  message.set_complete_below_ms(WholeMilliseconds(exploration.complete_below));
-  CopyText(exploration.causes, *message.mutable_causes());
-  CopyText(exploration.assumptions, *message.mutable_assumptions());
-  CopyText(exploration.warnings, *message.mutable_warnings());
-  message.set_paths(exploration.paths);
-  message.set_orders(exploration.orders);
-}
-
-void Write(const engine::Judgement& judgement, v1::CheckResponse& message) {
+void WriteJudgement(const engine::Judgement& judgement, v1::CheckResponse& message) {
   using enum engine::Judgement::Verdict;
   message.set_verdict(judgement.verdict == kPossible     ? v1::VERDICT_POSSIBLE
                       : judgement.verdict == kImpossible ? v1::VERDICT_IMPOSSIBLE
@@ -60,20 +31,6 @@ void Write(const engine::Judgement& judgement, v1::CheckResponse& message) {
   for (const int code : judgement.possible_exit_codes) message.add_possible_exit_codes(code);
   CopyText(judgement.warnings, *message.mutable_warnings());
   message.set_paths(judgement.paths);
-}
-
-absl::StatusOr<engine::SearchOptions> ReadSearchOptions(const v1::SearchLimits& asked,
-                                                        const Limits& limits) {
-  engine::SearchOptions options;
-  if (asked.has_max_stall_ms()) options.max_stall = engine::Millis(asked.max_stall_ms());
-  if (asked.max_orders() != 0) options.max_orders = asked.max_orders();
-  if (asked.max_paths() != 0) options.max_paths = asked.max_paths();
-  engine::RunLimits& run = options.limits;
-  run.max_pending = limits.max_pending_callbacks;
-  run.max_output_bytes = std::min(run.max_output_bytes, limits.max_output_bytes);
-  RETURN_IF_ERROR(ReadBudget("limits.max_callbacks", asked.max_callbacks(), run.max_callbacks,
-                             "max-callbacks", limits.max_callbacks, run.max_callbacks));
-  return options;
 }
 
 // Sets up what Explore and Check share, and runs `search` with it.
@@ -133,9 +90,7 @@ absl::Status LocalOrderRunner::Explore(const v1::ExploreRequest& request, const 
         if (call.flush != nullptr) *call.flush = send;
         options.on_progress = [&](const engine::SearchProgress& progress) {
           if (timer.ShouldStop() || !timer.MessageIsDue()) return;
-          response.mutable_progress()->set_paths(progress.paths);
-          response.mutable_progress()->set_orders(progress.orders);
-          response.mutable_progress()->set_stall_ms(WholeMilliseconds(progress.stall));
+          Write(progress, *response.mutable_progress());
           send();
         };
         const absl::StatusOr<engine::Exploration> exploration =
@@ -161,7 +116,7 @@ absl::StatusOr<v1::CheckResponse> LocalOrderRunner::Check(const v1::CheckRequest
       [&](engine::Subject& subject, const engine::SearchOptions& options, CallTimer&) {
         ASSIGN_OR_RETURN(engine::Judgement judgement, engine::Check(subject, observed, options));
         DoubtIfOnlyEncodingDiffers(observed, judgement);
-        Write(judgement, response);
+        WriteJudgement(judgement, response);
         return absl::OkStatus();
       }));
   return response;

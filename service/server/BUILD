@@ -15,6 +15,7 @@ cc_folder(
         "//service/convert",
         "//service/loops",
         "//service/orders",
+        "//service/scenarios",
         "//service/server/wire:health",
         "//service/server/wire:status",
         "//service/workers",

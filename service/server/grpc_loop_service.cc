@@ -6,7 +6,9 @@
 #include "service/convert/errors.h"
 #include "service/loops/loop_calls.h"
 #include "service/loops/loop_streams.h"
+#include "service/scenarios/scenario_search.h"
 #include "service/server/grpc_services.h"
+#include "service/server/long_call.h"
 #include "service/server/stream_reactor.h"
 #include "tickwise/v1/loop_service.grpc.pb.h"
 
@@ -40,7 +42,7 @@ class AttachReactor final
 
 using Generated = v1::LoopService;
 
-// Streams use gRPC's callback API, so that they hold no thread.
+// Streams on a loop use gRPC's callback API, so that they hold no thread. A search has one.
 class LoopService final
     : public Generated::WithCallbackMethod_Advance<Generated::WithCallbackMethod_WatchEvents<
           Generated::WithCallbackMethod_Attach<Generated::Service>>> {
@@ -55,6 +57,7 @@ class LoopService final
   }
   TICKWISE_UNARY_CALL(CreateLoop)
   TICKWISE_UNARY_CALL(GetLoop)
+  TICKWISE_UNARY_CALL(ExportLoop)
   TICKWISE_UNARY_CALL(ListLoops)
   TICKWISE_UNARY_CALL(DeleteLoop)
   TICKWISE_UNARY_CALL(Schedule)
@@ -90,6 +93,26 @@ class LoopService final
       return absl::OkStatus();
     });
     return reactor.get();
+  }
+
+  grpc::Status ExploreLoop(
+      grpc::ServerContext* context,
+      grpc::ServerReaderWriter<v1::ExploreLoopResponse, v1::ExploreLoopRequest>* client) override {
+    const auto send = [&](const v1::ExploreLoopResponse& response) {
+      const StallWatchdog watchdog(*context, backend_);
+      return client->Write(response);
+    };
+    const auto receive = [&]() -> absl::StatusOr<v1::ExploreLoopRequest> {
+      const StallWatchdog watchdog(*context, backend_);
+      v1::ExploreLoopRequest request;
+      if (!client->Read(&request)) return absl::CancelledError("the client stopped answering");
+      RETURN_IF_ERROR(backend_.gate.CheckSize(request));
+      return request;
+    };
+    return ServeLongCall(backend_, "ExploreLoop", Admission::Kind::kSearch, *context,
+                         [&](const OrderCall& call) {
+                           return ExploreScenario({send, receive}, call, backend_.loops.memory());
+                         });
   }
 
  private:

@@ -161,6 +161,102 @@ TEST_F(AttachTest, IoMayCompleteBeforeTheResultThatStartsIt) {
   EXPECT_THAT(LinesOf(advanced.value()), ElementsAre("done"));
 }
 
+TEST_F(AttachTest, ARequestIdTakesUpAnAdvanceEvenAfterItHasStopped) {
+  Create("main { set_interval { delay_ms: 10 log: 'tick' } }");
+  const std::string advance = "request_id: 'once' advance { duration_ms: 25 } ";
+  for (const char* attempt : {"attempt: 0", "attempt: 2 after_sequence: 2"}) {
+    RawAttach attach(server(), OnLoop(advance + attempt));
+    attach.NextStep();
+    const v1::AttachResponse last = attach.NextStep();
+    EXPECT_EQ(last.stop().loop().time_ms(), 25);
+  }
+
+  EXPECT_EQ(RawAttach(server(), OnLoop(advance + "attempt: 1")).Finish(), grpc::ABORTED);
+  EXPECT_EQ(RawAttach(server(), OnLoop("after_sequence: 4")).Finish(), grpc::INVALID_ARGUMENT);
+}
+
+TEST_F(AttachTest, TheClientCanRunTheEndOfTheMainScript) {
+  Create("main_callback: 'scenario' main { log: 'first' } main { next_tick { log: 'tick' } }");
+
+  const auto advanced =
+      client().Attach(loop_id(), {}, [](const v1::Invocation& call, v1::CallbackResult& result) {
+        EXPECT_EQ(call.event().kind(), v1::CALLBACK_KIND_MAIN);
+        result.add_operations()->set_log(call.client_callback());
+      });
+
+  EXPECT_THAT(LinesOf(advanced.value()), ElementsAre("first", "scenario", "tick"));
+}
+
+// An ExploreLoop stream that is driven by hand. The clients' tests cover the search itself.
+class RawSearch {
+ public:
+  RawSearch(Server& server, const v1::ExploreLoopRequest& first)
+      : stub_(v1::LoopService::NewStub(server.InProcessChannel())),
+        stream_(stub_->ExploreLoop(&context_)) {
+    stream_->Write(first);
+  }
+
+  // Gives each step the same result.
+  absl::Status AnswerAll(const v1::CallbackResult& result, int extra = 0) {
+    while (stream_->Read(&last_)) {
+      v1::ExploreLoopRequest request;
+      for (int i = 0; i < last_.steps_size() + extra; ++i) *request.add_results() = result;
+      if (!last_.steps().empty()) stream_->Write(request);
+    }
+    return Finish();
+  }
+
+  absl::Status Finish() {
+    for (v1::ExploreLoopResponse ignored; stream_->Read(&ignored);) continue;
+    const grpc::Status status = stream_->Finish();
+    return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
+  }
+
+  const v1::ExploreLoopResponse& last() const { return last_; }
+
+ private:
+  grpc::ClientContext context_;
+  std::unique_ptr<v1::LoopService::Stub> stub_;
+  std::unique_ptr<grpc::ClientReaderWriter<v1::ExploreLoopRequest, v1::ExploreLoopResponse>>
+      stream_;
+  v1::ExploreLoopResponse last_;
+};
+
+using ExploreLoopTest = ServerTest;
+const Text kSearch{"search { limits { time_limit_ms: 600000 } }"};
+
+TEST_F(ExploreLoopTest, BadMessagesAreRefused) {
+  EXPECT_THAT(RawSearch(server(), {}).Finish(), FailsWith(kInvalidArgument, "search: is required"));
+  EXPECT_THAT(RawSearch(server(), Text{"search { profile: 'x' }"}).Finish(),
+              FailsWith(kInvalidArgument, "profile"));
+  EXPECT_THAT(RawSearch(server(), kSearch).AnswerAll({}, 1),
+              FailsWith(kInvalidArgument, "results: has 2 for 1 steps"));
+  EXPECT_THAT(RawSearch(server(), kSearch).AnswerAll(Text{"operations {}"}),
+              FailsWith(kInvalidArgument, "results.operations[0]: needs an action"));
+  const Text real_io{"operations { start_io { handle: 'h' completed_by_client: true } }"};
+  EXPECT_THAT(RawSearch(server(), kSearch).AnswerAll(real_io),
+              FailsWith(kInvalidArgument, "cannot wait for real I/O"));
+}
+
+TEST_F(ExploreLoopTest, ASilentClientGivesUpItsPlace) {
+  Restart({.limits = {.max_searches = 1, .max_write_stall_ms = 50}});
+
+  EXPECT_THAT(RawSearch(server(), kSearch).Finish(), FailsWith(kCancelled, ""));
+  EXPECT_TRUE(Eventually([this] { return client().Check(Text{"program {}"}).ok(); }));
+}
+
+TEST_F(ExploreLoopTest, AnEndlessScenarioMeetsTheMemoryLimit) {
+  Restart({.limits = {.max_loop_memory_bytes = 1 << 20}});
+  RawSearch search(server(), kSearch);
+
+  EXPECT_THAT(search.AnswerAll(Text{"operations { next_tick { client_callback: 'f' } }"}),
+              Succeeds());
+
+  EXPECT_FALSE(search.last().result().complete());
+  EXPECT_THAT(search.last().result().causes(),
+              ElementsAre(testing::HasSubstr("--max-loop-memory-bytes")));
+}
+
 using WallClockTest = ServerTest;
 
 TEST_F(WallClockTest, RunsByItselfAndReallyWaits) {

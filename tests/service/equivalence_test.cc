@@ -1,11 +1,14 @@
-// A hosted loop must give the same events as Run, whoever runs its callbacks.
+// A hosted loop must give the same events as Run, whoever runs its callbacks, and so must the
+// program that it exports.
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <random>
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "tests/service/random_program.h"
 #include "tests/service/server_fixture.h"
 
@@ -40,8 +43,69 @@ v1::Operation ForClient(v1::Operation operation) {
   return operation;
 }
 
+bool SuitsAPage(const v1::Operation& operation) {
+  const v1::IoKind kind = operation.start_io().kind();
+  return operation.has_log() || operation.has_set_timeout() || operation.has_set_interval() ||
+         operation.has_queue_microtask() || operation.has_cancel() || operation.has_busy_ms() ||
+         operation.has_throw_() ||
+         (operation.has_start_io() && kind != v1::IO_KIND_READ_FILE && kind != v1::IO_KIND_PENDING);
+}
+
+// What an exported program must repeat. It has unique labels, and two callbacks of its own.
+std::vector<std::string> Outline(const google::protobuf::RepeatedPtrField<v1::Event>& events) {
+  std::vector<std::string> outline;
+  for (const v1::Event& event : events) {
+    const std::string label = event.label().substr(0, event.label().find(" ("));
+    if (label == "cancel" || label == "held open") continue;
+    outline.push_back(absl::StrCat(label, " in ", event.phase(), " of ", event.iteration()));
+    outline.insert(outline.end(), event.lines().begin(), event.lines().end());
+  }
+  return outline;
+}
+
 class EquivalenceTest : public ServerTest, public testing::WithParamInterface<std::string> {
  protected:
+  v1::Program AnyProgram() {
+    v1::Program program = RandomProgram(pick_, /*with_refresh=*/GetParam() != "node8");
+    if (GetParam() != "browser") return program;
+    const auto keep_suitable = [](auto& operations) {
+      operations.erase(std::stable_partition(operations.begin(), operations.end(), SuitsAPage),
+                       operations.end());
+    };
+    keep_suitable(*program.mutable_main());
+    for (v1::Callback& callback : *program.mutable_callbacks()) {
+      keep_suitable(*callback.mutable_operations());
+    }
+    return program;
+  }
+
+  // Gives the loop's events. The calls that the loop refuses change nothing.
+  v1::AdvanceResponse LiveAtRandom(const v1::Program& program) {
+    v1::CreateLoopRequest request;
+    request.set_profile(GetParam());
+    if (pick_(2) == 0) request.set_seed(pick_(1000));
+    *request.mutable_main() = program.main();
+    *request.mutable_callbacks() = program.callbacks();
+    std::string text;
+    CHECK(google::protobuf::TextFormat::PrintToString(request, &text));
+    Create(text);
+    v1::AdvanceResponse all;
+    for (uint32_t left = 1 + pick_(5); left > 0; --left) {
+      const uint32_t kind = pick_(4);
+      const std::string goal = kind == 0   ? absl::StrCat("callbacks: ", 1 + pick_(4))
+                               : kind == 1 ? absl::StrCat("duration_ms: ", pick_(6))
+                                           : (kind == 2 && left == 1 ? "finish: true" : "");
+      const auto advanced = client().Advance(OnLoop("goal { max_callbacks: 20 " + goal + "}"));
+      if (advanced.ok()) all.MergeFrom(*advanced);
+      v1::ScheduleRequest call = OnLoop();
+      *call.add_operations() = RandomOperation(pick_, /*with_refresh=*/true);
+      if (pick_(3) != 0) client().Schedule(call).IgnoreError();
+      const Text cancel = OnLoop(absl::StrCat("handle: 'h", pick_(3), "'"));
+      if (pick_(2) == 0) client().Cancel(cancel).IgnoreError();
+    }
+    return all;
+  }
+
   std::vector<std::string> ThroughRun(const v1::Program& program) {
     v1::RunRequest request;
     *request.mutable_program() = program;
@@ -95,21 +159,47 @@ class EquivalenceTest : public ServerTest, public testing::WithParamInterface<st
     goal.set_max_callbacks(kMostCallbacks + 1);
     return goal;
   }
+
+  std::mt19937 random_{1};
+  const Pick pick_ = [this](uint32_t count) { return random_() % count; };
 };
 
 TEST_P(EquivalenceTest, RandomProgramsGiveTheSameEvents) {
-  std::mt19937 random(1);
-  const Pick pick = [&random](uint32_t count) { return random() % count; };
   for (int i = 0; i < kPrograms; ++i) {
-    const v1::Program program = RandomProgram(pick, /*with_refresh=*/GetParam() != "node8");
+    const v1::Program program = AnyProgram();
     const std::vector<std::string> expected = ThroughRun(program);
     ASSERT_EQ(ThroughAdvance(program), expected) << program.DebugString();
     ASSERT_EQ(ThroughAttach(program), expected) << program.DebugString();
   }
 }
 
+TEST_P(EquivalenceTest, AnExportedLoopRunsAsItDid) {
+  for (int i = 0; i < kPrograms; ++i) {
+    const v1::Program program = AnyProgram();
+    const v1::AdvanceResponse lived = LiveAtRandom(program);
+    const absl::StatusOr<v1::ExportLoopResponse> exported = client().ExportLoop(loop_id());
+    ASSERT_THAT(exported, Succeeds()) << i << lived.ShortDebugString();
+
+    v1::RunRequest request;
+    *request.mutable_program() = exported->program();
+    request.set_profile(exported->profile());
+    request.set_witness(exported->witness());
+    request.set_include_events(true);
+    const v1::RunResponse run = client().Run(request).value();
+    const std::vector<std::string> expected = Outline(lived.events());
+    std::vector<std::string> repeated = Outline(run.events());
+    if (lived.stop().loop().has_result()) {
+      EXPECT_EQ(run.result().exit_code(), lived.stop().loop().result().exit_code());
+    } else {
+      // Stopping can run listeners and pending callbacks, which do nothing.
+      repeated.resize(expected.size());
+    }
+    ASSERT_EQ(repeated, expected) << i << request.ShortDebugString();
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Profiles, EquivalenceTest,
-                         testing::Values("node8", "node10", "node18", "node24"));
+                         testing::Values("node8", "node10", "node18", "node24", "browser"));
 
 }  // namespace
 }  // namespace tickwise::service

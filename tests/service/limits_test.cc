@@ -226,5 +226,30 @@ TEST_F(LimitsTest, ARunWhoseReaderStallsGivesUpItsPlace) {
   EXPECT_THAT(status, FailsWith(kCancelled, ""));
 }
 
+TEST_F(LimitsTest, OnlyACallbacksOwnWorkCountsTowardsItsLimit) {
+  Restart({.limits = {.max_callback_cpu_ms = 300}});
+  // The Cancel is then the operation at which the loop checks its limits.
+  Create("main { set_timeout { delay_ms: 1000 handle: 'last' } repeat: 4095 }");
+  Advance("callbacks: 1");
+  absl::SleepFor(absl::Milliseconds(400));
+  ASSERT_THAT(client().Cancel(OnLoop("handle: 'last'")), Succeeds());
+  EXPECT_EQ(Advance().stop().reason(), v1::STOP_REASON_IDLE);
+
+  ASSERT_THAT(client().Schedule(OnLoop("operations { ref: 'last' repeat: 4000000000 }")),
+              Succeeds());
+  EXPECT_THAT(Advance().stop().loop().result().message(), HasSubstr("--max-callback-cpu-ms"));
+}
+
+TEST_F(LimitsTest, ALongHistoryIsDroppedAndTheLoopGoesOn) {
+  Restart({.limits = {.max_history_bytes = 100'000}});
+  Create(kChatter);
+  EXPECT_THAT(client().ExportLoop(loop_id()), FailsWith(kFailedPrecondition, "nothing yet"));
+  Advance("callbacks: 5");
+  EXPECT_THAT(client().ExportLoop(loop_id()), Succeeds());
+
+  EXPECT_EQ(Advance("callbacks: 500").events_size(), 500);
+  EXPECT_THAT(client().ExportLoop(loop_id()), FailsWith(kResourceExhausted, "--max-history-bytes"));
+}
+
 }  // namespace
 }  // namespace tickwise::service

@@ -1,6 +1,9 @@
 #include <set>
 #include <string>
+#include <vector>
 
+#include "absl/strings/str_cat.h"
+#include "service/loops/loop_streams.h"
 #include "tests/service/server_fixture.h"
 
 namespace tickwise::service {
@@ -235,6 +238,111 @@ TEST_F(LoopServiceTest, ListsLoopsInPages) {
   } while (!request.page_token().empty());
 
   EXPECT_EQ(listed, made);
+}
+
+TEST_F(LoopServiceTest, ARetryOutlastsTheCallThatItRepeatsWhicheverArrivesFirst) {
+  const Limits limits;
+  Executor executor(0);
+  LoopRegistry loops(limits, executor);
+  v1::AdvanceRequest request = Text{"request_id: 'once' goal { callbacks: 5000 }"};
+  request.set_loop_id(loops.Create({}, Text{std::string(kEndlessImmediates)}).value()->id());
+  AdvanceStream retry(loops, {}, [] {});
+  ASSERT_THAT(retry.Receive(request), Succeeds());
+  v1::AdvanceResponse response;
+  {
+    AdvanceStream expired(loops, {}, [] {});
+    ASSERT_THAT(expired.Receive(request), Succeeds());
+    ASSERT_THAT(expired.Next(response), Succeeds());
+  }
+
+  response.Clear();
+  while (!response.has_stop()) ASSERT_NE(retry.Next(response).value(), Flow::kWait);
+
+  EXPECT_EQ(response.events_size(), 5000);
+}
+
+TEST_F(LoopServiceTest, ASeedGivesTheScheduleThatItGivesRun) {
+  const std::string race = "main { set_timeout { log: 't' } } main { set_immediate { log: 'i' } }";
+  std::set<std::vector<std::string>> orders;
+  for (int seed = 0; seed < 20; ++seed) {
+    const std::string field = " seed: " + std::to_string(seed);
+    Create(race + field);
+    const std::vector<std::string> lines = LinesOf(Advance("finish: true"));
+    const Text run{"include_events: true program {" + race + "}" + field};
+    EXPECT_EQ(lines, LinesOf(client().Run(run).value()));
+    orders.insert(lines);
+  }
+  EXPECT_EQ(orders.size(), 2);
+  EXPECT_THAT(client().CreateLoop(Text{"seed: 1 clock: CLOCK_WALL"}),
+              FailsWith(kInvalidArgument, "seed: is only for virtual time"));
+}
+
+TEST_F(LoopServiceTest, ALoopThatFollowsAWitnessTakesNoLaterCall) {
+  const std::string race = "main { set_timeout { log: 't' } } main { set_immediate { log: 'i' } }";
+  const Text search{"profile: 'node18' limits { time_limit_ms: 600000 } program {" + race + "}"};
+  const std::string witness =
+      " witness: '" + client().Explore(search).value().orders(1).witness() + "'";
+  EXPECT_THAT(client().CreateLoop(Text{"profile: 'node24'" + witness}),
+              FailsWith(kInvalidArgument, "is for the profile \"node18\""));
+  EXPECT_THAT(client().CreateLoop(Text{"witness: 'tw1'"}), FailsWith(kInvalidArgument, "witness"));
+  Create(race + witness);
+
+  EXPECT_THAT(LinesOf(Advance("callbacks: 2")), ElementsAre("t"));
+  EXPECT_THAT(client().NextTick(OnLoop()), FailsWith(kFailedPrecondition, "witness"));
+  EXPECT_EQ(Advance().stop().loop().result().reason(), v1::END_REASON_FINISHED);
+}
+
+class PendingTest : public ServerTest {
+ protected:
+  std::vector<std::string> Pending() {
+    const v1::GetLoopRequest request = OnLoop("include_pending: true");
+    const v1::GetLoopResponse response = client().GetLoop(request).value();
+    std::vector<std::string> list;
+    for (const v1::PendingCallback& each : response.pending()) {
+      list.push_back(absl::StrCat(each.label(), each.has_due_ms() ? "@" : "",
+                                  each.has_due_ms() ? std::to_string(int(each.due_ms())) : "",
+                                  each.unrefed() ? " unrefed" : "",
+                                  each.awaits_advance() ? " waits" : ""));
+    }
+    if (response.pending_omitted() > 0) list = {absl::StrCat(response.pending_omitted(), " more")};
+    return list;
+  }
+};
+
+TEST_F(PendingTest, ListsWhatIsQueuedAndWhatCallsWillQueue) {
+  Create(R"(main { set_timeout { delay_ms: 100 log: 'late' handle: 'late' } }
+            main { set_interval { delay_ms: 30 log: 'poll' handle: 'poll' } }
+            main { set_timeout { delay_ms: 5 log: 'never' handle: 'never' } }
+            main { set_timeout { delay_ms: 7 log: 'once' handle: 'once' } }
+            main { start_io { latency_ms: 50 log: 'io' } }
+            main { next_tick { log: 'tick' } } main { on_exit { log: 'exit' } }
+            main { cancel: 'never' } main { unref: 'poll' })");
+  EXPECT_THAT(Pending(), ElementsAre("tick waits", "once@7 waits", "poll@30 unrefed waits",
+                                     "io@50 waits", "late@100 waits"));
+
+  Advance("callbacks: 3");
+  EXPECT_THAT(Pending(), ElementsAre("poll@30 unrefed", "io@50", "late@100"));
+  Advance("time_ms: 40");
+  EXPECT_THAT(Pending(), ElementsAre("io@50", "poll@60 unrefed", "late@100"));
+
+  const Text later = OnLoop(R"(operations { refresh: 'late' } operations { refresh: 'once' }
+                               operations { cancel: 'poll' })");
+  ASSERT_THAT(client().Schedule(later), Succeeds());
+  EXPECT_THAT(Pending(), ElementsAre("once@47", "io@50", "late@140"));
+  Advance("duration_ms: 1");
+  EXPECT_THAT(Pending(), ElementsAre("once@47", "io@50", "late@140"));
+
+  ASSERT_THAT(client().Schedule(OnLoop("operations { next_tick {} repeat: 2500 }")), Succeeds());
+  EXPECT_THAT(Pending(), ElementsAre("1503 more"));
+}
+
+TEST_F(PendingTest, APageShowsItsClampedDelays) {
+  Create(R"(profile: 'browser' main { set_timeout { callback: 'again' } }
+            callbacks { label: 'again' operations { set_timeout { callback: 'again' } } })");
+  Advance("time_ms: 1");
+
+  EXPECT_THAT(Pending(), ElementsAre("again@4"));
+  EXPECT_THAT(client().NextTick(OnLoop()), FailsWith(kInvalidArgument, "a browser has no"));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@ import { count, number, printable } from '#page/words.js';
  * @param {number | undefined} maxStallMs
  */
 function describeSearch(side, maxStallMs) {
+  if (side.isHistory) return 'What the loop has run. Other orders were not searched.';
   const found = side.orders.filter((order) => order.explored).length;
   const orders = count(found, 'order');
   if (side.incomplete) return `${orders} so far. The search is ${side.incomplete}`;

@@ -13,6 +13,8 @@ interface Timeline {
 /** One profile's orders. */
 interface Side {
   profile: string;
+  /** Its one order is what a hosted loop ran, and nothing was searched. */
+  isHistory: boolean;
   exhaustive: boolean;
   /** Why the search is incomplete; empty if it is not. */
   incomplete: string;

@@ -1,0 +1,61 @@
+#include "service/orders/search_messages.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/status_macros.h"
+#include "base/text.h"
+#include "service/convert/errors.h"
+
+namespace tickwise::service {
+
+uint32_t WholeMilliseconds(engine::Millis time) {
+  return std::clamp<int64_t>(time.count(), 0, std::numeric_limits<uint32_t>::max());
+}
+
+void CopyText(const std::vector<std::string>& from,
+              google::protobuf::RepeatedPtrField<std::string>& to) {
+  for (const std::string& text : from) to.Add(base::ToUtf8(text));
+}
+
+void Write(const engine::Order& order, v1::Order& message) {
+  CopyText(order.lines, *message.mutable_lines());
+  message.set_exit_code(order.exit_code);
+  message.set_stall_ms(WholeMilliseconds(order.stall));
+  message.set_stall_is_least(order.stall_is_least);
+  message.set_witness(order.witness);
+  message.set_reason(base::ToUtf8(order.reason));
+}
+
+void Write(const engine::Exploration& exploration, v1::Exploration& message) {
+  message.set_complete(exploration.complete);
+  message.set_exhaustive(exploration.exhaustive);
+  message.set_complete_below_ms(WholeMilliseconds(exploration.complete_below));
+  CopyText(exploration.causes, *message.mutable_causes());
+  CopyText(exploration.assumptions, *message.mutable_assumptions());
+  CopyText(exploration.warnings, *message.mutable_warnings());
+  message.set_paths(exploration.paths);
+  message.set_orders(exploration.orders);
+}
+
+absl::StatusOr<engine::SearchOptions> ReadSearchOptions(const v1::SearchLimits& asked,
+                                                        const Limits& limits) {
+  engine::SearchOptions options;
+  if (asked.has_max_stall_ms()) options.max_stall = engine::Millis(asked.max_stall_ms());
+  if (asked.max_orders() != 0) options.max_orders = asked.max_orders();
+  if (asked.max_paths() != 0) options.max_paths = asked.max_paths();
+  engine::RunLimits& run = options.limits;
+  run.max_pending = limits.max_pending_callbacks;
+  run.max_output_bytes = std::min(run.max_output_bytes, limits.max_output_bytes);
+  RETURN_IF_ERROR(ReadBudget("limits.max_callbacks", asked.max_callbacks(), run.max_callbacks,
+                             "max-callbacks", limits.max_callbacks, run.max_callbacks));
+  return options;
+}
+
+void Write(const engine::SearchProgress& progress, v1::SearchProgress& message) {
+  message.set_paths(progress.paths);
+  message.set_orders(progress.orders);
+  message.set_stall_ms(WholeMilliseconds(progress.stall));
+}
+
+}  // namespace tickwise::service
