@@ -136,11 +136,12 @@ Exits with 0 if both have the same orders, 1 if they differ, and 3 if that is no
     return names;
   }
 
-  // The model's answer stands only if it is one, and each Node prints its side's plain order.
+  // The model's answer stands only if it rests on no gap, and each Node prints its first order.
   absl::Status Confirm() const {
     for (size_t i = 0; i < sides_.size(); ++i) {
       const v1::ExploreResponse& search = sides_[i].search;
-      if (search.orders().empty() || (!differs() && !search.result().complete())) {
+      const bool undecided = !differs() && !search.result().complete();
+      if (search.orders().empty() || undecided || MetGap(search.result())) {
         return LeaveToNodes(absl::StrJoin(search.result().causes(), "; "));
       }
       ASSIGN_OR_RETURN(const std::string doubt,

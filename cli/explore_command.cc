@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cstdint>
 #include <iostream>
 #include <memory>
@@ -18,9 +17,6 @@
 
 namespace tickwise::cli {
 namespace {
-
-// The other causes are gaps in the model, which a real Node does not have.
-bool IsBudget(const std::string& cause) { return cause.starts_with("the search "); }
 
 class ExploreCommand final : public SearchCommand {
  public:
@@ -65,7 +61,7 @@ Exits with 0 if the list is complete, and with 3 if it is not. A sample never is
     ShowStatus("");
     RETURN_IF_ERROR(status);
 
-    const bool met_gap = !std::ranges::all_of(result.causes(), IsBudget);
+    const bool met_gap = MetGap(result);
     if (!nodes().empty()) {
       if (met_gap || held.empty()) return LeaveToNodes(absl::StrJoin(result.causes(), "; "));
       ASSIGN_OR_RETURN(const std::string doubt, nodes()[0].WhyNotPrinted(held[0], profile()));

@@ -1,5 +1,6 @@
 #include "cli/search_command.h"
 
+#include <algorithm>
 #include <array>
 #include <iostream>
 #include <utility>
@@ -25,6 +26,11 @@ Parameter SearchCommand::NodePairParameter() {
           "Really run the script on these two Nodes: to confirm the model, and to sample orders "
           "where the model ends, by default for up to 60 s each",
           &node_flag_};
+}
+
+bool SearchCommand::MetGap(const v1::Exploration& search) {
+  const auto is_budget = [](const std::string& cause) { return cause.starts_with("the search "); };
+  return !std::ranges::all_of(search.causes(), is_budget);
 }
 
 absl::StatusOr<std::string> SearchCommand::ProfileOf(const RealNode& node) {

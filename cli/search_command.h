@@ -23,6 +23,8 @@ class SearchCommand : public SubjectCommand {
 
   // For AskModel to return, having printed nothing. Requires that there are nodes().
   static absl::Status LeaveToNodes(const std::string& why) { return absl::UnimplementedError(why); }
+  // Whether a search is incomplete for more than its budgets.
+  static bool MetGap(const v1::Exploration& search);
   // Where no profile fits, leaves the question to the Nodes.
   static absl::StatusOr<std::string> ProfileOf(const RealNode& node);
   // After an answer that the model could not finish: names --node, if that could help.

@@ -32,9 +32,14 @@ bool MayBeScript(const std::string& path) {
 
 // Whether the script is beyond the model, rather than some flag being wrong.
 bool IsRefusalOf(const v1::Script& script, const absl::Status& status) {
-  if (absl::IsUnimplemented(status) || absl::IsResourceExhausted(status)) return true;
-  // A file that does not compile.
-  return absl::IsInvalidArgument(status) &&
+  // The last is a crash of the script's worker process.
+  if (absl::IsUnimplemented(status) || absl::IsResourceExhausted(status) ||
+      absl::IsInternal(status)) {
+    return true;
+  }
+  if (!absl::IsInvalidArgument(status)) return false;
+  // Files that do not link, or one that does not compile.
+  return status.message().starts_with("SyntaxError") ||
          std::ranges::any_of(script.files(), [&status](const auto& file) {
            return status.message().starts_with(file.first + ":");
          });

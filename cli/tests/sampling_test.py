@@ -76,6 +76,8 @@ class SamplingTest(SteeredTestCase):
         self.assertIn("add --node PATH", self.tickwise("explore", script, exits=3).stderr)
         search = self.json("explore", script, *nodes("node24"), exits=3)
         self.assertEqual([order["lines"] for order in search["orders"]], [["loaded"]])
+        diff = self.json("diff", script, *nodes("node22", "node24"), exits=3)
+        self.assertEqual(diff["method"], "sampled")
 
 
 class ConfirmationTest(CommandTestCase):
@@ -109,6 +111,7 @@ class RefusalTest(SteeredTestCase):
         for name, source in {
             "module.js": "require('node:net').createServer()",
             "syntax.js": "let a = ;",
+            "link.mjs": "import { absent } from './link.mjs'",
             "addon.js": "require('./addon.node')",
             "other.es6": "console.log(1)",
         }.items():

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <utility>
 
 #include "base/status_macros.h"
 #include "runtimes/hunt/token.h"
@@ -38,23 +37,23 @@ absl::StatusOr<Finding> TryOnOther(const Order& order, const Sampler& own, Sampl
   return order.confirmed && other.IsDependable() ? Finding::kDoesNotPrint : Finding::kUndecided;
 }
 
-absl::StatusOr<ComparedSample> CompareWith(const Sampler& own, Sampler& other) {
-  ComparedSample compared = {.sample = own.Result()};
+absl::Status CompareWith(const Sampler& own, Sampler& other, ComparedSample& compared) {
   for (const Order& order : compared.sample.orders) {
     ASSIGN_OR_RETURN(const Finding finding, TryOnOther(order, own, other));
     if (finding == Finding::kDoesNotPrint) compared.only.push_back(order);
     if (finding == Finding::kUndecided) compared.undecided.push_back(order);
   }
-  return compared;
+  return absl::OkStatus();
 }
 
 }  // namespace
 
 absl::StatusOr<std::array<ComparedSample, 2>> Compare(Sampler& first, Sampler& second) {
   first.PrepareComparison(second);
-  ASSIGN_OR_RETURN(ComparedSample of_first, CompareWith(first, second));
-  ASSIGN_OR_RETURN(ComparedSample of_second, CompareWith(second, first));
-  return std::array{std::move(of_first), std::move(of_second)};
+  std::array<ComparedSample, 2> sides = {{{first.Result()}, {second.Result()}}};
+  RETURN_IF_ERROR(CompareWith(first, second, sides[0]));
+  RETURN_IF_ERROR(CompareWith(second, first, sides[1]));
+  return sides;
 }
 
 }  // namespace tickwise::sample
