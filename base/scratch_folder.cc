@@ -2,11 +2,11 @@
 
 #include <cerrno>
 #include <cstdlib>
-#include <fstream>
 #include <string>
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
+#include "base/file.h"
 
 namespace tickwise::base {
 
@@ -36,11 +36,7 @@ absl::Status WriteWholeFile(const std::filesystem::path& path, std::string_view 
   // Opening the file reports what goes wrong here.
   std::error_code ignored;
   std::filesystem::create_directories(path.parent_path(), ignored);
-  std::ofstream file(path, std::ios::binary);
-  file << content;
-  file.close();
-  if (!file) return absl::ErrnoToStatus(errno, absl::StrCat("cannot write ", path.string()));
-  return absl::OkStatus();
+  return WriteFile(path, content);
 }
 
 }  // namespace tickwise::base

@@ -1,7 +1,6 @@
 #include "clients/cpp/client.h"
 
 #include <algorithm>
-#include <fstream>
 #include <memory>
 #include <set>
 #include <string>
@@ -15,6 +14,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
+#include "base/file.h"
 #include "base/status_macros.h"
 #include "clients/cpp/private_server.h"
 #include "grpcpp/grpcpp.h"
@@ -63,9 +63,9 @@ CallOptions WithoutDeadline(CallOptions options) {
 
 absl::Status ReadPem(const std::string& path, std::string& pem) {
   if (path.empty()) return absl::OkStatus();
-  std::ifstream file(path, std::ios::binary);
-  if (!file) return absl::InvalidArgumentError(absl::StrCat("cannot read ", path));
-  std::getline(file, pem, {});
+  absl::StatusOr<std::string> text = base::ReadFile(path);
+  if (!text.ok()) return absl::InvalidArgumentError(text.status().message());
+  pem = *std::move(text);
   if (pem.empty()) return absl::InvalidArgumentError(absl::StrCat(path, " holds no PEM data"));
   return absl::OkStatus();
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <fstream>
 #include <limits>
 #include <mutex>
 #include <optional>
@@ -15,6 +14,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
+#include "base/file.h"
 #include "base/status_macros.h"
 #include "grpc/health/v1/health.pb.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
@@ -43,13 +43,6 @@ constexpr absl::Duration kCancelTime = absl::Milliseconds(100);
 
 int ToInt(uint64_t value) { return std::min<uint64_t>(value, std::numeric_limits<int>::max()); }
 
-absl::Status ReadWholeFile(const std::string& path, std::string& text) {
-  std::ifstream file(path, std::ios::binary);
-  for (char byte = 0; file.get(byte);) text += byte;
-  if (file.is_open() && !file.bad()) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat("cannot read ", path));
-}
-
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> ReadCredentials(
     const ServerOptions& options) {
   const bool mutual = !options.tls_client_ca_file.empty();
@@ -63,10 +56,10 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> ReadCredentials(
       mutual ? GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY
              : GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE);
   auto& own = ssl.pem_key_cert_pairs.emplace_back();
-  RETURN_IF_ERROR(ReadWholeFile(options.tls_certificate_file, own.cert_chain));
-  RETURN_IF_ERROR(ReadWholeFile(options.tls_key_file, own.private_key));
+  ASSIGN_OR_RETURN(own.cert_chain, base::ReadFile(options.tls_certificate_file));
+  ASSIGN_OR_RETURN(own.private_key, base::ReadFile(options.tls_key_file));
   if (mutual) {
-    RETURN_IF_ERROR(ReadWholeFile(options.tls_client_ca_file, ssl.pem_root_certs));
+    ASSIGN_OR_RETURN(ssl.pem_root_certs, base::ReadFile(options.tls_client_ca_file));
   }
   if (own.cert_chain.empty() || own.private_key.empty() || (mutual && ssl.pem_root_certs.empty())) {
     return absl::InvalidArgumentError("a TLS certificate or key file is empty");
@@ -132,8 +125,7 @@ class GrpcServer final : public Server {
 
   absl::Status Start() {
     if (!options_.token_file.empty()) {
-      std::string text;
-      RETURN_IF_ERROR(ReadWholeFile(options_.token_file, text));
+      ASSIGN_OR_RETURN(const std::string text, base::ReadFile(options_.token_file));
       ASSIGN_OR_RETURN(Tokens tokens, Tokens::Parse(text, options_.token_file));
       gate_.tokens = std::move(tokens);
     }
