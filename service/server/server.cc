@@ -43,6 +43,13 @@ constexpr absl::Duration kCancelTime = absl::Milliseconds(100);
 
 int ToInt(uint64_t value) { return std::min<uint64_t>(value, std::numeric_limits<int>::max()); }
 
+// To Start's caller, a file that cannot be read is a bad option like any other.
+absl::StatusOr<std::string> ReadOptionFile(const std::string& path) {
+  absl::StatusOr<std::string> text = base::ReadFile(path);
+  if (!text.ok()) return absl::InvalidArgumentError(text.status().message());
+  return text;
+}
+
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> ReadCredentials(
     const ServerOptions& options) {
   const bool mutual = !options.tls_client_ca_file.empty();
@@ -56,10 +63,10 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> ReadCredentials(
       mutual ? GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY
              : GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE);
   auto& own = ssl.pem_key_cert_pairs.emplace_back();
-  ASSIGN_OR_RETURN(own.cert_chain, base::ReadFile(options.tls_certificate_file));
-  ASSIGN_OR_RETURN(own.private_key, base::ReadFile(options.tls_key_file));
+  ASSIGN_OR_RETURN(own.cert_chain, ReadOptionFile(options.tls_certificate_file));
+  ASSIGN_OR_RETURN(own.private_key, ReadOptionFile(options.tls_key_file));
   if (mutual) {
-    ASSIGN_OR_RETURN(ssl.pem_root_certs, base::ReadFile(options.tls_client_ca_file));
+    ASSIGN_OR_RETURN(ssl.pem_root_certs, ReadOptionFile(options.tls_client_ca_file));
   }
   if (own.cert_chain.empty() || own.private_key.empty() || (mutual && ssl.pem_root_certs.empty())) {
     return absl::InvalidArgumentError("a TLS certificate or key file is empty");
@@ -125,7 +132,7 @@ class GrpcServer final : public Server {
 
   absl::Status Start() {
     if (!options_.token_file.empty()) {
-      ASSIGN_OR_RETURN(const std::string text, base::ReadFile(options_.token_file));
+      ASSIGN_OR_RETURN(const std::string text, ReadOptionFile(options_.token_file));
       ASSIGN_OR_RETURN(Tokens tokens, Tokens::Parse(text, options_.token_file));
       gate_.tokens = std::move(tokens);
     }
