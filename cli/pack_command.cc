@@ -31,7 +31,8 @@ class PackCommand final : public Command {
                 {"--format NAME", "The ending to assume, whatever FILE's name", &format_},
                 {"--file PATH", "Add this file or folder to a script; repeatable", &data_files_},
             },
-        .notes = R"(It prints {"script": ...} or {"program": ...} in Protobuf's JSON form, which is a
+        .notes =
+            R"(It prints {"script": ...} or {"program": ...} in Protobuf's JSON form, which is a
 whole request for Run or Explore. It runs nothing, and needs no server.
 
 Example:

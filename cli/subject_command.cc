@@ -68,7 +68,8 @@ std::vector<Parameter> SubjectCommand::WithCommonParameters(std::vector<Paramete
   own.push_back(
       {"--timeout SECONDS", "Stop after this much real time (default: 10)", &timeout_seconds_});
   own.push_back({"--max-callbacks N", "Stop a run after this many callbacks", &max_callbacks_});
-  input({"--format NAME", "The ending to assume, such as ts or yaml, whatever FILE's name", &format_});
+  input({"--format NAME", "The ending to assume, such as ts or yaml, whatever FILE's name",
+         &format_});
   input({"--file PATH", "Let the script read this file or folder; repeatable", &data_files_});
   input({"--env NAME=VALUE", "Set a variable in process.env; repeatable", &env_});
   input(

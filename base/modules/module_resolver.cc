@@ -16,10 +16,11 @@ namespace {
 
 using Endings = std::initializer_list<std::string_view>;
 
+// Mocha is among them, since the model has its own.
 constexpr std::string_view kBuiltinModules =
     " assert assert/strict async_hooks buffer child_process cluster console constants crypto dgram"
     " diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector"
-    " inspector/promises module net os path path/posix path/win32 perf_hooks process punycode"
+    " inspector/promises mocha module net os path path/posix path/win32 perf_hooks process punycode"
     " querystring readline readline/promises repl stream stream/consumers stream/promises"
     " stream/web string_decoder sys timers timers/promises tls trace_events tty url util"
     " util/types v8 vm wasi worker_threads zlib ";

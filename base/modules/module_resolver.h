@@ -65,7 +65,7 @@ class ModuleResolver {
   std::map<std::string, std::optional<PackageJson>> packages_;
 };
 
-// Whether some Node has such a module, which then hides any package of that name.
+// Whether some Node, or the model, has such a module, which then hides any package of that name.
 bool IsBuiltinModule(std::string_view specifier);
 bool IsTypeScriptPath(std::string_view path);
 // Whether `path` is a node_modules folder, or lies in one.

@@ -103,11 +103,11 @@ struct PackageJson::Fields {
 };
 
 PackageJson::PackageJson(std::string_view text)
-    : fields_(std::make_shared<const Fields>(Fields{
-          .json = Json::parse(
-              WithoutByteOrderMark(text),
-              [](int depth, Json::parse_event_t, Json&) { return depth <= kMostNesting; },
-              /*allow_exceptions=*/false)})) {}
+    : fields_(std::make_shared<const Fields>(
+          Fields{.json = Json::parse(
+                     WithoutByteOrderMark(text),
+                     [](int depth, Json::parse_event_t, Json&) { return depth <= kMostNesting; },
+                     /*allow_exceptions=*/false)})) {}
 
 bool PackageJson::is_valid() const { return !fields_->json.is_discarded(); }
 

@@ -177,6 +177,12 @@ JSValue ColumnInSource(ScriptGuest& guest, const NativeCall& call) {
       call.context, file == nullptr ? call.Int(2) : file->ColumnInSource(call.Int(1), call.Int(2)));
 }
 
+JSValue TextInSource(ScriptGuest& guest, const NativeCall& call) {
+  const SourceFile* file = guest.sources().FindCompiled(call.String(0));
+  const auto text = file == nullptr ? std::nullopt : file->TextInSource(call.String(1));
+  return text ? NewString(call.context, *text) : JS_UNDEFINED;
+}
+
 JSValue PromiseState(ScriptGuest& guest, const NativeCall& call) {
   const Local result(call.context, JS_PromiseResult(call.context, call[0]));
   return guest.Pack(
@@ -217,6 +223,7 @@ void BindCommon(JSContext* context, JSValue binding) {
   DefineNative<ScriptGuest, SyntaxErrorOf>(context, binding, "syntaxErrorOf");
   DefineNative<ScriptGuest, SourceHas>(context, binding, "sourceHas");
   DefineNative<ScriptGuest, ColumnInSource>(context, binding, "columnInSource");
+  DefineNative<ScriptGuest, TextInSource>(context, binding, "textInSource");
   DefineNative<ScriptGuest, LoadCommonJs>(context, binding, "loadCommonJs");
 }
 

@@ -69,7 +69,8 @@ test('require follows exports, imports, conditions and nested packages', (t) => 
          events/ app/self app/other #own/own #dep #other absent @scope/absent`.split(/\s+/),
       ) + "\nconsole.log(typeof require('events'));",
   });
-  for (const profile of ['node10', 'node18', 'node24']) assertSameAsNode(root, 'src/main.js', profile);
+  for (const profile of ['node10', 'node18', 'node24'])
+    assertSameAsNode(root, 'src/main.js', profile);
   assertSameAsNode(path.join(root, 'src'), 'main.js');
 });
 
@@ -123,14 +124,23 @@ test('a package that only the running script names is a gap', (t) => {
 
 test('what cannot be loaded is bad input, with its file and line', (t) => {
   const cases = {
-    'a.js': ["\nrequire('absent');", /a\.js:2: Cannot find package 'absent', which is not installed/],
+    'a.js': [
+      "\nrequire('absent');",
+      /a\.js:2: Cannot find package 'absent', which is not installed/,
+    ],
     'b.mjs': ["\n\nimport '@scope/absent/x';", /b\.mjs:3: Cannot find package '@scope\/absent'/],
     'c.mjs': ["import 'dual/old.js';", /c\.mjs:1: 'dual\/old\.js' is not among the "exports"/],
-    'd.js': ["require('native');", /native\/index\.js:2: .* the native add-on '\.\/build\/binding'/],
+    'd.js': [
+      "require('native');",
+      /native\/index\.js:2: .* the native add-on '\.\/build\/binding'/,
+    ],
     'e.js': ["(async () => {\nawait 0; require('absent'); })();", /e\.js:2: Cannot find package/],
     'f.js': ["\nrequire('broken');", /f\.js:2: The package\.json of 'broken' is not valid JSON/],
     'g.js': ["const net = require('net');\nnet.connect(1);", /g\.js:2: .* not model net\.connect/],
-    'h.js': ["class A extends require('stream').Readable {}\nnew A();", /h\.js:\d: .* stream\.Readable/],
+    'h.js': [
+      "class A extends require('stream').Readable {}\nnew A();",
+      /h\.js:\d: .* stream\.Readable/,
+    ],
   };
   const root = project(t, {
     ...INSTALLED,

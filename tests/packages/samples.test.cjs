@@ -19,15 +19,23 @@ function tableOf(entry, orders) {
   const { [entry]: source, ...files } = Object.fromEntries(
     Object.entries(script.files).map(([name, bytes]) => [name, `${Buffer.from(bytes, 'base64')}`]),
   );
-  const expect = [{ orders: orders.map(({ lines, exitCode }) => ({ lines, exit_code: exitCode })) }];
-  return { cases: [{ name: 'sample', rule: 'It is listed.', entry, script: source, files, expect }] };
+  const expect = [
+    { orders: orders.map(({ lines, exitCode }) => ({ lines, exit_code: exitCode })) },
+  ];
+  return {
+    cases: [{ name: 'sample', rule: 'It is listed.', entry, script: source, files, expect }],
+  };
 }
 
 for (const name of fs.readdirSync(path.join(__dirname, 'samples'))) {
   test(name, (t) => {
     const entry = `samples/${name}`;
-    const found = JSON.parse(tickwise(['explore', entry, '--json', '--max-paths=150'], __dirname).stdout);
-    const causes = found.causes.filter((cause) => !(READS_CLOCK.test(name) && BECAUSE_OF_CLOCK.test(cause)));
+    const found = JSON.parse(
+      tickwise(['explore', entry, '--json', '--max-paths=150'], __dirname).stdout,
+    );
+    const causes = found.causes.filter(
+      (cause) => !(READS_CLOCK.test(name) && BECAUSE_OF_CLOCK.test(cause)),
+    );
     assert.deepEqual([causes, found.assumptions], [[], []]);
     assert.ok(found.orders.length > 1);
 
@@ -39,7 +47,10 @@ for (const name of fs.readdirSync(path.join(__dirname, 'samples'))) {
     );
     assert.equal(sampled.status, 0, sampled.stdout + sampled.stderr);
 
-    const replay = tickwise(['replay', entry, '--node', node, '--witness', found.orders[1].witness], __dirname);
+    const replay = tickwise(
+      ['replay', entry, '--node', node, '--witness', found.orders[1].witness],
+      __dirname,
+    );
     assert.equal(replay.status, 0, replay.stderr);
   });
 }

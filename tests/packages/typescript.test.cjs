@@ -36,7 +36,10 @@ test('each order of each kind of file replays on real Node', (t) => {
     const { orders, complete, assumptions } = explore(entry, root);
     assert.deepEqual([orders.length, complete, assumptions], [2, true, []], entry);
     for (const { witness } of orders) {
-      const replay = tickwise(['replay', entry, '--witness', witness, '--node', nodeOf('node24')], root);
+      const replay = tickwise(
+        ['replay', entry, '--witness', witness, '--node', nodeOf('node24')],
+        root,
+      );
       assert.equal(replay.status, 0, `${entry}: ${replay.stderr}`);
     }
   }
@@ -67,7 +70,10 @@ test('imports may be written as for tsc', (t) => {
     'node_modules/old/index.js': "exports['com' + 'puted'] = true;",
   };
   for (const type of [undefined, 'commonjs', 'module']) {
-    const { orders, assumptions } = explore('main.ts', project(t, { ...files, 'package.json': { type } }));
+    const { orders, assumptions } = explore(
+      'main.ts',
+      project(t, { ...files, 'package.json': { type } }),
+    );
     assert.deepEqual(orders[0].lines, ['4 cm true'], type);
     assert.equal(assumptions.length, 1);
   }

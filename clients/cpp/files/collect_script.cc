@@ -27,9 +27,8 @@ bool IsAtOrBelow(std::string_view path, std::string_view folder) {
 // Whether a path from the real working directory leads to a place of its own from the script's.
 bool FitsAroundWorkingDirectory(const std::string& name) {
   return !name.starts_with(kAboveTheRoot) &&
-         std::ranges::none_of(kWaysBackDown, [&](std::string_view way) {
-           return IsAtOrBelow(name, way);
-         });
+         std::ranges::none_of(kWaysBackDown,
+                              [&](std::string_view way) { return IsAtOrBelow(name, way); });
 }
 
 // Works with absolute paths, and names them as the user would only at the end.
@@ -130,7 +129,8 @@ class Collector final : private base::ModuleFiles {
       const std::string name =
           base::JoinPath(source.empty() ? "" : base::FolderOf(NameOf(source)), path);
       if (script.files.contains(name)) continue;
-      if (std::optional<std::string> content = read_(name)) script.files[name] = *std::move(content);
+      if (std::optional<std::string> content = read_(name))
+        script.files[name] = *std::move(content);
     }
     return script;
   }

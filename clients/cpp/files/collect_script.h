@@ -33,9 +33,9 @@ struct CollectedScript {
 };
 
 // The entry with the files that it needs, found by reading and not by running. Those are what any
-// Node would load for a literal `require` or `import`, the package.json files that it would consult,
-// and files that an fs call reads by a literal relative path.
-// `entry` and the paths given to `read` are absolute or relative to the working directory.
+// Node would load for a literal `require` or `import`, the package.json files that it would
+// consult, and files that an fs call reads by a literal relative path. `entry` and the paths given
+// to `read` are absolute or relative to the working directory.
 CollectedScript CollectScript(const std::string& entry, std::string source, const FileReader& read,
                               const DiskLayout& layout = {});
 

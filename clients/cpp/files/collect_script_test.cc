@@ -35,8 +35,8 @@ TEST(CollectScriptTest, FollowsRelativeModulesThroughCycles) {
   EXPECT_THAT(
       Collected("require('../common'); import './a.mjs'; require('fs')", disk),
       UnorderedElementsAre(Key("test/main.js"), Key("common/index.js"), Key("common/data.json"),
-                           Key("test/a.mjs"), Key("test/b.mjs"), Key("test/c.cjs"), Key("tool/package.json"),
-                           Key("tool/start.js"), Key("package.json")));
+                           Key("test/a.mjs"), Key("test/b.mjs"), Key("test/c.cjs"),
+                           Key("tool/package.json"), Key("tool/start.js"), Key("package.json")));
 }
 
 TEST(CollectScriptTest, TakesDataFilesThatAreNamedOutright) {

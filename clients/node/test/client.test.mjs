@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -37,6 +37,14 @@ test('a run that is cut short rejects with its output', async () => {
     .catch((e) => e);
   assert.match(error.message, /net/);
   assert.deepEqual(error.partial.lines, ['before']);
+});
+
+test('a URL brings its packages', async () => {
+  for (const name of ['lib', 'node_modules']) mkdirSync(`${folder}/${name}`);
+  writeFileSync(`${folder}/lib/index.js`, "module.exports = 'linked';");
+  symlinkSync('../lib', `${folder}/node_modules/lib`);
+  writeFileSync(`${folder}/main.ts`, "console.log(require('lib') as string);");
+  assert.deepEqual((await client.run(new URL(`file://${folder}/main.ts`))).lines, ['linked']);
 });
 
 test('each explored order is replayed by its witness', async () => {

@@ -23,6 +23,15 @@ def test_a_run_that_is_cut_short_raises_with_its_output(client):
     assert raised.value.partial.lines == ["before"]
 
 
+def test_a_path_brings_its_packages(client, tmp_path):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/index.js").write_text("module.exports = 'linked';")
+    (tmp_path / "node_modules").mkdir()
+    (tmp_path / "node_modules/lib").symlink_to("../lib")
+    (tmp_path / "main.ts").write_text("console.log(require('lib') as string);")
+    assert list(client.run(tmp_path / "main.ts").lines) == ["linked"]
+
+
 def test_each_explored_order_is_replayed_by_its_witness(client):
     exploration = client.explore(RACE, profile="node18")
 

@@ -171,7 +171,8 @@ class Driver {
       } else if (isAbsent(iterator.return)) step = undefined;
       else {
         result = iterator.return();
-        step = (outcome, error) => (outcome === 'next' ? fail() : this.#endDelegating(outcome, error));
+        step = (outcome, error) =>
+          outcome === 'next' ? fail() : this.#endDelegating(outcome, error);
       }
     } catch (error) {
       return this.#endDelegating('throw', error);

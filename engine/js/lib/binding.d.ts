@@ -40,6 +40,8 @@ export function syntaxErrorOf(path: string, asModule: boolean): string | undefin
 /** Undefined if the source cannot be parsed. */
 export function sourceHas(name: string, feature: string): boolean | undefined;
 export function columnInSource(name: string, line: number, column: number): number;
+/** SourceFile::TextInSource. */
+export function textInSource(name: string, rewritten: string): string | undefined;
 export function loadCommonJs(path: string): Function;
 
 // member_bindings.cc. These need no running script.

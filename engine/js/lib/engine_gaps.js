@@ -1,8 +1,8 @@
 // Notes a gap when a script uses a built-in whose result in V8 may differ from QuickJS's.
 'use strict';
 
-const { classId, noteGap, searching, unsupported } = require('binding');
-const { sourceOf } = require('host');
+const { classId, noteGap, searching, textInSource, unsupported } = require('binding');
+const { placeOf, sourceOf } = require('host');
 const { doubt } = require('members/doubt');
 const { isBuiltInFunction } = require('members/intrinsics');
 const { isExactPower } = require('powers');
@@ -51,7 +51,13 @@ intercept(Date.prototype, 'toString', (method, receiver, args) => {
 
 intercept(Function.prototype, 'toString', (_method, receiver) => {
   const source = sourceOf(receiver);
-  if (source.includes('__tickwise')) noteGap('the script reads its own code, which was rewritten');
+  const file = String(placeOf(/** @type {Function} */ (receiver)).file);
+  if (/\.[cm]?ts$/.test(file)) noteGap('the script reads its own code, whose types were removed');
+  if (source.includes('__tickwise')) {
+    const written = textInSource(file, source);
+    if (written !== undefined) return written;
+    noteGap('the script reads its own code, which was rewritten');
+  }
   if (!source.endsWith(NATIVE_BODY)) return source;
   const callable = /** @type {Function} */ (receiver);
   if (classId(callable) === BOUND_FUNCTION) return 'function () { [native code] }';

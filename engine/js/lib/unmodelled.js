@@ -35,7 +35,12 @@ function refusing(refuse, target, allowed) {
     set: (_, key, value, receiver) =>
       receiver === proxy
         ? refuse()
-        : defineProperty(receiver, key, { value, enumerable: true, writable: true, configurable: true }),
+        : defineProperty(receiver, key, {
+            value,
+            enumerable: true,
+            writable: true,
+            configurable: true,
+          }),
     ...allowed,
   });
   return proxy;
@@ -122,7 +127,8 @@ function standIn(label, type, loadModule) {
 function standInModule(name, loadModule) {
   if (ACTS_WHEN_LOADED.test(name)) unsupported(`the module '${name}'`);
   const type = describeMember(host.unmodelledRecording, 'modules', host.nodeMajor, name);
-  if (!modules.has(name)) modules.set(name, standIn(name, String(type).replace('?', ''), loadModule));
+  if (!modules.has(name))
+    modules.set(name, standIn(name, String(type).replace('?', ''), loadModule));
   return modules.get(name);
 }
 

@@ -91,8 +91,6 @@ TEST(GapsTest, AValueThatMayDifferFromNodesIsAGap) {
        "effects"},
       {"let n = 0; many(() => ({ valueOf: () => n++ })).sort((a, b) => a - b)", "effects"},
       {"let n = 0; many().sort((a, b) => ('http://', n++, a - b))", "effects"},
-      {"function f() { try {} catch (e) {} } console.log(String(f).length)", "own code"},
-      {"console.log(`${(x) => x ** 2}`.length)", "own code"},
       {"try { null.x } catch (e) { Object.getOwnPropertyDescriptor(e, 'message') }", "words"},
       {"many().sort((a, b) => a > b)", "several orders"},
       {"many().sort(() => -1)", "several orders"},

@@ -29,9 +29,8 @@ JSValue ResolveModule(ScriptGuest& guest, const NativeCall& call) {
   if (!found.name.empty()) return object;
   set("code", NewString(call.context, found.error_code));
   set("error", NewString(call.context, found.error));
-  set("isUninstalled",
-      Flag(call.context,
-           std::ranges::count(sources.script().missing_packages, found.missing_package) > 0));
+  set("isUninstalled", Flag(call.context, std::ranges::count(sources.script().missing_packages,
+                                                             found.missing_package) > 0));
   return object;
 }
 

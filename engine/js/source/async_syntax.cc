@@ -31,9 +31,9 @@ const SyntaxNode* TokenOf(const SyntaxNode& node, std::string_view type) {
 }
 
 bool IsFunction(const SyntaxNode& node) {
-  return IsOneOf(node.type, {"arrow_function", "function_declaration", "function_expression",
-                             "generator_function", "generator_function_declaration",
-                             "method_definition"});
+  return IsOneOf(node.type,
+                 {"arrow_function", "function_declaration", "function_expression",
+                  "generator_function", "generator_function_declaration", "method_definition"});
 }
 
 bool IsAsyncGenerator(const SyntaxNode& node) {
@@ -143,10 +143,9 @@ void RewriteAsyncGenerator(const SyntaxNode& body, Edits& edits) {
   const bool has_super =
       body.parent().type == "method_definition" && base::Mentions(body.text, {"super"});
   absl::StrAppend(&outer, "__tickwise.adopt(this, arguments, ");
-  absl::StrAppend(&outer, has_super
-                              ? "{ __proto__: __tickwise.above((k) => super[k], (k, v) => "
-                                "(super[k] = v)), *body() "
-                              : "function* () ");
+  absl::StrAppend(&outer, has_super ? "{ __proto__: __tickwise.above((k) => super[k], (k, v) => "
+                                      "(super[k] = v)), *body() "
+                                    : "function* () ");
   edits.Wrap(body, outer, has_super ? " }.body); }" : "); }");
   edits.Replace(*(&body + 1), inner);
 }

@@ -22,6 +22,13 @@ int ColumnMap::InSource(int line, int column) const {
   return std::max(shift.column, column - shift.added);
 }
 
+size_t ColumnMap::OffsetInSource(size_t offset) const {
+  const auto after = ends_.lower_bound(offset);
+  if (after == ends_.begin()) return offset;
+  const auto [end, in_source] = std::prev(after)->second;
+  return in_source + (std::max(offset, end) - end);
+}
+
 void Edits::Wrap(const base::SyntaxNode& node, std::string before, std::string after) {
   // Both put the outer of two nodes first: it is larger, or else it was wrapped earlier.
   const ptrdiff_t size = node.size;
@@ -35,6 +42,7 @@ void Edits::Replace(const base::SyntaxNode& token, std::string text) {
 }
 
 std::string Edits::Apply(std::string_view source, ColumnMap& columns) const {
+  const size_t source_size = source.size();
   std::string result;
   int line = 1;
   int column = 1;
@@ -44,6 +52,7 @@ std::string Edits::Apply(std::string_view source, ColumnMap& columns) const {
     absl::StrAppend(&result, kept, edit.text);
     const std::string_view replaced = source.substr(kept.size(), edit.replaced);
     source.remove_prefix(kept.size() + edit.replaced);
+    columns.ends_[result.size() - edit.text.size()] = {result.size(), source_size - source.size()};
 
     for (size_t end = 0; (end = kept.find('\n')) != kept.npos; kept.remove_prefix(end + 1)) {
       ++line;

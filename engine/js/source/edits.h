@@ -19,6 +19,8 @@ namespace tickwise::engine {
 class ColumnMap {
  public:
   int InSource(int line, int column) const;
+  // The same in bytes from the start. An edit that begins at `offset` counts as after it.
+  size_t OffsetInSource(size_t offset) const;
 
  private:
   friend class Edits;
@@ -32,6 +34,8 @@ class ColumnMap {
 
   // By the line and column at which each edit's text begins.
   std::map<std::pair<int, int>, Shift> shifts_;
+  // From where each edit's text begins, to where it ends and where the source then goes on.
+  std::map<size_t, std::pair<size_t, size_t>> ends_;
 };
 
 // No new text may hold a line break.

@@ -103,11 +103,13 @@ void SourceFile::Rewrite(CodeKind kind, bool watching, Code& code) {
   if (edits.empty()) return;
 
   ColumnMap columns;
-  Bytecode rewritten = Compile(edits.Apply(text_, columns), name_, kind);
+  std::string text = edits.Apply(text_, columns);
+  Bytecode rewritten = Compile(text, name_, kind);
   // Then the two parsers disagree, as over some semicolons that are only implied.
   code.lacks_rewrites = rewritten.error.has_value();
   if (rewritten.error) return;
   code.bytes = std::move(rewritten.bytes);
+  code.rewritten_text = std::move(text);
   code.columns = std::move(columns);
 }
 
@@ -122,6 +124,14 @@ std::optional<bool> SourceFile::Has(const std::string& feature) {
 int SourceFile::ColumnInSource(int line, int column) const {
   if (line == 1) column -= last_compiled_->wrapper_width;
   return last_compiled_->columns.InSource(line, std::max(column, 1));
+}
+
+std::optional<std::string_view> SourceFile::TextInSource(std::string_view rewritten) const {
+  const size_t at = last_compiled_->rewritten_text.find(rewritten);
+  if (at == std::string::npos) return std::nullopt;
+  const size_t begin = last_compiled_->columns.OffsetInSource(at);
+  return text().substr(begin,
+                       last_compiled_->columns.OffsetInSource(at + rewritten.size()) - begin);
 }
 
 const base::SyntaxTree& SourceFile::Tree() { return tree_ ? *tree_ : tree_.emplace(text_); }

@@ -25,6 +25,8 @@ class SourceFile {
     // It may need rewrites that could not be made, since our parser cannot read it.
     bool lacks_rewrites = false;
     int wrapper_width = 0;
+    // Empty if nothing was rewritten.
+    std::string rewritten_text;
     ColumnMap columns;
   };
 
@@ -41,6 +43,8 @@ class SourceFile {
   std::optional<bool> Has(const std::string& feature);
   // The user's column for one that QuickJS gives in the code that Compiled returned last.
   int ColumnInSource(int line, int column) const;
+  // What the user wrote for a function whose text in that code is `rewritten`.
+  std::optional<std::string_view> TextInSource(std::string_view rewritten) const;
 
   // If the module says `import ... assert {}`, which has become `with {}`, the first such place.
   const std::optional<std::string>& import_assertion() const { return import_assertion_; }

@@ -1,6 +1,6 @@
-import throttle from 'lodash/throttle.js';
+import _ from 'lodash';
 
-const draw = throttle((frame) => console.log('drew', frame), 4);
+const draw = _.throttle((frame) => console.log('drew', frame), 4);
 draw(1);
 draw(2);
 setTimeout(() => draw(3), 3);

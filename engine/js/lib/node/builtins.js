@@ -51,7 +51,9 @@ function findBuiltin(specifier) {
 
 /** @type {(name: string) => unknown} Takes a name that findBuiltin gave. */
 const loadBuiltin = (name) =>
-  Object.hasOwn(MODELLED, name) ? MODELLED[name]() : require('unmodelled').standInModule(name, loadBuiltin);
+  Object.hasOwn(MODELLED, name)
+    ? MODELLED[name]()
+    : require('unmodelled').standInModule(name, loadBuiltin);
 
 /**
  * For a module that is built on the loader, which is built on this file.

@@ -5,7 +5,9 @@ const { nodeMajor } = require('host');
 const { doubt, doubtFields, unverified } = require('members/doubt');
 const { centresTableCells } = require('node/behaviours');
 const { inspect } = require('std/inspect');
-const { isMap, isMapIterator, isSet, isSetIterator } = require('std/util/types');
+const { isMap, isMapIterator, isSet, isSetIterator } = /** @type {any} */ (
+  require('std/util/types')
+);
 
 /** @typedef {[heading: string, cells: string[]]} Column A cell may be a hole. */
 
@@ -75,7 +77,9 @@ function draw(columns) {
     unverified('prints a table with characters of uncertain width');
   if (nodeMajor === 18 || nodeMajor === 20)
     doubt('prints a table', 'whose cells later releases of this Node may align otherwise');
-  const widths = columns.map((_, at) => rows.reduce((most, row) => Math.max(most, row[at].length), 0));
+  const widths = columns.map((_, at) =>
+    rows.reduce((most, row) => Math.max(most, row[at].length), 0),
+  );
   /** @type {(cell: string, at: number) => string} */
   const pad = (cell, at) =>
     (' '.repeat(centresTableCells ? (widths[at] - cell.length) >> 1 : 0) + cell).padEnd(widths[at]);
@@ -88,6 +92,8 @@ function draw(columns) {
 
 /** @param {Record<string, Function>} console */
 const tableOf = (console) => (/** @type {unknown} */ data, /** @type {string[]} */ wanted) =>
-  void console.log(typeof data === 'object' && data !== null ? draw(columnsOf(data, wanted)) : data);
+  void console.log(
+    typeof data === 'object' && data !== null ? draw(columnsOf(data, wanted)) : data,
+  );
 
 module.exports = { tableOf };

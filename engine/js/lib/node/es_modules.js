@@ -221,7 +221,8 @@ const hooks = {
       filename: name,
       main: name === binding.entry(),
     });
-    meta.resolve = (/** @type {string} */ specifier) => urlOf(resolveImport(specifier, name, 'call'));
+    meta.resolve = (/** @type {string} */ specifier) =>
+      urlOf(resolveImport(specifier, name, 'call'));
     require('properties').defineLazy(meta, 'url', () => urlOf(name), true);
     guard(meta, 'import.meta');
   },

@@ -51,10 +51,12 @@ defineUnmodelled(
    Request Response TransformStream URLSearchParams WebSocket WritableStream`,
 );
 defineUnmodelled(global, '', 'Atomics Intl WebAssembly crypto navigator', 'object');
-// An instance of Iterator needs no call of its constructor, so a stand-in would be wrong about it.
+// Every other class that this Node has.
 for (const name of binding.recordedNames(host.recording, 'globalThis', host.nodeMajor)) {
-  if (!/^[A-Z]/.test(name) || name === 'Iterator' || name in global) continue;
-  const [type] = String(binding.describeMember(host.recording, 'globalThis', host.nodeMajor, name)).split(' ');
+  if (!/^[A-Z]/.test(name) || name in global) continue;
+  const [type] = String(
+    binding.describeMember(host.recording, 'globalThis', host.nodeMajor, name),
+  ).split(' ');
   if (type === 'function' || type === 'object') defineUnmodelled(global, '', name, type);
 }
 defineUnmodelled(Array, 'Array.', 'fromAsync');

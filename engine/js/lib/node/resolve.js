@@ -110,7 +110,8 @@ function formatOf(path) {
   if (path.endsWith('.json')) return 'json';
   const type = declaredTypeOf(path);
   if (isTypeScript(path)) {
-    const mayBeModule = type === 'module' || (type !== 'commonjs' && behaviours.detectsModuleSyntax);
+    const mayBeModule =
+      type === 'module' || (type !== 'commonjs' && behaviours.detectsModuleSyntax);
     const needsCompiler = binding.prepareTypeScript(path, !mayBeModule);
     if (needsCompiler || !behaviours.stripsTypes || path.includes('/node_modules/'))
       assumeCompiler();

@@ -44,7 +44,11 @@ function findNamespaceWithValues(tokens) {
 function makesCode({ text, isType }, index, tokens) {
   const [before, after, later] = [tokens[index - 1], tokens[index + 1], tokens[index + 2]];
   if (MODIFIER.test(text))
-    return /^[(,]$/.test(before?.text) && !before.isType && /^(?!(as|in|instanceof)$)[\w$]/.test(after.text);
+    return (
+      /^[(,]$/.test(before?.text) &&
+      !before.isType &&
+      /^(?!(as|in|instanceof)$)[\w$]/.test(after.text)
+    );
   if (isType || before?.text === '.') return false;
   if (text === 'enum') return /^[\w$]/.test(after.text);
   return (text === 'export' && after.text === '=') || (text === 'import' && later?.text === '=');
@@ -90,14 +94,19 @@ function eraseTypes(load, source, toCommonJs) {
       }));
     const namespace = findNamespaceWithValues(tokens);
     if (namespace)
-      return errorAt(source, namespace.start, 'Tickwise does not model a namespace that holds values');
+      return errorAt(
+        source,
+        namespace.start,
+        'Tickwise does not model a namespace that holds values',
+      );
     const isModule = tokens.some(isModuleStatement);
     if (isModule && toCommonJs)
       return { text: transform({ transforms: ['typescript', 'imports'] }), needsCompiler: true };
     // A compiler also drops the imported names that only types use, which Node would look for.
     const stripped = transform({ keepUnusedImports: true });
     const compiled = isModule ? transform({}) : stripped;
-    const isSame = stripped === compiled || stripped.replace(INERT, '') === compiled.replace(INERT, '');
+    const isSame =
+      stripped === compiled || stripped.replace(INERT, '') === compiled.replace(INERT, '');
     return isSame
       ? { text: stripped, needsCompiler: tokens.some(makesCode) }
       : { text: compiled, needsCompiler: true };

@@ -7,10 +7,13 @@
 const ownersOf = (names, get) => Object.assign({}, ...names.map((name) => ({ [name]: get(name) })));
 const fromText = (text) => Object.assign((t) => t.find(text), { text: `(t) => t.find('${text}')` });
 
-const MODULES = `assert async_hooks buffer fs module os path perf_hooks timers timers/promises url util
+const MODULES =
+  `assert async_hooks buffer fs module os path perf_hooks timers timers/promises url util
   worker_threads`.split(/\s+/);
 const GLOBALS = `AbortController AbortSignal Buffer CustomEvent DOMException Event EventTarget
-  console process process.hrtime process.stderr process.stdout setImmediate setTimeout`.split(/\s+/);
+  console process process.hrtime process.stderr process.stdout setImmediate setTimeout`.split(
+  /\s+/,
+);
 
 module.exports = {
   ...ownersOf(MODULES, (name) => fromText(`module:${name}`)),

@@ -11,25 +11,36 @@ const fs = require('fs');
 const path = require('path');
 const { attempt, keysOf } = require('./describe');
 
-const MODELLED = `assert assert/strict async_hooks buffer console events fs fs/promises module os path
-  path/posix perf_hooks process timers timers/promises url util util/types worker_threads`.split(/\s+/);
+const MODELLED =
+  `assert assert/strict async_hooks buffer console events fs fs/promises module os path
+  path/posix perf_hooks process timers timers/promises url util util/types worker_threads`.split(
+    /\s+/,
+  );
 const NEED_PREFIX = ['sea', 'sqlite', 'test', 'test/reporters'];
 /** Their members are never reached: loading them ends the run. */
 const ACTS_WHEN_LOADED = /^(_|(domain|punycode|repl|sqlite|sys|wasi)$)/;
 const GLOBALS = ['Atomics', 'Intl', 'WebAssembly', 'crypto', 'navigator'];
 
 function describeThisNode() {
-  const listed = require('module').builtinModules.filter((name) => !/^(node:|internal|v8\/|node-)/.test(name));
+  const listed = require('module').builtinModules.filter(
+    (name) => !/^(node:|internal|v8\/|node-)/.test(name),
+  );
   const modules = new Map();
   for (const name of [...listed, ...NEED_PREFIX]) {
     if (/^(domain|repl)$/.test(name)) modules.set(name, {});
-    else modules.set(name, attempt(() => require(NEED_PREFIX.includes(name) ? `node:${name}` : name)));
+    else
+      modules.set(
+        name,
+        attempt(() => require(NEED_PREFIX.includes(name) ? `node:${name}` : name)),
+      );
   }
   const described = {};
   const describeMembers = (owner, object) => {
     for (const key of keysOf(object).filter((each) => typeof each === 'string')) {
       const value = attempt(() => object[key]);
-      const same = [...modules.keys()].find((name) => name[0] !== '_' && modules.get(name) === value);
+      const same = [...modules.keys()].find(
+        (name) => name[0] !== '_' && modules.get(name) === value,
+      );
       let type = value === null ? 'null' : typeof value;
       if (value === object) type = 'self';
       else if (same && value) type = `=${same}`;

@@ -1,5 +1,6 @@
 // From node12.
 // What the rewriting of async generators and `for await` must leave as it is.
+/* eslint-disable -- odd code is the point */
 const seen = []
 class Base {
   get name() { return `base of ${this.id}` }
@@ -40,6 +41,7 @@ async function main() {
   for await (const item of Object.assign(new Derived(), { id: 7 }).items('a')) console.log(item)
   for await (const item of Derived) console.log(item)
   console.log(await again(1, [2], 3).next(), again.length, again.name)
+  console.log(`${nested}`, `${Derived}`)
   const steps = nested()
   for (const given of [0, 0, ['a', 'next', 'b'], 0, ['stop'], 0]) console.log(await steps.next(given))
   console.log(seen, String(steps), steps instanceof nested)

@@ -29,3 +29,4 @@ try { null.x; } catch (error) {
   heir.message = 'own';
   console.log(Object.keys(heir), heir.message, error.message === 'own');
 }
+console.log(`${function f() { try {} catch ({ a }) {} }}`, `${(x) => x ** 2}`);
