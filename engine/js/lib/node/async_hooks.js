@@ -111,10 +111,7 @@ class AsyncLocalStorage {
     const stores = contexts[currentContext()];
     if (stores.has(this)) return stores.get(this);
     if (stores.has(UNKNOWN))
-      doubt(
-        'reads a store in an event of the process or of a port',
-        'whose context is not modelled',
-      );
+      doubt('reads a store at exit or in an event of a port', 'whose context is not modelled');
     return this.#defaultValue;
   }
 

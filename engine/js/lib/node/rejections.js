@@ -6,7 +6,7 @@ const behaviours = require('node/behaviours');
 const process = require('node/process');
 const { doubtEngineError, raise } = require('node/uncaught');
 
-/** @typedef {{promise: object, reason: any, id: number}} Rejection */
+/** @typedef {{promise: object, reason: any, id: number, context: number}} Rejection */
 
 const ADVICE =
   'This error originated either by throwing inside of an async function without a catch block, ' +
@@ -37,7 +37,12 @@ function emitHandled({ promise, id }) {
 }
 
 /** @param {Rejection} rejection */
-function emitUnhandled({ promise, reason, id }) {
+function emitUnhandled({ promise, reason, id, context }) {
+  binding.currentContext(context);
+  if (require('host').promisesHaveHookFields)
+    binding.noteGap(
+      'a rejection is unhandled, and its store is that of where the promise was made',
+    );
   doubtEngineError(reason);
   try {
     if (process.emit('unhandledRejection', reason, promise)) return;
@@ -93,7 +98,7 @@ const hooks = {
    * @param {unknown} reason
    */
   noteRejection(promise, reason) {
-    const rejection = { promise, reason, id: ++count };
+    const rejection = { promise, reason, id: ++count, context: binding.currentContext() };
     unreported.set(promise, rejection);
     if (behaviours.roundTakesNewRejections) round?.unshift(rejection);
   },

@@ -14,6 +14,8 @@ let last = { error: undefined, origin: 'uncaughtException' };
 /** @type {Uncaught | undefined} Kept apart, since an exit listener may throw another. */
 let fatal;
 let isRaising = false;
+/** The last throw's, which AsyncLocalStorage shows to a listener. */
+let context = 0;
 /** @type {WeakMap<any, string>} */
 const refusals = new WeakMap();
 
@@ -55,6 +57,7 @@ const hooks = {
   noteThrow(error) {
     last = { error, origin: isRaising ? 'unhandledRejection' : 'uncaughtException' };
     isRaising = false;
+    context = binding.currentContext();
     doubtEngineError(error);
     const refusal = refusals.get(error);
     if (refusal !== undefined && process.listenerCount('uncaughtException') === 0)
@@ -66,6 +69,7 @@ const hooks = {
   threwRejection: () => last.origin === 'unhandledRejection',
 
   uncaughtException() {
+    binding.currentContext(context);
     process.emit(
       'uncaughtException',
       last.error,
