@@ -393,3 +393,59 @@ cases:
       - profiles: browser
         orders:
           - [0 1 2 3 4, 0 1 2 3 4, "InvalidStateError: Failed to execute 'send' on 'XMLHttpRequest': The object's state must be OPENED.", "1 0  ", true 200 OK text, "1 0  ", "true 200 OK {\"a\": 1}", 1 0  null, "true 200 OK {\"a\":1}", 1 0  null, true 200 OK null, 0 0]
+
+  - name: handlers-by-name
+    rule: Each handler property hears the event of its name, on an element, the document and the window.
+    script: |
+      const heard = [];
+      const hear = (event) => void heard.push(event.type + (event.composed ? '!' : ''));
+      const element = document.body.appendChild(document.createElement('div'));
+      for (const on of [element, document, window]) {
+        on.onchange = on.ondblclick = on.oninput = on.onkeydown = on.onkeyup = on.onsubmit = hear;
+        on.onmousedown = on.onmouseup = on.onpointerdown = on.onpointerup = hear;
+        for (const type of 'change dblclick input keydown keyup submit mousedown mouseup pointerdown pointerup'.split(' '))
+          on.dispatchEvent(new Event(type, { composed: type === 'input' }));
+        console.log(heard.splice(0).join());
+      }
+      document.body.onhashchange = document.body.onpageshow = hear;
+      console.log(onhashchange === hear, onpageshow === hear);
+      element.className = 'one two';
+      console.log(document.documentElement.querySelector('.two') === element);
+      const request = new XMLHttpRequest();
+      request.onerror = request.onloadstart = request.onprogress = request.ontimeout = hear;
+      for (const type of ['error', 'loadstart', 'progress', 'timeout']) request.dispatchEvent(new Event(type));
+      console.log(heard.join());
+    expect:
+      - profiles: browser
+        orders:
+          - ["change,dblclick,input!,keydown,keyup,submit,mousedown,mouseup,pointerdown,pointerup", "change,dblclick,input!,keydown,keyup,submit,mousedown,mouseup,pointerdown,pointerup", "change,dblclick,input!,keydown,keyup,submit,mousedown,mouseup,pointerdown,pointerup", "true true", "true", "error,loadstart,progress,timeout"]
+
+  - name: wrapped-functions
+    rule: A script may wrap the functions that schedule and print, and no other one calls its wrapper.
+    script: |
+      const calls = [];
+      const wrap = (name, original) => (...args) => (calls.push(name), original(...args));
+      setTimeout = wrap('setTimeout', setTimeout);
+      setInterval = wrap('setInterval', setInterval);
+      clearTimeout = wrap('clearTimeout', clearTimeout);
+      clearInterval = wrap('clearInterval', clearInterval);
+      queueMicrotask = wrap('queueMicrotask', queueMicrotask);
+      requestAnimationFrame = wrap('requestAnimationFrame', requestAnimationFrame);
+      cancelAnimationFrame = wrap('cancelAnimationFrame', cancelAnimationFrame);
+      fetch = wrap('fetch', fetch);
+      console.info = wrap('info', console.info);
+      console.debug = wrap('debug', console.debug);
+      console.error = wrap('error', console.error);
+      console.warn = wrap('warn', console.warn);
+      parent = 1;
+      clearTimeout(setTimeout(() => {}));
+      clearInterval(setInterval(() => {}));
+      cancelAnimationFrame(requestAnimationFrame(() => {}));
+      queueMicrotask(() => [console.info('a'), console.debug('b'), console.error('c'), console.warn('d')]);
+      fetch('data.json').then(() => console.log(calls.join(), parent));
+    files:
+      data.json: "{}"
+    expect:
+      - profiles: browser
+        orders:
+          - ["a", "b", "setTimeout,clearTimeout,setInterval,clearInterval,requestAnimationFrame,cancelAnimationFrame,queueMicrotask,fetch,info,debug,error,warn 1"]

@@ -22,7 +22,7 @@ JSValue Write(ScriptGuest& guest, Stream stream, std::string_view bytes) {
   if (guest.MustUnwind()) return guest.Unwind();
   if (stream == Stream::kStdout && guest.loop().searching()) {
     const std::string_view gap = FindOutputGap(bytes);
-    if (!gap.empty()) WorldOf(guest).NoteGap(gap);
+    if (!gap.empty()) NoteGapWithLine(guest, gap);
   }
   guest.loop().Write(stream, bytes);
   return guest.MustUnwind() ? guest.Unwind() : JS_UNDEFINED;
@@ -54,11 +54,6 @@ JSValue InvalidSource(ScriptGuest& guest, const NativeCall& call) {
   return guest.Stop(EndReason::kInvalidSource, call.String(0));
 }
 
-JSValue NoteGap(ScriptGuest& guest, const NativeCall& call) {
-  WorldOf(guest).NoteGap(call.String(0));
-  return JS_UNDEFINED;
-}
-
 JSValue NoteAssumption(ScriptGuest& guest, const NativeCall& call) {
   WorldOf(guest).NoteAssumption(call.String(0));
   return JS_UNDEFINED;
@@ -70,7 +65,8 @@ JSValue Searching(ScriptGuest& guest, const NativeCall& call) {
 
 JSValue Warn(ScriptGuest& guest, const NativeCall& call) {
   guest.Warn(call.String(0));
-  return NoteGap(guest, call);
+  WorldOf(guest).NoteGap(call.String(0));
+  return JS_UNDEFINED;
 }
 
 JSValue QueueMicrotask(ScriptGuest& guest, const NativeCall& call) {
@@ -203,7 +199,6 @@ void BindCommon(JSContext* context, JSValue binding) {
   DefineNative<ScriptGuest, WriteChunk>(context, binding, "write");
   DefineNative<ScriptGuest, Unsupported>(context, binding, "unsupported");
   DefineNative<ScriptGuest, InvalidSource>(context, binding, "invalidSource");
-  DefineNative<ScriptGuest, NoteGap>(context, binding, "noteGap");
   DefineNative<ScriptGuest, NoteAssumption>(context, binding, "noteAssumption");
   DefineNative<ScriptGuest, Searching>(context, binding, "searching");
   DefineNative<ScriptGuest, Warn>(context, binding, "warn");

@@ -14,6 +14,7 @@
 #include "engine/js/quickjs/recorded_members.h"
 #include "engine/js/quickjs/values.h"
 #include "engine/js/script_guest.h"
+#include "engine/js/source/assigned_built_ins.h"
 
 namespace tickwise::engine {
 namespace {
@@ -200,6 +201,27 @@ JSValue NoteGapHere(const NativeCall& call) {
   return JS_TRUE;
 }
 
+JSValue NoteGap(JSContext* context, JSValue /*receiver*/, int /*count*/, JSValue* arguments) {
+  NoteGapWithLine(ScriptGuest::Of(context), Text(context, arguments[0]).view());
+  return JS_UNDEFINED;
+}
+
+// Finding the line is costly, so `held[0]`, an object, remembers the clauses of this run. `held[1]`
+// is NoteGap, since QuickJS gives no stack trace inside a function that holds values.
+JSValue NoteGapOnce(JSContext* context, JSValue /*receiver*/, int /*count*/, JSValue* arguments,
+                    int /*magic*/, JSValue* held) {
+  if (!ScriptGuest::Of(context).loop().searching()) return JS_UNDEFINED;
+  const std::string clause(Text(context, arguments[0]).view());
+  if (!JS_IsUndefined(JS_GetPropertyStr(context, held[0], clause.c_str()))) return JS_UNDEFINED;
+  JS_SetPropertyStr(context, held[0], clause.c_str(), JS_TRUE);
+  return JS_Call(context, held[1], JS_UNDEFINED, 1, arguments);
+}
+
+JSValue AssignedBuiltIns(const NativeCall& call) {
+  const std::string* text = ScriptGuest::Of(call.context).sources().Content(call.String(0));
+  return NewStringArray(call.context, FindAssignedBuiltIns(text == nullptr ? "" : *text));
+}
+
 template <JSValue (*kFunction)(const NativeCall&)>
 void Define(JSContext* context, JSValue binding, const char* name) {
   JSCFunction* const function = [](JSContext* caller, JSValue receiver, int count,
@@ -232,6 +254,18 @@ void BindMembers(JSContext* context, JSValue binding) {
   Define<OwnerOf>(context, binding, "ownerOf");
   Define<CalledByLibrary>(context, binding, "calledByLibrary");
   Define<NoteGapHere>(context, binding, "noteGapHere");
+  Define<AssignedBuiltIns>(context, binding, "assignedBuiltIns");
+  std::array held = {JS_NewObjectProto(context, JS_NULL),
+                     JS_NewCFunction(context, NoteGap, "noteGap", 1)};
+  JS_SetPropertyStr(context, binding, "noteGap",
+                    JS_NewCFunctionData(context, NoteGapOnce, 1, 0, held.size(), held.data()));
+}
+
+void NoteGapWithLine(ScriptGuest& guest, std::string_view clause) {
+  const Site site = guest.RunningSite();
+  guest.loop().world().NoteGap(
+      site == kNoSite ? std::string(clause)
+                      : absl::StrCat(clause, " (", guest.sources().Locate(site).phrase, ")"));
 }
 
 JSClassExoticMethods* DoubtListing() {

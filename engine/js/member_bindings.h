@@ -6,10 +6,17 @@
 
 #include <quickjs/quickjs.h>
 
+#include <string_view>
+
 namespace tickwise::engine {
+
+class ScriptGuest;
 
 // Adds the functions that lib/binding.d.ts lists under this file's name.
 void BindMembers(JSContext* context, JSValue binding);
+
+// Adds the script's line that is running, as in "the script prints a path (line 3)".
+void NoteGapWithLine(ScriptGuest& guest, std::string_view clause);
 
 // For a native class that stands in for one of the real runtime, whose fields it lacks: listing the
 // properties of an instance, as `{...timer}` does, is a gap.

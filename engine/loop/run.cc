@@ -25,8 +25,11 @@ absl::StatusOr<RunResult> Replay(Subject& subject, std::string_view text, const 
   ReplayWorld world(witness);
   RunResult result = subject.Run(world, observer, limits);
   if (world.abandoned() || (IsProcessEnd(result.reason) && !world.UsedWholeWitness())) {
-    return absl::InvalidArgumentError(
-        "the witness does not fit this run: it was cut short or edited, or the inputs differ");
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the witness does not fit this run: it was cut short or edited, or the inputs differ",
+        witness.profile == "browser"
+            ? ", or it is from a release that sent no hashchange, readystatechange or pageshow"
+            : ""));
   }
   return result;
 }

@@ -153,8 +153,6 @@ const NODE_8 = {
   bracketsBufferFields: false,
   /** console.table centres its cells. */
   centresTableCells: true,
-  /** `Proxy({})` rather than `{}`. */
-  marksProxies: false,
   /** Control characters print as `\x01` rather than `\u0001`, and those above ASCII are escaped. */
   hexEscapes: false,
   /** `%s` inspects an object that has no toString of its own. */
@@ -322,7 +320,6 @@ const CHANGES = {
     wholeFileInOneJob: true,
     shortestSortWithRun: 8,
     putsDoneFirst: true,
-    marksProxies: true,
   },
 };
 

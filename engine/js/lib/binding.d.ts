@@ -16,6 +16,7 @@ export function write(fd: 1 | 2, chunk: string | ArrayBuffer): void;
 export function unsupported(what: string): never;
 export function invalidSource(message: string): never;
 /** World::NoteGap and World::NoteAssumption. */
+/** Adds the line of the script that is running. */
 export function noteGap(clause: string): void;
 export function noteAssumption(clause: string): void;
 /** Only a search hears of gaps and assumptions. */
@@ -79,6 +80,8 @@ export function insertFallback(
 export function isFallback(value: unknown): boolean;
 /** The owner of the nearest imitation in the prototype chain of `value`. */
 export function ownerOf(value: unknown): string | undefined;
+/** What that source seems to replace, such as "Array.prototype.push". A computed key is "*". */
+export function assignedBuiltIns(path: string): string[];
 /** Whether the caller of the function that asks is the library itself. */
 export function calledByLibrary(): boolean;
 /** The gap "the script `act` on line N, `reason`". False if no script is running. */

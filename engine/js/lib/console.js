@@ -3,6 +3,7 @@
 
 const { noteGap } = require('binding');
 const { readMicros } = require('clocks');
+const { whilePrinting } = require('members/doubt');
 const { defineUnmodelled } = require('properties');
 
 /**
@@ -40,7 +41,7 @@ function createConsole(writeOut, writeError) {
   /** @param {unknown[]} values */
   const log = (...values) => writeOut(line(values));
   /** @param {unknown[]} values */
-  const error = (...values) => writeError(line(values));
+  const error = (...values) => writeError(whilePrinting(false, () => line(values)));
 
   /**
    * @param {string} label
@@ -68,7 +69,7 @@ function createConsole(writeOut, writeError) {
     info: (/** @type {unknown[]} */ ...values) => writeOut(line(values)),
     debug: (/** @type {unknown[]} */ ...values) => writeOut(line(values)),
     dirxml: (/** @type {unknown[]} */ ...values) => writeOut(line(values)),
-    warn: (/** @type {unknown[]} */ ...values) => writeError(line(values)),
+    warn: (/** @type {unknown[]} */ ...values) => error(...values),
     error,
     dir(/** @type {unknown} */ value, /** @type {object} */ options) {
       log(require('std/inspect').inspect(value, { customInspect: false, ...options }));
@@ -92,12 +93,16 @@ function createConsole(writeOut, writeError) {
       counts.set(`${label}`, count);
       console.log(`${label}: ${count}`);
     },
-    countReset: (label = 'default') => void counts.delete(`${label}`),
+    countReset(label = 'default') {
+      if (!counts.delete(`${label}`)) require('host').doubtWarning('an unknown counter');
+    },
     group,
     groupCollapsed: (/** @type {unknown[]} */ ...values) => group(...values),
     groupEnd: () => void (indent = indent.slice(2)),
-    time: (label = 'default') =>
-      void starts.set(`${label}`, starts.get(`${label}`) ?? readMicros()),
+    time(label = 'default') {
+      if (starts.has(`${label}`)) require('host').doubtWarning('a timer that is started twice');
+      else starts.set(`${label}`, readMicros());
+    },
     timeLog,
     timeEnd(label = 'default') {
       timeLog(label);

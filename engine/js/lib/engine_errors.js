@@ -10,6 +10,7 @@ const { isError } = /** @type {any} */ (Error);
 const { getOwnPropertyDescriptor, hasOwn } = Object;
 /** stack_traces.js gives every other error a first line with its message. */
 const ENGINE_STACK = /^( {4}at |$)/;
+const ABOUT_NEW = /not a constructor|with '?new/;
 
 /** @type {WeakSet<object>} */
 const watched = new WeakSet();
@@ -37,6 +38,8 @@ function isEngineError(value) {
 function watchError(value) {
   if (!isEngineError(value) || watched.has(value)) return value;
   watched.add(value);
+  if (ABOUT_NEW.test(value.message))
+    noteGap('the script uses or omits `new` on a function that the runtime may build otherwise');
   for (const name of ['message', 'stack'])
     watchProperty(
       value,

@@ -37,6 +37,8 @@ module.exports = {
   promisesHaveHookFields: false,
   /** @type {(callback: Function, ...args: any[]) => void} */
   nextTick: () => unsupported('process.nextTick'),
+  /** @type {(cause: string) => void} Node may emit a warning here that we lack or word otherwise. */
+  doubtWarning() {},
   /** @type {any} */
   process: undefined,
   /** @type {any} */

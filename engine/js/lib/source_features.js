@@ -1,7 +1,7 @@
 // What follows from the syntax of the sources that a run has loaded (source/source_features.h).
 'use strict';
 
-const { sourceHas, warn } = require('binding');
+const { searching, sourceHas, warn } = require('binding');
 
 /**
  * A platform adds the features that its runtime treats otherwise, each with a warning.
@@ -36,6 +36,7 @@ function has(name, feature) {
 function noteSource(name, lacksRewrites) {
   loaded.add(name);
   if (lacksRewrites) warnUnparsed(name);
+  if (searching() && has(name, 'assignedBuiltIn')) require('members/patches').watchPatches(name, anySourceHas('propertyDescriptor'));
   for (const feature in warnings) {
     if (has(name, feature)) warn(warnings[feature]);
   }

@@ -77,7 +77,7 @@ for (const name of [
     setStack(error, error.stack, new.target === Wrapper ? undefined : new.target);
     return error;
   };
-  Object.defineProperty(Wrapper, 'name', { value: name });
+  Object.defineProperties(Wrapper, { name: { value: name }, length: { value: Engine.length } });
   if (Engine !== EngineError) Object.setPrototypeOf(Wrapper, Error);
   Wrapper.prototype = Engine.prototype;
   define(Engine.prototype, 'constructor', Wrapper);
@@ -86,9 +86,9 @@ for (const name of [
 
 define(Error, 'stackTraceLimit', 10, true);
 define(Error, 'isError', isError);
-define(Error, 'captureStackTrace', (/** @type {object} */ error, /** @type {Function} */ above) =>
-  setStack(error, String(new EngineError().stack), above),
-);
+/** @type {(error: object, above?: Function) => void} */
+const captureStackTrace = (error, above) => setStack(error, String(new EngineError().stack), above);
+define(Error, 'captureStackTrace', captureStackTrace);
 
 // QuickJS has a class of its own for a full stack.
 const overflow = /** @type {any} */ (globalThis).InternalError.prototype;

@@ -3,6 +3,7 @@
 'use strict';
 
 const { calledByLibrary, noteGap, searching } = require('binding');
+const { doubtText } = require('members/doubt');
 const { define } = require('properties');
 
 const { defineProperty, getOwnPropertyDescriptor } = Object;
@@ -20,7 +21,7 @@ function watchProperty(error, name, gap, trustsLibrary) {
   let text = property.value;
   defineProperty(error, name, {
     get() {
-      if (!trustsLibrary || !calledByLibrary()) noteGap(gap);
+      if (!trustsLibrary || !calledByLibrary()) doubtText(gap);
       return text;
     },
     set(value) {

@@ -56,6 +56,39 @@ TEST(GapsTest, ASearchOfOrdinaryCodeIsComplete) {
   }
 }
 
+TEST(GapsTest, WhatGoesToStandardErrorIsNoGap) {
+  for (const char* source :
+       {"console.error(new Error('x'), setTimeout(() => {}))",
+        "try { null.x } catch (e) { console.warn('failed: %s', e, { e }) }",
+        "try { require('assert').deepStrictEqual(1, 2) } catch (e) { console.error(e) }"}) {
+    EXPECT_THAT(Search(source).causes, IsEmpty()) << source;
+  }
+  EXPECT_THAT(Search("console.error({ [require('util').inspect.custom]: () => "
+                     "console.log(new Error().stack.length) })")
+                  .causes,
+              Contains(HasSubstr("stack trace")));
+}
+
+TEST(GapsTest, AGapNamesItsLine) {
+  for (const char* source : {"Math.sin(1)", "new Error().stack", "console.log(__dirname)",
+                             "require('fs').existsSync('elsewhere')", "eval('1')"}) {
+    EXPECT_THAT(Search(absl::StrCat("\n\n", source)).causes, ElementsAre(HasSubstr("line 3")))
+        << source;
+  }
+}
+
+TEST(GapsTest, AReplacedBuiltInIsAGapOnlyOnceOurLibraryMeetsIt) {
+  for (const char* patch :
+       {"Promise = class extends Promise {}", "global.Promise = class extends Promise {}",
+        "const list = Array.prototype, { push } = list;\n"
+        "for (const name of ['push']) list[name] = function (x) { return push.call(this, x) }"}) {
+    EXPECT_THAT(Search(absl::StrCat(patch, "; setImmediate(() => {})")).causes, IsEmpty()) << patch;
+    EXPECT_THAT(Search(absl::StrCat(patch, "; require('events').once(process, 'own')")).causes,
+                Contains(HasSubstr("its own")))
+        << patch;
+  }
+}
+
 TEST(GapsTest, AValueThatMayDifferFromNodesIsAGap) {
   const std::map<std::string, std::string> causes = {
       {"// not a function\ntry { (void 0)() } catch ({ message }) { console.log(message) }",

@@ -76,6 +76,15 @@ TEST(PageTest, PortsKeepToTheStandardsOrderOrToChromiums) {
   EXPECT_THAT(page.orders, UnorderedElementsAre("a1 b1 a2 a3 b2 b3", "a1 a2 a3 b1 b2 b3"));
 }
 
+TEST(PageTest, AReleasedWitnessIsRefusedOnlyIfItsRunMissedAnEvent) {
+  const std::string source =
+      "location.hash = 'a'; setTimeout(log, 1, 't'); postMessage(1); onmessage = () => log('m');";
+  EXPECT_EQ(Page(source).Follow("tw1.browser.879852f5.rp1c1"), "t\nm\n");
+  EXPECT_THAT(Page("addEventListener('hashchange', () => log('h')); " + source)
+                  .Follow("tw1.browser.60190069.rp1c1"),
+              HasSubstr("a release that sent no hashchange"));
+}
+
 TEST(PageTest, ReleasedWitnessesOfPortsAndSignalsKeepTheirOrders) {
   Page page(
       "for (const name of ['a', 'b']) {"

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/syntax/mentions.h"
 #include "base/text.h"
+#include "engine/js/source/assigned_built_ins.h"
 #include "engine/js/source/rewrites.h"
 #include "engine/js/source/source_features.h"
 
@@ -115,7 +116,9 @@ void SourceFile::Rewrite(CodeKind kind, bool watching, Code& code) {
 
 std::optional<bool> SourceFile::Has(const std::string& feature) {
   const auto [place, is_new] = features_.try_emplace(feature, false);
-  if (is_new && MayHaveFeature(text_, feature)) {
+  if (is_new && feature == "assignedBuiltIn") {
+    place->second = !FindAssignedBuiltIns(text_).empty();
+  } else if (is_new && MayHaveFeature(text_, feature)) {
     place->second = Tree().is_exact() ? std::optional(HasFeature(Tree(), feature)) : std::nullopt;
   }
   return place->second;

@@ -33,21 +33,13 @@ cc_test(
         "//engine/js:library_files",
     ],
     shard_count = 2,
-    tags = ["manual"],
     deps = [
         "//base",
-        "//engine/explore",
         "//engine/js/node",
         "//engine/loop",
         "//engine/node",
+        "//engine/world",
         "@env//:absl",
         "@env//:gtest_main",
     ],
-)
-
-# Keeps that manual test compiled and linted.
-filegroup(
-    name = "members_test_binary",
-    testonly = True,
-    srcs = [":members_test"],
 )

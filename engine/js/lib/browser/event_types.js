@@ -13,11 +13,15 @@ const IN_THE_TREE = ['globalThis', 'Document#', 'Element#'];
 const WITHOUT_PROPERTY =
   /^(DOM(?!ContentLoaded$)[A-Z]|webkit|composition|touch|focus(in|out)$|textInput$)/;
 
+/** @type {Set<string>} The types of which an event was left out, since nothing could hear it. */
+const unsentTypes = new Set();
+
 /**
  * @param {object} target
  * @param {string} type
  */
 function doubtType(target, type) {
+  if (unsentTypes.has(type)) unverified(`listens for ${type} only after causing it`);
   const owner = ownerOf(target) ?? '';
   const isInTree = IN_THE_TREE.includes(owner);
   const owners = isInTree ? IN_THE_TREE : [owner];
@@ -29,4 +33,4 @@ function doubtType(target, type) {
     unverified(`listens for ${type}`);
 }
 
-module.exports = { doubtType };
+module.exports = { doubtType, unsentTypes };

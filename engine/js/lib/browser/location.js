@@ -3,7 +3,8 @@
 
 const binding = require('binding');
 const { newEvent } = require('browser/event_classes');
-const { dispatch } = require('browser/events');
+const { unsentTypes } = require('browser/event_types');
+const { dispatch, hasListeners } = require('browser/events');
 const { continueWith, labelled } = require('browser/steps');
 const { unverified } = require('members/doubt');
 const { guard } = require('members/guard');
@@ -41,6 +42,12 @@ const location = {
     const oldURL = address();
     fragment = next;
     if (++changes > MOST_CHANGES) unverified(`changes location.hash over ${MOST_CHANGES} times`);
+    // A task that nothing can hear would only widen a search, and released witnesses have none.
+    const isNamed = String(binding.fileText(binding.entry())).includes('hashchange');
+    if (!isNamed && !hasListeners(globalThis, 'hashchange')) {
+      unsentTypes.add('hashchange');
+      return;
+    }
     const event = newEvent('HashChangeEvent', 'hashchange', { oldURL, newURL: address() });
     binding.queueDomTask(labelled(event.type, () => continueWith(dispatch(globalThis, event))));
   },

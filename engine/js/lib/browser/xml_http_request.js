@@ -23,7 +23,7 @@ class XMLHttpRequest extends EventTarget {
   #timeout = 0;
   /** @type {object | undefined} Stands for the request under way; `open` and `abort` disown it. */
   #request;
-  /** @type {{body?: ReturnType<typeof bodyOf>, json?: unknown} | undefined} What has arrived. */
+  /** @type {{body?: ReturnType<typeof bodyOf>} | undefined} What has arrived. */
   #answer;
   /** How many of its events are being dispatched, but for those of a finished request. */
   #telling = 0;
@@ -71,7 +71,8 @@ class XMLHttpRequest extends EventTarget {
     if (this.#state !== DONE || !this.#answer?.body) return null;
     const text = this.#answer.body.read();
     try {
-      return (this.#answer.json ??= parse(text));
+      // Unlike the standard, Chromium parses it anew for each reading.
+      return parse(text);
     } catch {
       return null;
     }

@@ -5,7 +5,7 @@
 
 const { calledByLibrary, classId, isFallback, ownerOf, recordedNames } = require('binding');
 const host = require('host');
-const { doubtFields, labelOf, nameOf, unverified } = require('members/doubt');
+const { doubtFields, doubtReading, labelOf, listedFunctions, markIfOwn, nameOf, unverified } = require('members/doubt');
 const { NEWEST, addFallback, isExempt, recorded } = require('members/fallback');
 const { doubtArguments, fitsAny, formsOf, mayWrite, ruleOf } = require('members/rules');
 const { define, defineLazy } = require('properties');
@@ -56,6 +56,7 @@ const isRecorded = (owner, major) => recordedNames(host.recording, owner, major)
 /** @param {Member} member */
 const labelOfMember = ({ owner, key }) => labelOf(owner, nameOf(key));
 
+const ASYNC_FUNCTION = getPrototypeOf(async () => {});
 const PROXY = classId(new Proxy({}, {}));
 const { isError } = /** @type {any} */ (Error);
 
@@ -86,10 +87,10 @@ function wrap(member, original) {
       if (isMethod && !isOwner(member, this))
         unverified(`calls ${labelOfMember(member)} on another object`);
       else if (!fitsAny(forms, args)) doubtArguments(`calls ${labelOfMember(member)}`, args);
-      return apply(original, this, args);
+      const result = apply(original, this, args);
+      return typeof result === 'function' ? markIfOwn(result, labelOfMember(member)) : result;
     },
   };
-  if (!host.verified?.followsWebIdl) defineProperty(wrapper, 'prototype', UNKNOWN_PROTOTYPE);
   for (const key of ownKeys(original)) {
     if (key !== 'prototype')
       defineProperty(wrapper, key, getOwnPropertyDescriptor(original, key) ?? {});
@@ -99,7 +100,7 @@ function wrap(member, original) {
 }
 
 /**
- * Gives a listed function its checks, and the length and name of the real one.
+ * Gives a listed function its checks, and the length, name and kind of the real one.
  * @param {Member} member
  * @param {any} value
  */
@@ -107,7 +108,7 @@ function prepare(member, value) {
   const { rule } = member;
   if (typeof value !== 'function' || rule === '') return value;
   const isCalled = rule[0] === '(' || rule.includes('; (');
-  const [, length, spelling = ''] = (recorded(member.owner, nameOf(member.key)) ?? '').split(' ');
+  const [, length, spelling = '', kind] = (recorded(member.owner, nameOf(member.key)) ?? '').split(' ');
   const name = spelling.replace('~', ' ');
   const known = wrappers.get(value);
   if (known?.name === name) return known;
@@ -119,8 +120,15 @@ function prepare(member, value) {
   if (prepared.name !== name) defineProperty(prepared, 'name', { value: name });
   if (prepared.length !== Number(length))
     defineProperty(prepared, 'length', { value: Number(length) });
-  // A function may have members of its own, as `fs.realpath.native` is.
+  if (kind === 'async' && getPrototypeOf(prepared) === Function.prototype)
+    Object.setPrototypeOf(prepared, ASYNC_FUNCTION);
+  if (!host.verified?.followsWebIdl && !hasOwn(prepared, 'prototype'))
+    defineProperty(prepared, 'prototype', UNKNOWN_PROTOTYPE);
+  listedFunctions.add(prepared);
   const label = labelOfMember(member);
+  // The releases of this version differ in them.
+  if (kind === 'varies') for (const key of ['name', 'length']) doubtReading(prepared, key, label);
+  // A function may have members of its own, as `fs.realpath.native` is.
   const hasMembers = isCalled && (isRecorded(label, host.nodeMajor) || isRecorded(label, NEWEST));
   return hasMembers && ownerOf(prepared) === undefined ? guard(prepared, label) : prepared;
 }
@@ -155,7 +163,9 @@ function write(member, receiver, given, byLibrary) {
   const { target, key, rule, value, kind } = member;
   // An heir may have a method of its own.
   const isOverride = receiver !== target && kind !== 'computed';
-  if (!byLibrary && !(isOverride ? rule !== '' : mayWrite(rule, given)))
+  // Node calls the methods of its own objects, such as `process.emit`, at other times than we do.
+  const isNodes = !host.verified?.followsWebIdl && isFallback(getPrototypeOf(receiver));
+  if (!byLibrary && !(isOverride ? rule !== '' && !isNodes : mayWrite(rule, given)))
     unverified(`writes ${labelOfMember(member)}`);
   if (isOverride) define(receiver, key, given, true);
   else if (kind !== 'computed') store(member, given);
@@ -228,7 +238,12 @@ function guard(target, owner) {
     const rule = isUnnamed ? '' : (ruleOf(owner, name) ?? '');
     const isThere = shape !== undefined && shape[0] !== '?';
     if (!isThere) hiddenKeys.push(key);
-    if (!(isThere || rule.includes('unrecorded')) || key === 'constructor') continue;
+    if (isThere && key === 'constructor') {
+      if (!isUnnamed)
+        defineProperty(target.constructor, 'length', { value: Number(shape.split(' ')[1]) });
+      continue;
+    }
+    if (!(isThere || rule.includes('unrecorded'))) continue;
     if (target === globalThis && host.engineGlobals.has(name)) continue;
     /** @type {any} */
     const property = getOwnPropertyDescriptor(target, key);
@@ -269,4 +284,7 @@ const checker =
 /** For a constructor, and for a function whose rule says that it checks itself. */
 const [checkNew, checkCall] = [checker('new ('), checker('(')];
 
-module.exports = { COPY_ALARM, checkCall, checkNew, guard, guardClass, markInstance };
+/** @param {Function} original Gives it as a script gets it from its owner. */
+const guardedFormOf = (original) => wrappers.get(original) ?? original;
+
+module.exports = { COPY_ALARM, checkCall, checkNew, guard, guardClass, guardedFormOf, markInstance };

@@ -3,7 +3,7 @@
 'use strict';
 
 const { calledByLibrary, isFallback } = require('binding');
-const { labelOf, nameOf, ownerOf, phraseOf, unverified } = require('members/doubt');
+const { isResult, labelOf, nameOf, ownerOf, phraseOf, printing, unverified } = require('members/doubt');
 const { recorded } = require('members/fallback');
 const { describeBuiltIn } = require('members/intrinsics');
 const { define } = require('properties');
@@ -29,7 +29,7 @@ function watch(owner, names, check) {
       /** @param {unknown[]} args */
       [name](...args) {
         const subject = takesReceiver ? this : args[0];
-        if (isSpecial(subject, check) && !calledByLibrary())
+        if (isSpecial(subject, check) && printing.isJudged && !calledByLibrary())
           check(subject, args[takesReceiver ? 0 : 1]);
         return apply(original, this, args);
       },
@@ -43,7 +43,10 @@ function watch(owner, names, check) {
  * @param {Function} check
  */
 const isSpecial = (subject, check) =>
-  check === doubtAllKeys || ownerOf(subject) !== undefined || typeof subject === 'function';
+  check === doubtAllKeys ||
+  typeof subject === 'function' ||
+  ownerOf(subject) !== undefined ||
+  (check === doubtDefinition && describeBuiltIn(subject) !== undefined);
 
 /** @param {unknown} subject */
 function doubtListedKeys(subject) {
@@ -72,7 +75,8 @@ function doubtAllKeys(subject) {
 function doubtKey(subject, key) {
   const name = Object(key) === key ? '' : nameOf(typeof key === 'symbol' ? key : `${key}`);
   const owner = ownerOf(subject);
-  if (owner === undefined ? ENGINE_KEYS.includes(name) : name === '' || recorded(owner, name))
+  if (isResult(subject)) unverified(`asks how ${owner} is built`);
+  else if (owner === undefined ? ENGINE_KEYS.includes(name) : name === '' || recorded(owner, name))
     unverified(`asks how ${owner === undefined ? `\`${name}\`` : labelOf(owner, name)} is defined`);
 }
 
@@ -82,7 +86,11 @@ function doubtKey(subject, key) {
  * @param {unknown} key
  */
 function doubtDefinition(subject, key) {
-  if (isGuarded(subject)) doubtKey(subject, key);
+  if (isGuarded(subject)) return doubtKey(subject, key);
+  const builtIn = describeBuiltIn(subject);
+  // The library may call it, where the real runtime has a copy of its own.
+  if (builtIn && typeof key === 'string' && getOwnPropertyDescriptor(subject, key))
+    unverified(`redefines ${builtIn}.${key}`);
 }
 
 /** @param {unknown} subject */
@@ -108,6 +116,8 @@ function hideFallbacks() {
       /** @param {object} subject */
       getPrototypeOf(subject) {
         const prototype = original(subject);
+        if (isResult(subject) && !calledByLibrary())
+          unverified(`reads the prototype of ${ownerOf(subject)}`);
         return isFallback(prototype)
           ? withoutFallback(subject, prototype, calledByLibrary())
           : prototype;

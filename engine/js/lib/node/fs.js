@@ -2,7 +2,7 @@
 'use strict';
 
 const { handOut } = require('descriptors');
-const { unverified } = require('members/doubt');
+const { markResult, unverified } = require('members/doubt');
 const { guard } = require('members/guard');
 const behaviours = require('node/behaviours');
 const { Stats, operations } = require('node/fs/operations');
@@ -22,6 +22,9 @@ function runOrDoubt(name, plan) {
   } catch (error) {
     // Which of its steps fails, and how Node words that, is not modelled.
     if (plan.inexact) unverified(`gets an error from this form of fs.${name}Sync`);
+    // Older Nodes give its fields another order.
+    if (require('host').nodeMajor < 22 && error instanceof Error)
+      markResult(error, `a failed fs.${name}Sync`, ['toJSON']);
     throw error;
   }
 }

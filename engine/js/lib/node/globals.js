@@ -68,6 +68,11 @@ for (const feature of behaviours.lacksLanguage) {
 }
 require('node/old_promises');
 
+if (host.nodeMajor < 10) {
+  for (const name of ['trimLeft', 'trimRight'])
+    Object.defineProperty(Reflect.get(String.prototype, name), 'name', { value: name });
+}
+
 if (host.nodeMajor < 12) {
   intercept(JSON, 'stringify', (method, receiver, args) => {
     const text = Reflect.apply(method, receiver, args);

@@ -31,10 +31,16 @@ const states = new WeakMap();
 const stateOf = (/** @type {object} */ port) => /** @type {State} */ (states.get(port));
 
 class MessageEvent extends Event {
+  #data;
+
   /** @param {unknown} data */
   constructor(data) {
     super('message');
-    this.data = data;
+    this.#data = data;
+  }
+
+  get data() {
+    return this.#data;
   }
 
   get ports() {
@@ -202,7 +208,7 @@ const handlers = new WeakMap();
 Object.defineProperty(MessagePort.prototype, 'onmessage', {
   configurable: true,
   get() {
-    if (host.nodeMajor < 16) unverified('reads MessagePort#onmessage');
+    if (host.nodeMajor < (handlers.has(this) ? 16 : 18)) unverified('reads MessagePort#onmessage');
     return handlers.get(this)?.handler ?? null;
   },
   set(handler) {

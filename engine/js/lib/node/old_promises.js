@@ -32,5 +32,5 @@ if (behaviours.adoptsSettledPromiseAtOnce) {
     }
     return then.call(this, onFulfilled, onRejected);
   };
-  define(Promise.prototype, 'then', watchedThen);
+  define(Promise.prototype, 'then', Object.defineProperty(watchedThen, 'name', { value: 'then' }));
 }

@@ -3,10 +3,11 @@
 
 const binding = require('binding');
 const { addClock, readMicros } = require('clocks');
+const { unverified } = require('members/doubt');
 const { checkCall, guard } = require('members/guard');
 const behaviours = require('node/behaviours');
 const { createOutput } = require('node/stdio');
-const { emitWarning, printWarning } = require('node/warnings');
+const { emitWarning, noteWarningListener, printWarning } = require('node/warnings');
 const {
   define,
   defineComputed,
@@ -63,9 +64,18 @@ function createEnvironment() {
       if (typeof name === 'string' && !(name in variables)) {
         binding.noteAssumption(`the environment variable ${name} is not set`);
       }
+      if (name === 'constructor') unverified('reads process.env.constructor');
       return Reflect.get(variables, name);
     },
-    set: (variables, name, value) => Reflect.set(variables, name, `${value}`),
+    set(variables, name, value) {
+      if (typeof name !== 'string' || !/^[^\0=]+$/.test(name) || name === 'TZ')
+        unverified(`sets the environment variable '${String(name)}'`);
+      return Reflect.set(variables, name, `${value}`);
+    },
+    defineProperty(variables, name, property) {
+      unverified('defines a property of process.env');
+      return Reflect.defineProperty(variables, name, property);
+    },
     has(variables, name) {
       if (!(name in variables))
         binding.noteAssumption(`the environment variable ${String(name)} is not set`);
@@ -123,16 +133,18 @@ defineUnmodelled(
 defineUnmodelled(process, 'process.', 'stdin config features report', 'object');
 
 process.on('warning', printWarning);
-for (const method of ['on', 'addListener', 'prependListener']) {
+for (const method of ['addListener', 'prependListener']) {
   /** @type {(name: unknown, listener: Function) => unknown} */
   const add = (name, listener) => {
     if (name === 'multipleResolves') binding.unsupported('the multipleResolves event');
+    if (name === 'warning') noteWarningListener();
     if (typeof name === 'string' && name.startsWith('SIG'))
       binding.noteAssumption('the process gets no signal');
     return EventEmitter.prototype[method].call(process, name, listener);
   };
   define(process, method, add);
 }
+define(process, 'on', process.addListener);
 
 guard(process.stdout, 'process.stdout');
 guard(process.stderr, 'process.stderr');

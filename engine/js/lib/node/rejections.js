@@ -2,6 +2,7 @@
 'use strict';
 
 const binding = require('binding');
+const { markResult } = require('members/doubt');
 const behaviours = require('node/behaviours');
 const process = require('node/process');
 const { doubtEngineError, raise } = require('node/uncaught');
@@ -58,9 +59,11 @@ function emitUnhandled({ promise, reason, id, context }) {
     const error = new Error(
       `${ADVICE} The promise rejected with the reason "${describe(reason)}".`,
     );
-    raise(
-      Object.assign(error, { code: 'ERR_UNHANDLED_REJECTION', name: 'UnhandledPromiseRejection' }),
-    );
+    Object.assign(error, { code: 'ERR_UNHANDLED_REJECTION', name: 'UnhandledPromiseRejection' });
+    const doubted = Object(reason) === reason ? ['constructor', 'message'] : ['constructor'];
+    if (process.listenerCount('uncaughtException') > 0)
+      markResult(error, 'an unhandled rejection', doubted);
+    raise(error);
   }
   if (process.listenerCount('warning') > 1)
     binding.noteGap('the warning of a rejection holds a stack trace');

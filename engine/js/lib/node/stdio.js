@@ -29,7 +29,11 @@ function toChunk(chunk, encoding) {
     const isUtf8 = typeof encoding !== 'string' || /^utf-?8$/.test(encoding);
     return isUtf8 ? chunk : bufferClass().from(chunk, encoding);
   }
-  if (chunk instanceof Uint8Array) return bufferClass().from(chunk);
+  if (chunk instanceof Uint8Array) {
+    if (require('host').nodeMajor < 10 && !bufferClass().isBuffer(chunk))
+      require('members/doubt').unverified('writes a Uint8Array that is no Buffer');
+    return bufferClass().from(chunk);
+  }
   const types = ['string', 'Buffer', 'TypedArray', 'DataView'];
   throw require('std/errors').codes.ERR_INVALID_ARG_TYPE('chunk', types, chunk);
 }

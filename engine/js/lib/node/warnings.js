@@ -3,6 +3,7 @@
 
 const binding = require('binding');
 const host = require('host');
+const { unverified } = require('members/doubt');
 
 /**
  * @param {any} warning
@@ -35,4 +36,18 @@ function printWarning(warning) {
   host.process.stderr.write(text);
 }
 
-module.exports = { emitWarning, printWarning };
+/** @type {string | undefined} */
+let doubtedCause;
+
+/** Call it when the script listens for warnings. One may be on its way. */
+function noteWarningListener() {
+  if (doubtedCause) unverified(`may hear the warning of ${doubtedCause}`);
+}
+
+host.doubtWarning = (cause) => {
+  doubtedCause = cause;
+  if ([].concat(host.process._events.warning ?? []).some((each) => each !== printWarning))
+    noteWarningListener();
+};
+
+module.exports = { emitWarning, noteWarningListener, printWarning };

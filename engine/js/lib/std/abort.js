@@ -1,6 +1,7 @@
 // AbortController and AbortSignal.
 'use strict';
 
+const { calledByLibrary } = require('binding');
 const host = require('host');
 const { unverified } = require('members/doubt');
 const { guardClass, markInstance } = require('members/guard');
@@ -129,5 +130,18 @@ class AbortController {
 
 guardClass(AbortSignal);
 guardClass(AbortController);
+
+// Early releases of Node 16 have no default reason.
+const reason = Object.getOwnPropertyDescriptor(AbortSignal.prototype, 'reason')?.get;
+if (reason && host.nodeMajor < 18) {
+  Object.defineProperty(AbortSignal.prototype, 'reason', {
+    get() {
+      const value = reason.call(this);
+      if (value instanceof DOMException && value.name === 'AbortError' && !calledByLibrary())
+        unverified("reads a signal's default reason");
+      return value;
+    },
+  });
+}
 
 module.exports = { AbortController, AbortSignal };

@@ -183,6 +183,8 @@ const methods = {
     return methods.indexOf.apply(this, args) >= 0;
   },
   [Symbol.for('nodejs.util.inspect.custom')]() {
+    if (Object.keys(this).length > this.length)
+      require('members/doubt').doubtText('the script prints a Buffer with fields of its own');
     return `<Buffer ${require('std/inspect/entries').formatBytes(this, 50)}>`;
   },
 };

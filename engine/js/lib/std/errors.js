@@ -1,7 +1,7 @@
 // Errors that carry one of Node's `code` strings.
 'use strict';
 
-const { unverified } = require('members/doubt');
+const { markResult, unverified } = require('members/doubt');
 const profile = require('std/profile');
 
 /** @typedef {Error & {code: string}} CodedError */
@@ -54,7 +54,7 @@ function defineError(code, Base, describe) {
     const error = new Base(describe(...args));
     if (profile.codeInErrorName) defineHidden(error, 'name', `${Base.name} [${code}]`);
     else defineHidden(error, 'toString', codedToString);
-    return Object.assign(error, { code });
+    return markResult(Object.assign(error, { code }), `the error ${code}`);
   }
   codes[code] = /** @type {CodedErrorFactory} */ (create);
   return codes[code];

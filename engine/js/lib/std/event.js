@@ -109,7 +109,8 @@ function makeEventClass(validate) {
     }
 
     preventDefault() {
-      if (this.cancelable && !stateOf(this).passive) stateOf(this).canceled = true;
+      const state = stateOf(this);
+      if (state.options.cancelable && !state.passive) state.canceled = true;
     }
 
     stopPropagation() {

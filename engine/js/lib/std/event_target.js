@@ -2,7 +2,7 @@
 'use strict';
 
 const host = require('host');
-const { markResult, unverified } = require('members/doubt');
+const { isOwnFunction, markResult, unverified } = require('members/doubt');
 const { checkNew, guardClass, markInstance } = require('members/guard');
 const { codes, defineError } = require('std/errors');
 const { PHASES, atRest, makeEventClass, stateOf } = require('std/event');
@@ -57,6 +57,25 @@ function callListener(callback, target, event) {
   }
 }
 
+/** @type {WeakSet<object>} */
+const resisting = new WeakSet();
+
+/**
+ * In some releases, stopImmediatePropagation does not stop the listeners that Node itself adds.
+ * @param {import('./listeners').Registration} registration
+ */
+const mayResistStop = ({ callback }) => resisting.has(callback) || isOwnFunction(callback);
+
+/**
+ * @param {EventTarget} target
+ * @param {string} type
+ * @param {Function} listener A script's, which is called once.
+ */
+function listenDespiteStop(target, type, listener) {
+  resisting.add(listener);
+  target.addEventListener(type, listener, { once: true });
+}
+
 class EventTarget {
   constructor() {
     markInstance(this);
@@ -77,6 +96,9 @@ class EventTarget {
     if (Object(callback) !== callback)
       throw codes.ERR_INVALID_ARG_TYPE('listener', 'EventListener', callback);
     if (!addListener(this, `${type}`, callback, options)) return;
+    // A script may have lowered the default limit.
+    if (listOf(this, `${type}`).length > Math.min(10, host.process.getMaxListeners()))
+      host.doubtWarning('too many listeners');
     options?.signal?.addEventListener(
       'abort',
       () => this.removeEventListener(type, callback, { capture: Boolean(options.capture) }),
@@ -100,7 +122,8 @@ class EventTarget {
     if (state.path.length > 0) throw recursion(state.type);
     Object.assign(state, { target: this, current: this, phase: PHASES.AT_TARGET, path: [this] });
     state.isStale = false;
-    const list = listOf(this, state.type);
+    const { type } = event;
+    const list = listOf(this, type);
     // Node picks the next listener before it calls one. So a listener that is added
     // during the dispatch runs too, unless the last one added it.
     for (let current = list.at(0); current;) {
@@ -108,8 +131,7 @@ class EventTarget {
       if (state.stoppedAtOnce && !(current.passive && host.nodeMajor < 20)) break;
       const next = after(list, current);
       if (!current.removed) {
-        if (current.once)
-          this.removeEventListener(state.type, current.callback, { capture: current.capture });
+        if (current.once) removeListener(this, type, current.callback, current.capture);
         state.passive = current.passive;
         if (current.passive && event.cancelable)
           unverified('gives a cancelable event to a passive listener');
@@ -118,6 +140,8 @@ class EventTarget {
       }
       current = next;
     }
+    if (state.stoppedAtOnce && type === 'abort' && list.some(mayResistStop))
+      unverified("stops an abort event on its way to one of Node's own listeners");
     Object.assign(state, atRest());
     return !state.canceled;
   }
@@ -153,6 +177,8 @@ function defineEventHandler(prototype, type) {
     configurable: true,
     enumerable: true,
     get() {
+      // Early releases of Node 16 give undefined.
+      if (!handlers.has(this) && host.nodeMajor < 18) unverified(`reads on${type} before it is set`);
       return handlers.get(this) ?? null;
     },
     set(handler) {
@@ -175,5 +201,6 @@ module.exports = {
   EventTarget,
   defineEventHandler,
   dispatch,
+  listenDespiteStop,
   listenersOf,
 };

@@ -1,7 +1,6 @@
 // The `events` module.
 'use strict';
 
-const { unverified } = require('members/doubt');
 const { checkNew, guardClass, markInstance } = require('members/guard');
 
 /** @typedef {string | symbol} EventName */
@@ -27,8 +26,7 @@ function validateListener(listener) {
  */
 function EventEmitter(options) {
   if (this._events === undefined || this._events === Object.getPrototypeOf(this)._events) {
-    this._events = Object.create(null);
-    this._eventsCount = 0;
+    forgetListeners(this);
     markInstance(this);
   }
   this._maxListeners ||= undefined;
@@ -49,21 +47,21 @@ function listenersOf(emitter, name) {
   return typeof stored === 'function' ? [stored] : (stored ?? []);
 }
 
+/** @param {any} emitter */
+function forgetListeners(emitter) {
+  emitter._events = Object.create(null);
+  emitter._eventsCount = 0;
+}
+
 /**
- * Lists are replaced, never changed, so an emit in progress keeps the listeners it began with.
- * A lone listener is stored bare, as scripts that print an emitter expect.
+ * A lone listener is stored bare, as scripts that look into an emitter expect.
  * @param {any} emitter
  * @param {EventName} name
  * @param {ListenerList} list
  */
 function storeListeners(emitter, name, list) {
-  if (emitter._events === undefined) {
-    emitter._events = Object.create(null);
-    emitter._eventsCount = 0;
-  }
-  const before = listenersOf(emitter, name);
-  if (before.warned) list.warned = true;
-  emitter._eventsCount += Math.sign(list.length) - Math.sign(before.length);
+  if (emitter._events === undefined) forgetListeners(emitter);
+  emitter._eventsCount += Math.sign(list.length) - Number(emitter._events[name] !== undefined);
   if (list.length === 0) delete emitter._events[name];
   else emitter._events[name] = list.length === 1 ? list[0] : list;
 }
@@ -82,8 +80,8 @@ function warnOfLeak(emitter, name, list) {
       `[${emitter.constructor.name}]. MaxListeners is ${limit}. Use emitter.setMaxListeners() to increase limit`,
   );
   const details = { name: 'MaxListenersExceededWarning', emitter, type: name, count: list.length };
-  const { process } = require('host');
-  if (process.listenerCount('warning') > 1) unverified('hears the warning of too many listeners');
+  const { doubtWarning, process } = require('host');
+  doubtWarning('too many listeners');
   process.emitWarning(Object.assign(warning, details));
 }
 
@@ -97,8 +95,9 @@ function add(emitter, name, listener, first) {
   validateListener(listener);
   if (emitter._events?.newListener)
     emitter.emit('newListener', name, listener.listener ?? listener);
-  const others = listenersOf(emitter, name);
-  const list = first ? [listener].concat(others) : others.concat(listener);
+  const list = listenersOf(emitter, name);
+  if (first) list.unshift(listener);
+  else list.push(listener);
   storeListeners(emitter, name, list);
   warnOfLeak(emitter, name, list);
   return emitter;
@@ -116,12 +115,12 @@ function wrapOnce(emitter, name, listener) {
   function onceWrapper(...args) {
     if (fired) return undefined;
     fired = true;
-    emitter.removeListener(name, onceWrapper);
+    emitter.removeListener(name, wrapper);
     return listener.apply(emitter, args);
   }
-  Object.defineProperty(onceWrapper, 'name', { value: 'bound onceWrapper' });
-  onceWrapper.listener = listener;
-  return onceWrapper;
+  // Bound, as Node's is.
+  const wrapper = Object.assign(onceWrapper.bind(undefined), { listener });
+  return wrapper;
 }
 
 /**
@@ -173,7 +172,8 @@ const methods = {
     if (name === 'error' && this._events?.[errorMonitor]) this.emit(errorMonitor, ...args);
     const listeners = listenersOf(this, name);
     if (name === 'error' && listeners.length === 0) throw unhandledError(args[0]);
-    for (const listener of listeners) {
+    // An emit in progress keeps the listeners that it began with.
+    for (const listener of listeners.length > 1 ? listeners.slice() : listeners) {
       const result = listener.apply(this, args);
       if (this[captures]) captureRejection(this, result, name, args);
     }
@@ -200,24 +200,27 @@ const methods = {
       .map((each) => each === listener || each.listener === listener)
       .lastIndexOf(true);
     if (index < 0) return this;
-    storeListeners(
-      this,
-      name,
-      listeners.filter((_, at) => at !== index),
-    );
-    if (this._events.removeListener)
-      this.emit('removeListener', name, listener.listener ?? listener);
+    const isAlone = listeners.length === 1;
+    listeners.splice(index, 1);
+    storeListeners(this, name, listeners);
+    if (!this._events.removeListener) return this;
+    // From Node 14 on, the wrapper of a `once` listener is unwrapped only if it was alone.
+    const unwraps = isAlone || require('host').nodeMajor < 14;
+    this.emit('removeListener', name, (unwraps && listener.listener) || listener);
     return this;
   },
   removeAllListeners(...names) {
+    const isHeard = Boolean(this._events?.removeListener);
     if (names.length === 0) {
       // Those who listen for removals go last, so that they hear of the rest.
-      for (const name of this.eventNames())
+      for (const name of isHeard ? Reflect.ownKeys(this._events) : [])
         if (name !== 'removeListener') this.removeAllListeners(name);
-      return this.removeAllListeners('removeListener');
+      if (isHeard) this.removeAllListeners('removeListener');
+      forgetListeners(this);
+      return this;
     }
     const [name] = names;
-    if (!this._events?.removeListener) storeListeners(this, name, []);
+    if (!isHeard) storeListeners(this, name, []);
     for (const listener of [...listenersOf(this, name)].reverse())
       this.removeListener(name, listener);
     return this;

@@ -1,12 +1,15 @@
 // util.inspect: walks a value, and leaves looks to inspect/shapes and line breaks to inspect/layout.
 'use strict';
 
-const { doubtFields, unverified } = require('members/doubt');
+const { classId } = require('host');
+const { doubtFields, isOwnFunction, markResult, unverified, whilePrinting } = require('members/doubt');
+const { guardedFormOf } = require('members/guard');
 const { layOut } = require('std/inspect/layout');
 const { Identity, shapeOf } = require('std/inspect/shapes');
 const { displayWidth, formatKey, formatPrimitive } = require('std/inspect/text');
 const profile = require('std/profile');
 
+const PROXY = classId(new Proxy({}, {}));
 const custom = Symbol.for('nodejs.util.inspect.custom');
 /** For our imitations of classes that have no such method in Node. */
 const ownCustom = Symbol.for('tickwise.inspect');
@@ -77,17 +80,19 @@ class Printer {
   format(value) {
     if (Object(value) !== value) return formatPrimitive(this, value);
     doubtFields(value, 'prints');
+    // Node looks at the target, and runs no trap.
+    if (classId(value) === PROXY) unverified('prints a Proxy');
     const hook = this.options.customInspect ? (value[custom] ?? value[ownCustom]) : undefined;
     if (typeof hook === 'function' && hook !== inspect && value.constructor?.prototype !== value) {
       if (!profile.printsTags && !ArrayBuffer.isView(value))
         unverified('prints an object that has a look of its own');
       const depth = this.options.depth === null ? null : this.options.depth - this.#path.length;
-      const result = hook.call(
-        value,
-        depth,
-        { ...this.options, depth, stylize: this.style.bind(this) },
-        inspect,
-      );
+      const stylize = markResult(this.style.bind(this), 'util.inspect');
+      const options = markResult({ ...this.options, depth, stylize }, 'util.inspect');
+      // A script's hook can do more with a text than return it.
+      const result = isOwnFunction(hook)
+        ? hook.call(value, depth, options, inspect)
+        : whilePrinting(true, () => hook.call(value, depth, options, guardedFormOf(inspect)));
       if (result !== value) {
         if (typeof result === 'object') return this.format(result);
         return String(result).replaceAll('\n', `\n${' '.repeat(this.indentation)}`);

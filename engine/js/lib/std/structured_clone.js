@@ -1,7 +1,7 @@
 // structuredClone, which is also how a message crosses a MessageChannel.
 'use strict';
 
-const { doubtFields, unverified } = require('members/doubt');
+const { doubtFields, ownerOf, unverified } = require('members/doubt');
 const { className } = require('std/class_name');
 const { DOMException } = require('std/dom_exception');
 const { codes, defineHidden } = require('std/errors');
@@ -26,6 +26,8 @@ class Cloner {
     doubtFields(value, 'clones');
     const kind = className(value);
     if (kind === 'Error' && 'cause' in value) unverified('clones an error with a cause');
+    // Node copies the whole pool of which a small Buffer is a part.
+    if (ownerOf(value) === 'Buffer#') unverified('clones a Buffer');
     const copy = this.#emptyCopy(value, kind);
     // Recorded before it is filled, so that a cycle finds it.
     this.#copies.set(value, copy);
@@ -66,7 +68,9 @@ class Cloner {
         return value;
       case 'Error':
         if (value instanceof DOMException) return new DOMException(value.message, value.name);
-        return new (ERROR_TYPES.find((type) => type.name === value.name) ?? Error)(value.message);
+        return new (ERROR_TYPES.find((type) => type.name === value.name) ?? Error)(
+          Object.hasOwn(value, 'message') ? value.message : undefined,
+        );
       case 'BigInt':
       case 'Boolean':
       case 'Number':

@@ -42,7 +42,8 @@ function deprecate(original, message, code) {
     warned.add(code ?? deprecated);
     return new.target ? Reflect.construct(original, args, new.target) : original.apply(this, args);
   }
-  deprecated.prototype = original.prototype;
+  Object.setPrototypeOf(deprecated, original);
+  if (original.prototype) deprecated.prototype = original.prototype;
   return markResult(deprecated, 'util.deprecate');
 }
 
@@ -50,7 +51,9 @@ function deprecate(original, message, code) {
 async function aborted(signal) {
   validateAbortSignal(signal ?? null, 'signal');
   if (signal.aborted) return Promise.resolve();
-  return new Promise((resolve) => signal.addEventListener('abort', resolve, { once: true }));
+  return new Promise((resolve) =>
+    require('std/event_target').listenDespiteStop(signal, 'abort', resolve),
+  );
 }
 
 /** NODE_DEBUG is never set for a script, so nothing is logged. */

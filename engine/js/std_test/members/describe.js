@@ -74,12 +74,13 @@ function keysOf(object, ownOnly) {
 
 function describeValue(value) {
   if (typeof value !== 'function') return typeof value;
-  return `function ${value.length} ${String(value.name).replace(/\s/g, '~')}`.trim();
+  const kind = value[Symbol.toStringTag] === 'AsyncFunction' ? 'async' : '';
+  return `function ${value.length} ${String(value.name).replace(/\s/g, '~')} ${kind}`.trim();
 }
 
 /**
  * Takes functions that give each owner's object, or an instance if its name ends with "#". Gives
- * `{'OWNER NAME': 'TYPEOF LENGTH FUNCTION_NAME'}`, where "~" stands for a space.
+ * `{'OWNER NAME': 'TYPEOF LENGTH FUNCTION_NAME [async]'}`, where "~" stands for a space.
  */
 function describeOwners(owners, only = Object.keys(owners)) {
   const described = {};

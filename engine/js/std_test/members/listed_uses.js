@@ -85,10 +85,10 @@ function usesOf(owner, name, clauses) {
 const closed = (fd) => (require('fs').closeSync(fd), typeof fd);
 
 /** Gives `[member, () => uses]`. A use takes `t`, and may give a promise. */
-function listedUses(major) {
+function listedUses(major, isChosen) {
   const found = [];
-  for (const owner of Object.keys(MEMBERS)) {
-    for (const name of Object.keys(MEMBERS[owner])) {
+  for (const owner of Object.keys(MEMBERS).filter((each) => isChosen(each))) {
+    for (const name of Object.keys(MEMBERS[owner]).filter((each) => isChosen(owner, each))) {
       const member = `${owner} ${name}`;
       const clauses = clausesOfMember(owner, name, major);
       const onFreshOwner = (use) => (t) =>

@@ -1,16 +1,24 @@
-// probe.js MAJOR FOLDER [OWNER,... [NAME [INDEX]]]
+// probe.js MAJOR FOLDER [OWNER,... [NAME [INDEX]] | --except LABEL... | --one-of LABEL...]
 //
-// Uses every verified member, or one, and prints what happens after a line "@ OWNER NAME INDEX".
-// record.js runs it on real Nodes, and members_test.cc on each profile. FOLDER is for scratch files.
+// Uses every verified member, or those chosen, and prints what happens after a line "@ LABEL". A
+// label is "OWNER NAME INDEX". record.js runs this on real Nodes, and members_test.cc on each
+// profile. FOLDER is for scratch files.
 'use strict';
 
 const { createTrial } = require('./trial');
 
-const [major, folder, owners, name, index] = process.argv.slice(2);
-const isChosen = (owner) => !owners || owners.split(',').includes(owner);
+const [major, folder, ...choice] = process.argv.slice(2);
+const labels = choice.slice(1);
+const excepted = new Set(choice[0] === '--except' ? labels : []);
+const drawn = choice[0] === '--one-of' && labels[Math.floor(Math.random() * labels.length)];
+const [owners, name, index] = drawn ? drawn.split(' ') : choice[0] === '--except' ? [] : choice;
+const chosenOwners = owners && owners.split(',');
+const isChosen = (owner, member = name) =>
+  (!owners || chosenOwners.includes(owner)) && (!name || name === member);
 
 function methodsOf(each) {
   if (!isChosen(each)) return [];
+  if (name) return [name];
   const lines = require('./recording').linesOf(`${each} `);
   return lines
     .filter((line) => line.type === 'function' && line.covers(major))
@@ -20,18 +28,13 @@ function methodsOf(each) {
 const steps = [];
 const members = [
   ...require('./language_uses').languageUses(methodsOf),
-  ...require('./listed_uses').listedUses(Number(major)),
-];
-members.push(
-  ...members.splice(
-    members.findIndex(([member]) => member === 'process exit'),
-    1,
-  ),
-);
-for (const [member, usesOf] of members) {
-  if (!isChosen(member.split(' ')[0]) || (name && name !== member.split(' ')[1])) continue;
+  ...require('./listed_uses').listedUses(Number(major), isChosen),
+].filter(([member]) => isChosen(...member.split(' ')));
+const isLast = ([member]) => member === 'process exit';
+for (const [member, usesOf] of [...members.filter((each) => !isLast(each)), ...members.filter(isLast)]) {
   usesOf().forEach((use, at) => {
-    if (index === undefined || Number(index) === at) steps.push({ label: `${member} ${at}`, use });
+    const label = `${member} ${at}`;
+    if (index === undefined ? !excepted.has(label) : Number(index) === at) steps.push({ label, use });
   });
 }
 

@@ -1,10 +1,9 @@
 #!/usr/bin/env node
-// record.js [--only=OWNER,...] NODE...
+// record.js [--only=OWNER,...] [--no-uses] NODE...
 //
-// Records what these real Nodes have (lib/node/recorded_members.txt) and what probe.js prints on
-// them (results.txt). Give one or more releases for every profile. `--only` keeps the lines of all other
-// owners. With KEEP=FOLDER, the full
-// outputs go there too.
+// Records what these real Nodes have (lib/node/recorded_members.txt) and, without `--no-uses`, what
+// probe.js prints on them (results.txt). Give one or more releases for every profile. `--only` keeps
+// the lines of all other owners. With KEEP=FOLDER, the full outputs go there too.
 'use strict';
 
 const { execFile, execFileSync } = require('child_process');
@@ -97,12 +96,17 @@ async function recordMembers() {
   write('../../lib/node/recorded_members.txt', keysOf('members'), (key, major) => {
     const shapes = ofMajor('members', key, major);
     const known = shapes.filter(Boolean);
-    return known.length === 0 ? [] : [(known.length < shapes.length ? '?' : '') + known.at(-1)];
+    if (known.length === 0) return [];
+    const [type, length, name = ''] = known.at(-1).split(' ');
+    const varies = type === 'function' && new Set(known).size > 1;
+    const shape = varies ? `${type} ${length} ${name} varies` : known.at(-1);
+    return [(known.length < shapes.length ? '?' : '') + shape];
   });
 }
 
 async function main() {
   await recordMembers();
+  if (process.argv.includes('--no-uses')) return;
   await Promise.all(nodes.map(probe));
   write('results.txt', keysOf('results'), (key, major) => [
     ...new Set(ofMajor('results', key, major).filter(Boolean)),

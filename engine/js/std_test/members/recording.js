@@ -15,11 +15,12 @@ function linesOf(prefix) {
     .slice(start + 1, end < 0 ? -1 : end)
     .split('\n')
     .map((line) => {
-      const [owner, name, first, last, type] = line.split(' ');
+      const [owner, name, first, last, type, length, spelling = ''] = line.split(' ');
       return {
         owner,
         name,
         type,
+        signature: `${length} ${spelling.replace('~', ' ')}`,
         covers: (major) => major >= Number(first) && !(major > Number(last)),
       };
     });

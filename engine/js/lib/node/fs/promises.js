@@ -140,5 +140,7 @@ defineUnmodelled(
   'chmod chown cp glob link opendir readlink statfs symlink truncate utimes watch',
 );
 
+if (require('host').nodeMajor >= 22)
+  Object.setPrototypeOf(FileHandle.prototype, require('std/events').prototype);
 guard(FileHandle.prototype, 'FileHandle#');
 module.exports = guard(promises, 'fs.promises');

@@ -75,6 +75,8 @@ function* readFile(target, flags, form) {
   const sequence = withFile(target, flags, jobs, function* (fd) {
     const size = sizeOf(fd);
     if (size > chunk) binding.noteGap('the script reads a large file');
+    if (behaviours.wholeFileInOneJob && form !== 'sync' && !volume.fileOf(fd, 'read').entry.bytes)
+      binding.noteGap('the script reads a folder as a file, which this Node words otherwise');
     const chunks = [];
     for (let left = untilEmpty(size) ? Infinity : size; left > 0;) {
       yield;
@@ -139,6 +141,8 @@ function* makeFolders(path) {
  */
 function* remove(path, { force, recursive }) {
   const entry = force ? volume.peek(path) : volume.find(path, 'lstat');
+  if (!entry && volume.peek(`${path}/..`)?.bytes)
+    binding.noteGap('the script removes a path below a file, which Node versions treat differently');
   if (entry && !entry.bytes && !recursive) {
     binding.noteGap('the script removes a folder without `recursive`');
     throw volume.failure('EISDIR', 'rm', path);

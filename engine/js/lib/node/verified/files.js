@@ -64,6 +64,7 @@ const members = {
     openSync: '(file, flags); (file) since 12',
     promises: 'read',
     statSync: '(file); (file, statOptions) since 16',
+    write: '(descriptor|output, string|bytes, callback); since 10',
   },
   'fs.exists': PROMISIFIED,
   'fs.constants': { F_OK: 'read', R_OK: 'read', W_OK: 'read', X_OK: 'read' },
@@ -82,6 +83,8 @@ const members = {
     sync: '()',
     write: '(string|bytes)',
     writeFile: '(string|bytes)',
+    addListener: '',
+    prependListener: '',
   },
   'Stats#': {
     isBlockDevice: '()',

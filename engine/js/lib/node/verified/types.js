@@ -77,7 +77,10 @@ module.exports = {
   /** The releases of Node 20 differ on a delay that is text. */
   numeral: (/** @type {unknown} */ value) => host.nodeMajor !== 20 && text(/^\d{1,9}$/)(value),
   output: between(1, 2),
-  ownValue: (/** @type {unknown} */ value) => (ownerOf(value) ?? 'Buffer#') === 'Buffer#',
+  ownValue: (/** @type {any} */ value) =>
+    (ownerOf(value) ?? 'Buffer#') === 'Buffer#' &&
+    !(typeof value === 'function' && host.placeOf(value).file?.startsWith('node:')) &&
+    value !== host.process.env,
   pathText: (/** @type {unknown} */ value) => typeof value === 'string' && !value.includes('//'),
   plainPath: text(/^(?!.*\/\/)[\w@./+-]+$/),
   portEvent: text(/^(message|messageerror|close)$/),

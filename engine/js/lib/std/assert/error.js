@@ -3,7 +3,7 @@
 
 const { calledByLibrary, searching } = require('binding');
 const { unverified } = require('members/doubt');
-const { guard } = require('members/guard');
+const { guard, markInstance } = require('members/guard');
 const { defineHidden } = require('std/errors');
 const profile = require('std/profile');
 const { validateObject } = require('std/validators');
@@ -137,6 +137,7 @@ class AssertionError extends Error {
     this.actual = options.actual;
     this.expected = options.expected;
     this.operator = options.operator;
+    markInstance(this);
   }
 
   toString() {

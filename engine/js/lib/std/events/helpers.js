@@ -1,7 +1,7 @@
 // The static functions of `events`, which take an EventEmitter or an EventTarget.
 'use strict';
 
-const { markResult } = require('members/doubt');
+const { listedFunctions, markIfOwn, markResult, unverified } = require('members/doubt');
 const { AbortError, codes } = require('std/errors');
 const profile = require('std/profile');
 const { validateAbortSignal, validateFunction, validateObject } = require('std/validators');
@@ -24,8 +24,12 @@ class Subscriptions {
    */
   add(source, name, listener, method = 'on') {
     if (typeof source?.on === 'function') {
-      source[method](name, listener);
-      this.#removers.push(() => source.removeListener(name, listener));
+      source[method](name, markResult(listener, 'waiting for an event'));
+      this.#removers.push(() => {
+        if (source._events?.removeListener || !listedFunctions.has(source.removeListener))
+          unverified('may hear in which order a wait for an event removes its listeners');
+        source.removeListener(name, listener);
+      });
     } else if (typeof source?.addEventListener === 'function') {
       source.addEventListener(name, listener);
       this.#removers.push(() => source.removeEventListener(name, listener));
@@ -40,9 +44,11 @@ class Subscriptions {
    * @param {EventName} name
    * @param {AbortSignal | undefined} signal
    * @param {(error: unknown) => void} fail
+   * @param {'on' | 'once'} method
    */
-  addFailures(source, name, signal, fail) {
-    if (name !== 'error' && typeof source.on === 'function') this.add(source, 'error', fail);
+  addFailures(source, name, signal, fail, method) {
+    if (name !== 'error' && typeof source.on === 'function')
+      this.add(source, 'error', fail, method);
     if (signal)
       this.add(signal, 'abort', () => fail(new AbortError(undefined, { cause: signal.reason })));
   }
@@ -78,10 +84,11 @@ function nextEvent(source, name, options = {}) {
       resolve(args);
     };
     subscriptions.add(source, name, succeed, 'once');
-    subscriptions.addFailures(source, name, signal, (error) => {
+    const fail = (/** @type {unknown} */ error) => {
       subscriptions.clear();
       reject(error);
-    });
+    };
+    subscriptions.addFailures(source, name, signal, fail, 'once');
   });
 }
 
@@ -126,7 +133,7 @@ function on(source, name, options = {}) {
     if (readers.length > 0) readers.shift()?.resolve(step(value, false));
     else backlog.push(() => Promise.resolve(step(value, false)));
   });
-  subscriptions.addFailures(source, name, signal, fail);
+  subscriptions.addFailures(source, name, signal, fail, 'on');
   for (const closing of options.close ?? []) subscriptions.add(source, closing, close);
 
   const iterator = {
@@ -136,7 +143,7 @@ function on(source, name, options = {}) {
       if (closed) return close();
       return new Promise((resolve, reject) => readers.push({ resolve, reject }));
     },
-    return: close,
+    return: () => close(),
     /** @param {unknown} error */
     throw(error) {
       if (!(error instanceof Error))
@@ -144,7 +151,7 @@ function on(source, name, options = {}) {
       fail(error);
     },
   };
-  return markResult(iterator, 'events.on');
+  return markResult(iterator, 'events.on', [Symbol.for('nodejs.watermarkData')]);
 }
 
 /**
@@ -154,8 +161,8 @@ function on(source, name, options = {}) {
 function addAbortListener(signal, listener) {
   validateAbortSignal(signal ?? null, 'signal');
   validateFunction(listener, 'listener');
-  if (signal.aborted) queueMicrotask(() => listener());
-  else signal.addEventListener('abort', listener, { once: true });
+  if (signal.aborted) require('binding').queueMicrotask(() => listener());
+  else require('std/event_target').listenDespiteStop(signal, 'abort', listener);
   const disposable = {
     __proto__: null,
     [Symbol.dispose ?? Symbol.for('nodejs.dispose')]: () =>
@@ -172,7 +179,8 @@ function addAbortListener(signal, listener) {
 function getEventListeners(source, name) {
   if (typeof source?.listeners === 'function') return source.listeners(name);
   const { EventTarget, listenersOf } = require('std/event_target');
-  if (source instanceof EventTarget) return listenersOf(source, String(name));
+  if (source instanceof EventTarget)
+    return listenersOf(source, String(name)).map((each) => markIfOwn(each, 'a call with a signal'));
   throw codes.ERR_INVALID_ARG_TYPE('emitter', ['EventEmitter', 'EventTarget'], source);
 }
 
@@ -180,7 +188,8 @@ function getEventListeners(source, name) {
  * @param {any} source
  * @param {EventName} name
  */
-const listenerCount = (source, name) => getEventListeners(source, name).length;
+const listenerCount = (source, name) =>
+  source?.listenerCount?.(name) ?? getEventListeners(source, name).length;
 
 module.exports = {
   addAbortListener,

@@ -1,7 +1,8 @@
 // What each kind of object looks like: its name, its braces and which entries it has.
 'use strict';
 
-const { noteGap, sourceOf } = require('host');
+const { sourceOf } = require('host');
+const { doubtText } = require('members/doubt');
 const { COPY_ALARM } = require('members/guard');
 const { className } = require('std/class_name');
 const entries = require('std/inspect/entries');
@@ -104,7 +105,7 @@ function shapeError(printer, error, identity, shape) {
   ) {
     text = text.replace(error.name, name.includes(error.name) ? name : `${name} [${error.name}]`);
   }
-  if (text.includes('\n    at ')) noteGap("a printed stack trace has QuickJS's frames, not V8's");
+  if (text.includes('\n    at ')) doubtText("a printed stack trace has QuickJS's frames, not V8's");
   else text = `[${text}]`;
 
   const isRepeated = (/** @type {string | symbol} */ key) =>
@@ -122,8 +123,7 @@ function shapeError(printer, error, identity, shape) {
 function noteKnownDifferences({ name }, kind) {
   const isRare =
     !/^(Object|Array|Map|Set|Date|RegExp|Promise|Error)$/.test(kind) || name?.includes('<');
-  if (isRare && profile.hangingBraces) noteGap(`a printed ${kind} looks as in later versions`);
-  if (kind === 'Proxy' && profile.marksProxies) noteGap('a printed Proxy is not marked as one');
+  if (isRare && profile.hangingBraces) doubtText(`a printed ${kind} looks as in later versions`);
 }
 
 /**
@@ -199,7 +199,7 @@ function shapeOf(printer, value, identity) {
       return container(() => [printer.nested(value.deref())]);
     case 'Map Iterator':
     case 'Set Iterator':
-      noteGap('the entries of a printed Map or Set iterator are left out');
+      doubtText('the entries of a printed Map or Set iterator are left out');
       return { ...shape, open: `[${kind}] {` };
     case 'Arguments':
       return { ...shape, open: '[Arguments] {' };

@@ -1,6 +1,7 @@
 // Between callbacks and promises, with the ticks and promise jobs that Node spends on it.
 'use strict';
 
+const { markResult } = require('members/doubt');
 const { defineError, defineHidden } = require('std/errors');
 const { validateFunction } = require('std/validators');
 
@@ -13,6 +14,16 @@ const falsyRejection = defineError(
   Error,
   () => 'Promise was rejected with falsy value',
 );
+
+/**
+ * @param {Function} original
+ * @param {Function} copy
+ */
+function copyFields(original, copy) {
+  const properties = Object.getOwnPropertyDescriptors(original);
+  if (properties.prototype?.get) delete properties.prototype;
+  return Object.defineProperties(copy, properties);
+}
 
 /**
  * @param {any} original
@@ -34,25 +45,21 @@ function promisify(original) {
    */
   function promised(...args) {
     return new Promise((resolve, reject) => {
-      original.call(
-        this,
-        ...args,
-        (/** @type {unknown} */ error, /** @type {unknown[]} */ ...values) => {
-          if (error) reject(error);
-          else
-            resolve(
-              names
-                ? Object.fromEntries(names.map((name, index) => [name, values[index]]))
-                : values[0],
-            );
-        },
-      );
+      /** @type {(error: unknown, ...values: unknown[]) => void} */
+      const settle = (error, ...values) => {
+        if (error) reject(error);
+        else if (!names) resolve(values[0]);
+        else resolve(Object.fromEntries(names.map((name, index) => [name, values[index]])));
+      };
+      // Like Node's, it has no name.
+      Object.defineProperty(settle, 'name', { value: '' });
+      if (original.call(this, ...args, settle) instanceof Promise)
+        require('host').doubtWarning('promisifying a function that gives a promise');
     });
   }
   defineHidden(promised, custom, promised);
-  const properties = Object.getOwnPropertyDescriptors(original);
-  if (properties.prototype?.get) delete properties.prototype;
-  return Object.defineProperties(promised, properties);
+  Object.setPrototypeOf(promised, Object.getPrototypeOf(original));
+  return markResult(copyFields(original, promised), 'util.promisify', []);
 }
 promisify.custom = custom;
 
@@ -74,7 +81,7 @@ function callbackify(original) {
         nextTick(callback, reason || Object.assign(falsyRejection(), { reason })),
     );
   }
-  return Object.defineProperties(callbackified, {
+  return Object.defineProperties(copyFields(original, callbackified), {
     length: { value: original.length + 1 },
     name: { value: `${original.name}Callbackified` },
   });

@@ -1,0 +1,1 @@
+class E2 extends Event{constructor(){super('x',{cancelable:true})} get type(){return 'y'} get cancelable(){return false}}; const t=new EventTarget(); t.addEventListener('x',e=>{console.log('x');e.preventDefault()}); console.log(t.dispatchEvent(new E2()))

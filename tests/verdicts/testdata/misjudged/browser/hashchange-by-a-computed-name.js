@@ -1,0 +1,1 @@
+location.hash='a'; addEventListener('hash'+'change',()=>console.log('h')); setTimeout(()=>{},30)

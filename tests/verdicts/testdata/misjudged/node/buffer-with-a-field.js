@@ -1,0 +1,1 @@
+const b=Buffer.from('abc'); b.x=1; console.log(b)

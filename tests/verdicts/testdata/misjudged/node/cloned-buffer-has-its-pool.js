@@ -1,0 +1,1 @@
+console.log(structuredClone(Buffer.from('abc')).buffer.byteLength)

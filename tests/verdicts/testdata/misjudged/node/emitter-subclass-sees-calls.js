@@ -1,0 +1,2 @@
+const EE = require('events');
+class A extends EE{eventNames(){console.log('names');return super.eventNames()} removeAllListeners(...a){console.log('all',a.length);return super.removeAllListeners(...a)} listeners(n){console.log('ls');return super.listeners(n)} getMaxListeners(){console.log('max');return 5}}; const a=new A(); a.on('x',()=>{}).on('x',()=>{}); a.removeAllListeners(); EE.listenerCount(a,'x')

@@ -1,0 +1,1 @@
+class E2 extends Event{constructor(){super('x',{cancelable:true})} get type(){return 'y'}}; const t=new EventTarget(); t.addEventListener('x',()=>console.log('x')); t.addEventListener('y',()=>console.log('y')); t.dispatchEvent(new E2())

@@ -1,0 +1,1 @@
+class T2 extends EventTarget{removeEventListener(...a){console.log('rm');super.removeEventListener(...a)} dispatchEvent(e){console.log('d');return super.dispatchEvent(e)}}; const t=new T2(); t.addEventListener('a',()=>console.log('a'),{once:true}); t.dispatchEvent(new Event('a'))

@@ -1,0 +1,1 @@
+process.on('uncaughtException',e=>console.log(e.message.slice(-40))); Promise.reject([1,2]); 
