@@ -420,7 +420,7 @@ cases:
         orders:
           - ["change,dblclick,input!,keydown,keyup,submit,mousedown,mouseup,pointerdown,pointerup", "change,dblclick,input!,keydown,keyup,submit,mousedown,mouseup,pointerdown,pointerup", "change,dblclick,input!,keydown,keyup,submit,mousedown,mouseup,pointerdown,pointerup", "true true", "true", "error,loadstart,progress,timeout"]
 
-  - name: wrapped-functions
+  - name: wrapped-by-name
     rule: A script may wrap the functions that schedule and print, and no other one calls its wrapper.
     script: |
       const calls = [];

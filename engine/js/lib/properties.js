@@ -1,7 +1,7 @@
 // Ways to define the properties of globals and built-in modules.
 'use strict';
 
-const { doubt } = require('members/doubt');
+const { doubt, unverified } = require('members/doubt');
 
 const { defineProperty } = Object;
 
@@ -52,6 +52,21 @@ function defineLazy(target, name, make, enumerable = false) {
 const reporting = (get) => Object.assign(get, { reportsItself: true });
 
 /**
+ * The real one may be read-only, or have a setter.
+ * @param {object} target
+ * @param {string} name Of a computed property.
+ * @param {string} label
+ */
+function doubtWriting(target, name, label) {
+  defineProperty(target, name, {
+    set(value) {
+      unverified(`writes ${label}`);
+      define(target, name, value, true);
+    },
+  });
+}
+
+/**
  * Properties that differ between machines or runs: reading one leaves a search incomplete.
  * @param {object} target
  * @param {string} prefix How a script names `target`.
@@ -64,6 +79,7 @@ function defineMachineFacts(target, prefix, values) {
       return value;
     };
     defineComputed(target, name, reporting(get), true);
+    doubtWriting(target, name, `${prefix}.${name}`);
   }
 }
 
@@ -82,6 +98,8 @@ function defineUnmodelled(target, prefix, names, type = 'function') {
       return value;
     };
     defineComputed(target, name, reporting(get));
+    // A test may bring its own `fetch`.
+    if (target !== globalThis || type !== 'function') doubtWriting(target, name, prefix + name);
   }
 }
 

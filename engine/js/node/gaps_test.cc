@@ -138,6 +138,8 @@ TEST(GapsTest, AValueThatMayDifferFromNodesIsAGap) {
       {"10 ** 300", "power"},
       {"console.log(process.cwd().length)", "cwd"},
       {"console.log(process.title)", "title"},
+      {"process.pid = 1", "writes process.pid"},
+      {"performance.mark = 1", "writes performance.mark"},
       {"console.log(process.stdout.writableLength)", "writableLength"},
       {"new Buffer(1)", "Buffer()"}};
   for (const auto& [source, cause] : causes) {
