@@ -36,7 +36,8 @@ function has(name, feature) {
 function noteSource(name, lacksRewrites) {
   loaded.add(name);
   if (lacksRewrites) warnUnparsed(name);
-  if (searching() && has(name, 'assignedBuiltIn')) require('members/patches').watchPatches(name, anySourceHas('propertyDescriptor'));
+  if (searching() && has(name, 'assignedBuiltIn'))
+    require('members/patches').watchPatches(name, anySourceHas('propertyDescriptor'));
   for (const feature in warnings) {
     if (has(name, feature)) warn(warnings[feature]);
   }

@@ -13,8 +13,9 @@ namespace tickwise::engine {
 namespace {
 
 const std::initializer_list<std::string_view> kBuiltInsInUse = {
-    "Array",   "Date",    "Error",  "Function", "JSON",   "Map",    "Math",       "Number", "Object",
-    "Promise", "Reflect", "RegExp", "Set",      "String", "Symbol", "Uint8Array", "WeakMap"};
+    "Array", "Date",   "Error",  "Function",   "JSON",    "Map",
+    "Math",  "Number", "Object", "Promise",    "Reflect", "RegExp",
+    "Set",   "String", "Symbol", "Uint8Array", "WeakMap"};
 constexpr std::string_view kNameCharacters =
     "$0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz";
 

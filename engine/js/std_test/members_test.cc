@@ -210,8 +210,8 @@ TEST_P(MembersTest, EachUseOfAVerifiedMemberIsAsInRealNodeOrIsAGap) {
   const auto alone = Probe("--one-of", differing);
   std::set<std::string> usual;
   for (size_t index = 0; index < differing.size(); ++index) {
-    const Transcript run(*alone, (static_cast<double>(index) + 0.5) /
-                                     static_cast<double>(differing.size()));
+    const Transcript run(
+        *alone, (static_cast<double>(index) + 0.5) / static_cast<double>(differing.size()));
     std::set<std::string> gaps;
     for (const auto& [place, gap] : run.gaps()) gaps.insert(gap);
     if (index == 0) usual = gaps;

@@ -5,7 +5,15 @@
 
 const { calledByLibrary, classId, isFallback, ownerOf, recordedNames } = require('binding');
 const host = require('host');
-const { doubtFields, doubtReading, labelOf, listedFunctions, markIfOwn, nameOf, unverified } = require('members/doubt');
+const {
+  doubtFields,
+  doubtReading,
+  labelOf,
+  listedFunctions,
+  markIfOwn,
+  nameOf,
+  unverified,
+} = require('members/doubt');
 const { NEWEST, addFallback, isExempt, recorded } = require('members/fallback');
 const { doubtArguments, fitsAny, formsOf, mayWrite, ruleOf } = require('members/rules');
 const { define, defineLazy } = require('properties');
@@ -108,7 +116,9 @@ function prepare(member, value) {
   const { rule } = member;
   if (typeof value !== 'function' || rule === '') return value;
   const isCalled = rule[0] === '(' || rule.includes('; (');
-  const [, length, spelling = '', kind] = (recorded(member.owner, nameOf(member.key)) ?? '').split(' ');
+  const [, length, spelling = '', kind] = (recorded(member.owner, nameOf(member.key)) ?? '').split(
+    ' ',
+  );
   const name = spelling.replace('~', ' ');
   const known = wrappers.get(value);
   if (known?.name === name) return known;
@@ -287,4 +297,12 @@ const [checkNew, checkCall] = [checker('new ('), checker('(')];
 /** @param {Function} original Gives it as a script gets it from its owner. */
 const guardedFormOf = (original) => wrappers.get(original) ?? original;
 
-module.exports = { COPY_ALARM, checkCall, checkNew, guard, guardClass, guardedFormOf, markInstance };
+module.exports = {
+  COPY_ALARM,
+  checkCall,
+  checkNew,
+  guard,
+  guardClass,
+  guardedFormOf,
+  markInstance,
+};

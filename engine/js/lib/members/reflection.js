@@ -3,7 +3,15 @@
 'use strict';
 
 const { calledByLibrary, isFallback } = require('binding');
-const { isResult, labelOf, nameOf, ownerOf, phraseOf, printing, unverified } = require('members/doubt');
+const {
+  isResult,
+  labelOf,
+  nameOf,
+  ownerOf,
+  phraseOf,
+  printing,
+  unverified,
+} = require('members/doubt');
 const { recorded } = require('members/fallback');
 const { describeBuiltIn } = require('members/intrinsics');
 const { define } = require('properties');

@@ -178,7 +178,8 @@ function defineEventHandler(prototype, type) {
     enumerable: true,
     get() {
       // Early releases of Node 16 give undefined.
-      if (!handlers.has(this) && host.nodeMajor < 18) unverified(`reads on${type} before it is set`);
+      if (!handlers.has(this) && host.nodeMajor < 18)
+        unverified(`reads on${type} before it is set`);
       return handlers.get(this) ?? null;
     },
     set(handler) {

@@ -2,7 +2,13 @@
 'use strict';
 
 const { classId } = require('host');
-const { doubtFields, isOwnFunction, markResult, unverified, whilePrinting } = require('members/doubt');
+const {
+  doubtFields,
+  isOwnFunction,
+  markResult,
+  unverified,
+  whilePrinting,
+} = require('members/doubt');
 const { guardedFormOf } = require('members/guard');
 const { layOut } = require('std/inspect/layout');
 const { Identity, shapeOf } = require('std/inspect/shapes');

@@ -39,7 +39,9 @@ function isAsRecorded(value, { type, signature, name }, isLanguage) {
 
 function check(owner, lines, object) {
   const isLanguage = !(owner in OWNERS);
-  const current = new Map(lines.filter((line) => line.covers(major)).map((line) => [line.name, line]));
+  const current = new Map(
+    lines.filter((line) => line.covers(major)).map((line) => [line.name, line]),
+  );
   for (const name of new Set(lines.map((line) => line.name))) {
     // QuickJS does not let its well-known symbols be removed.
     if (owner === 'Symbol' && major < 12 && /^(asyncIterator|matchAll)$/.test(name)) continue;

@@ -31,10 +31,14 @@ const members = [
   ...require('./listed_uses').listedUses(Number(major), isChosen),
 ].filter(([member]) => isChosen(...member.split(' ')));
 const isLast = ([member]) => member === 'process exit';
-for (const [member, usesOf] of [...members.filter((each) => !isLast(each)), ...members.filter(isLast)]) {
+for (const [member, usesOf] of [
+  ...members.filter((each) => !isLast(each)),
+  ...members.filter(isLast),
+]) {
   usesOf().forEach((use, at) => {
     const label = `${member} ${at}`;
-    if (index === undefined ? !excepted.has(label) : Number(index) === at) steps.push({ label, use });
+    if (index === undefined ? !excepted.has(label) : Number(index) === at)
+      steps.push({ label, use });
   });
 }
 

@@ -142,7 +142,9 @@ function* makeFolders(path) {
 function* remove(path, { force, recursive }) {
   const entry = force ? volume.peek(path) : volume.find(path, 'lstat');
   if (!entry && volume.peek(`${path}/..`)?.bytes)
-    binding.noteGap('the script removes a path below a file, which Node versions treat differently');
+    binding.noteGap(
+      'the script removes a path below a file, which Node versions treat differently',
+    );
   if (entry && !entry.bytes && !recursive) {
     binding.noteGap('the script removes a folder without `recursive`');
     throw volume.failure('EISDIR', 'rm', path);
