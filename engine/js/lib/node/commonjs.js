@@ -46,6 +46,8 @@ class Module {
   }
 }
 guard(Module.prototype, 'Module#');
+// In Node this class is the `module` module.
+guard(Module, 'module');
 
 // Each file has a `require` of its own, and guarding every one would take too long.
 const requirePrototype = guard(Object.create(Function.prototype), 'require');
@@ -73,7 +75,9 @@ function resolveFrom(specifier, owner) {
 /** @param {Module} owner */
 function requireOf(owner) {
   /** @param {string} specifier */
-  const require = (specifier) => requireFrom(owner, specifier);
+  function require(specifier) {
+    return requireFrom(owner, specifier);
+  }
   /** @type {(specifier: string, options?: unknown) => string} */
   require.resolve = function resolve(specifier, options) {
     checkCall('resolve', [specifier, options], 'require');
