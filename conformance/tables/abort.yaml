@@ -194,3 +194,46 @@ cases:
       - profiles: node18..
         orders:
           - [why, beforeExit]
+
+  - name: read-file-aborted
+    rule: A file read that is aborted right after its call reports an AbortError from the loop.
+    script: |
+      const fs = require('node:fs');
+      const controller = new AbortController();
+      fs.readFile(__filename, { signal: controller.signal }, (error) => console.log(error.name));
+      controller.abort();
+      process.nextTick(() => console.log('tick'));
+    expect:
+      - profiles: [node18, node22..]
+        partial: true
+        schedules: 1
+        orders:
+          - [tick, AbortError]
+      - profiles: node20
+        partial: true
+        schedules: 2
+        orders:
+          - [tick, AbortError]
+
+  - name: pipeline-aborted
+    rule: Aborting a pipeline destroys its streams before its promise is rejected.
+    unmodelled: true
+    script: |
+      const { PassThrough } = require('node:stream');
+      const { pipeline } = require('node:stream/promises');
+      const controller = new AbortController();
+      const source = new PassThrough();
+      const sink = new PassThrough();
+      pipeline(source, sink, { signal: controller.signal }).catch((error) => {
+        console.log(error.name + ' ' + source.destroyed + ' ' + sink.destroyed);
+      });
+      setImmediate(() => controller.abort());
+    expect:
+      - profiles: [node18, node22..]
+        schedules: 1
+        orders:
+          - [AbortError true true]
+      - profiles: node20
+        schedules: 2
+        orders:
+          - [AbortError true true]

@@ -253,6 +253,243 @@ cases:
         orders:
           - ["0 0", "1 0"]
 
+  - name: dynamic-import-is-deferred
+    rule: import() does not evaluate its module before the calling script has ended.
+    script: |
+      import('./a.mjs').then(() => console.log('imported'));
+      console.log('end');
+    files:
+      a.mjs: |
+        console.log('a');
+    expect:
+      - profiles: [node18, node22..]
+        partial: true
+        schedules: 1
+        orders:
+          - [end, a, imported]
+      - profiles: node20
+        partial: true
+        schedules: 5
+        orders:
+          - [end, a, imported]
+
+  - name: dynamic-imports-share-await
+    rule: Two import() calls of one module both wait for its top-level await.
+    entry: main.mjs
+    script: |
+      const load = () => import('./a.mjs').then(({ state }) => console.log(state));
+      load();
+      load();
+    files:
+      a.mjs: |
+        export let state = 'early';
+        console.log('a starts');
+        await new Promise((resolve) => setTimeout(resolve, 2));
+        state = 'ready';
+    expect:
+      - profiles: [node18, node22..]
+        partial: true
+        schedules: 1
+        orders:
+          - [a starts, ready, ready]
+      - profiles: node20
+        partial: true
+        schedules: 5
+        orders:
+          - [a starts, ready, ready]
+
+  - name: dynamic-import-joins-awaiting-module
+    rule: A module that import() loads waits for a dependency that an earlier import() left awaiting.
+    entry: main.mjs
+    script: |
+      await new Promise((started) => {
+        globalThis.started = started;
+        import('./slow.mjs');
+      });
+      await import('./b.mjs');
+      console.log('main');
+    files:
+      b.mjs: |
+        import './release.mjs';
+        import { value } from './slow.mjs';
+        console.log('b sees ' + value);
+      release.mjs: |
+        setImmediate(globalThis.release);
+      slow.mjs: |
+        await new Promise((release) => {
+          globalThis.release = release;
+          globalThis.started();
+        });
+        export const value = 'ready';
+    expect:
+      - profiles: [node18, node22..]
+        partial: true
+        schedules: 1
+        orders:
+          - [b sees ready, main]
+      - profiles: node20
+        partial: true
+        schedules: 5
+        orders:
+          - [b sees ready, main]
+
+  - name: dynamic-import-cycle-deadlocks
+    rule: Awaiting the import() of a module that imports the awaiting one never ends, and the exit code is 13.
+    entry: main.mjs
+    script: |
+      console.log('before');
+      await import('./a.mjs');
+      console.log('never');
+    files:
+      a.mjs: |
+        import './main.mjs';
+        console.log('a');
+    expect:
+      - profiles: [node18, node22..]
+        partial: true
+        schedules: 1
+        orders:
+          - {lines: [before], exit_code: 13}
+      - profiles: node20
+        partial: true
+        schedules: 5
+        orders:
+          - {lines: [before], exit_code: 13}
+
+  - name: throw-stops-graph
+    rule: A module that throws stops its later siblings and its importer, and rejects the import().
+    script: |
+      import('./graph.mjs').catch((error) => console.log(error.message));
+    files:
+      graph.mjs: |
+        import './a.mjs';
+        import './b.mjs';
+        console.log('graph');
+      a.mjs: |
+        console.log('a');
+        throw new Error('thrown');
+      b.mjs: |
+        console.log('b');
+    expect:
+      - profiles: [node18, node22..]
+        partial: true
+        schedules: 1
+        orders:
+          - [a, thrown]
+      - profiles: node20
+        partial: true
+        schedules: 5
+        orders:
+          - [a, thrown]
+
+  - name: late-throw-spares-sibling
+    rule: A throw after a top-level await stops the importer, but the sibling has run by then.
+    script: |
+      import('./graph.mjs').catch((error) => console.log(error.message));
+    files:
+      graph.mjs: |
+        import './a.mjs';
+        import './b.mjs';
+        console.log('graph');
+      a.mjs: |
+        await 0;
+        throw new Error('thrown');
+      b.mjs: |
+        console.log('b');
+    expect:
+      - profiles: [node18, node22..]
+        partial: true
+        schedules: 1
+        orders:
+          - [b, thrown]
+      - profiles: node20
+        partial: true
+        schedules: 5
+        orders:
+          - [b, thrown]
+
+  - name: failure-is-remembered
+    rule: A module that threw is not run again, and a second import() gets the same error.
+    entry: main.mjs
+    script: |
+      const first = await import('./a.mjs').catch((error) => error);
+      const second = await import('./a.mjs').catch((error) => error);
+      console.log('same ' + (first === second));
+    files:
+      a.mjs: |
+        console.log('a');
+        throw new Error('x');
+    expect:
+      - profiles: [node18, node22..]
+        partial: true
+        schedules: 1
+        orders:
+          - [a, same true]
+      - profiles: node20
+        partial: true
+        schedules: 5
+        orders:
+          - [a, same true]
+
+  - name: link-error-runs-nothing
+    rule: A missing export fails the whole graph before any of its modules runs.
+    unmodelled: true
+    script: |
+      import('./graph.mjs').catch((error) => console.log(error.name));
+    files:
+      graph.mjs: |
+        import './a.mjs';
+        import { missing } from './a.mjs';
+      a.mjs: |
+        console.log('a');
+    expect:
+      - profiles: [node18, node22..]
+        schedules: 1
+        orders:
+          - [SyntaxError]
+      - profiles: node20
+        schedules: 5
+        orders:
+          - [SyntaxError]
+
+  - name: exported-then-is-called
+    rule: import() calls a then function that the module exports, and is fulfilled with its answer.
+    script: |
+      import('./a.mjs').then((value) => console.log(value));
+    files:
+      a.mjs: |
+        export function then(resolve) {
+          console.log('then');
+          resolve('answer');
+        }
+    expect:
+      - profiles: node22..
+        partial: true
+        schedules: 1
+        orders:
+          - [then, answer]
+
+  - name: rejected-await-is-uncaught
+    rule: A rejected top-level await of the entry is an uncaught exception, and unhandledRejection is not emitted.
+    entry: main.mjs
+    script: |
+      for (const name of ['unhandledRejection', 'uncaughtException']) {
+        process.on(name, () => console.log(name));
+      }
+      await Promise.reject(new Error('x'));
+      console.log('never');
+    expect:
+      - profiles: [node18, node22..]
+        partial: true
+        schedules: 1
+        orders:
+          - [uncaughtException]
+      - profiles: node20
+        partial: true
+        schedules: 5
+        orders:
+          - [uncaughtException]
+
   - name: before-exit-can-settle-await
     rule: beforeExit is emitted while a top-level await is stuck, and can still settle it.
     entry: main.mjs
@@ -268,6 +505,55 @@ cases:
       - profiles: node18..
         orders:
           - [beforeExit, resumed]
+
+  - name: stuck-dynamic-import-exits-cleanly
+    rule: A top-level await that never settles outside the entry's own graph leaves the exit code at 0.
+    script: |
+      import('./a.mjs').then(() => console.log('never'));
+    files:
+      a.mjs: |
+        console.log('a');
+        await new Promise(() => {});
+    expect:
+      - profiles: [node18, node22..]
+        partial: true
+        schedules: 1
+        orders:
+          - [a]
+      - profiles: node20
+        partial: true
+        schedules: 5
+        orders:
+          - [a]
+
+  - name: commonjs-keeps-its-place
+    rule: An imported CommonJS file runs at its place among the imports.
+    entry: main.mjs
+    script: |
+      import './a.mjs';
+      import './b.cjs';
+      import './c.mjs';
+    files:
+      a.mjs: |
+        console.log('a');
+      b.cjs: |
+        console.log('b');
+      c.mjs: |
+        console.log('c');
+    expect:
+      - profiles: node18
+        partial: true
+        schedules: 1
+        orders:
+          - [a, b, c]
+      - profiles: node20
+        partial: true
+        schedules: 5
+        orders:
+          - [a, b, c]
+      - profiles: node22..
+        orders:
+          - [a, b, c]
 
   - name: require-cycle-sees-part
     rule: require runs a file at once with no tick in between, and in a cycle gives the exports so far.
@@ -318,3 +604,22 @@ cases:
       - profiles: node22..
         orders:
           - [a, end, earlier job, job of a]
+
+  - name: require-refuses-await
+    rule: require of a module with a top-level await throws before any of it runs.
+    unmodelled: true
+    script: |
+      try {
+        require('./a.mjs');
+      } catch (error) {
+        console.log(error.code);
+      }
+    files:
+      a.mjs: |
+        console.log('a');
+        await 0;
+    expect:
+      - profiles: node22..
+        schedules: 1
+        orders:
+          - [ERR_REQUIRE_ASYNC_MODULE]

@@ -73,6 +73,26 @@ cases:
         orders:
           - [beforeExit, exit]
 
+  - name: receive-takes-message
+    rule: receiveMessageOnPort takes the oldest message at once, and the listener gets only the rest.
+    unmodelled: true
+    script: |
+      const { MessageChannel, receiveMessageOnPort } = require('node:worker_threads');
+      const { port1, port2 } = new MessageChannel();
+      port1.once('message', (text) => console.log('listener ' + text));
+      port2.postMessage('a');
+      port2.postMessage('b');
+      console.log('taken ' + receiveMessageOnPort(port1).message);
+    expect:
+      - profiles: [node18, node22..]
+        schedules: 1
+        orders:
+          - [taken a, listener b]
+      - profiles: node20
+        schedules: 2
+        orders:
+          - [taken a, listener b]
+
   - name: message-is-copied-at-post
     rule: postMessage reads its value at once, so a later change is not delivered.
     script: |
@@ -86,6 +106,50 @@ cases:
       - profiles: node18..
         orders:
           - [before]
+
+  - name: transfer-detaches-at-once
+    rule: A transferred buffer is empty as soon as postMessage returns, before it is delivered.
+    unmodelled: true
+    script: |
+      const { MessageChannel } = require('node:worker_threads');
+      const { port1, port2 } = new MessageChannel();
+      port1.once('message', (buffer) => console.log('received ' + buffer.byteLength));
+      const buffer = new ArrayBuffer(8);
+      port2.postMessage(buffer, [buffer]);
+      console.log('left ' + buffer.byteLength);
+    expect:
+      - profiles: [node18, node22..]
+        schedules: 1
+        orders:
+          - [left 0, received 8]
+      - profiles: node20
+        schedules: 2
+        orders:
+          - [left 0, received 8]
+
+  - name: transferred-port-keeps-queue
+    rule: A transferred port takes its waiting messages along, ahead of newer ones.
+    unmodelled: true
+    script: |
+      const { MessageChannel } = require('node:worker_threads');
+      const carrier = new MessageChannel();
+      const { port1, port2 } = new MessageChannel();
+      port2.postMessage('before');
+      carrier.port2.postMessage(port1, [port1]);
+      port2.postMessage('after');
+      carrier.port1.once('message', (port) => {
+        port.on('message', (text) => console.log(text));
+        port2.close();
+      });
+    expect:
+      - profiles: [node18, node22..]
+        schedules: 1
+        orders:
+          - [before, after]
+      - profiles: node20
+        schedules: 2
+        orders:
+          - [before, after]
 
   - name: clone-error-sends-nothing
     rule: A value that cannot be cloned throws in postMessage, and the next message goes through.
@@ -104,3 +168,49 @@ cases:
       - profiles: node18..
         orders:
           - [DataCloneError, next]
+
+  - name: broadcast-skips-sender
+    rule: A broadcast reaches the other channels of its name in a later task, and not its sender.
+    unmodelled: true
+    script: |
+      const sender = new BroadcastChannel('news');
+      const receiver = new BroadcastChannel('news');
+      sender.onmessage = () => console.log('sender');
+      receiver.onmessage = ({ data }) => {
+        console.log('receiver ' + data);
+        setImmediate(() => [sender, receiver].forEach((channel) => channel.close()));
+      };
+      sender.postMessage('a');
+      Promise.resolve().then(() => console.log('promise'));
+    expect:
+      - profiles: [node18, node22..]
+        schedules: 1
+        orders:
+          - [promise, receiver a]
+      - profiles: node20
+        schedules: 2
+        orders:
+          - [promise, receiver a]
+
+  - name: broadcast-misses-late-channel
+    rule: A channel that is opened after a broadcast gets only later ones.
+    unmodelled: true
+    script: |
+      const sender = new BroadcastChannel('news');
+      sender.postMessage('early');
+      const receiver = new BroadcastChannel('news');
+      receiver.onmessage = ({ data }) => {
+        console.log(data);
+        sender.close();
+        receiver.close();
+      };
+      sender.postMessage('late');
+    expect:
+      - profiles: [node18, node22..]
+        schedules: 1
+        orders:
+          - [late]
+      - profiles: node20
+        schedules: 2
+        orders:
+          - [late]
