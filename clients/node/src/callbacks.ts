@@ -1,20 +1,25 @@
 import { randomUUID } from 'node:crypto';
-import { types } from 'node:util';
 
-import { TickwiseError } from './errors.js';
+import { misuse } from './errors.js';
 
-/** Only an uncaughtException listener gets an argument. */
-export type Listener = (error: unknown) => unknown;
+/** An uncaughtException listener, with the arguments that Node gives one. */
+export type Listener = (error: unknown, origin: NodeJS.UncaughtExceptionOrigin) => unknown;
 
-export function requireSynchronous(callback: unknown): void {
-  if (typeof callback !== 'function' || types.isAsyncFunction(callback)) {
-    throw new TypeError('a callback must be a function that is not async');
-  }
+export interface Entry {
+  run: (...values: never[]) => unknown;
+  repeats: boolean;
+  /** Real work that must be over before the function runs. */
+  ready?: Promise<unknown>;
+}
+
+/** The name that a function was scheduled under, without its number. */
+export function labelOf(name: string): string {
+  return name.replace(/#[\da-f-]+$/, '');
 }
 
 /** The functions that a loop can ask for, by the names under which they were scheduled. */
 export class Callbacks {
-  readonly #functions = new Map<string, { listener: Listener; repeats: boolean }>();
+  readonly #entries = new Map<string, Entry>();
   readonly #separator: string;
   #count = 0;
 
@@ -27,23 +32,25 @@ export class Callbacks {
     return `${label.replace(/^#+/, '').slice(0, 64) || 'callback'}${this.#separator}${++this.#count}`;
   }
 
-  set(name: string, listener: Listener, repeats: boolean): void {
-    requireSynchronous(listener);
-    this.#functions.set(name, { listener, repeats });
+  set(name: string, entry: Entry): void {
+    this.#entries.set(name, entry);
+  }
+
+  get(name: string): Entry | undefined {
+    return this.#entries.get(name);
   }
 
   delete(name: string): void {
-    this.#functions.delete(name);
+    this.#entries.delete(name);
   }
 
   /** Forgets a function that runs once. A refresh sets it again. */
-  take(name: string): Listener {
-    const entry = this.#functions.get(name);
+  take(name: string): Entry {
+    const entry = this.#entries.get(name);
     if (!entry?.repeats) this.delete(name);
-    if (entry) return entry.listener;
+    if (entry) return entry;
     // One of our own was cancelled while its invocation was on the way.
-    if (new RegExp(`${this.#separator}\\d+$`).test(name)) return () => undefined;
-    const message = `the callback "${name}" is due; register a function for it`;
-    throw new TickwiseError(message, 'FAILED_PRECONDITION');
+    if (new RegExp(`${this.#separator}\\d+$`).test(name)) return { run() {}, repeats: false };
+    throw misuse(`the callback "${name}" is due; register a function for it`);
   }
 }

@@ -6,6 +6,7 @@ import type { DescMessage, DescMethod, MessageInitShape, MessageShape } from '@b
 import * as grpc from '@grpc/grpc-js';
 
 import { TickwiseError } from './errors.js';
+import { offTheLoop, realSleep } from './real.js';
 
 export interface ConnectOptions {
   /** `host:port` or `unix:PATH`. Without it, a private `tickwise serve` is started from PATH. */
@@ -39,7 +40,8 @@ const CHANNEL_OPTIONS = {
   'grpc.max_receive_message_length': 64 << 20,
   'grpc.keepalive_time_ms': 30_000,
 };
-const ENDLESS_METHODS = ['Attach', 'WatchEvents'];
+const ENDLESS_METHODS = ['Attach', 'ExploreLoop', 'WatchEvents'];
+const MAX_REOPENINGS = 7;
 
 type Method<I extends DescMessage, O extends DescMessage> = DescMethod & { input: I; output: O };
 
@@ -69,39 +71,56 @@ function translate(error: unknown): unknown {
 async function* read<T>(stream: grpc.ClientReadableStream<T>): AsyncGenerator<T> {
   // Cancelling raises an error that nobody waits for any more.
   stream.on('error', () => undefined);
+  // A generator runs in the context of its reader, and reading can start gRPC's timers.
+  const messages = stream[Symbol.asyncIterator]() as AsyncIterator<T>;
   try {
-    yield* stream;
+    for (;;) {
+      const { done, value } = await offTheLoop(() => messages.next());
+      if (done) return;
+      yield value;
+    }
   } catch (error) {
     throw translate(error);
   } finally {
-    stream.cancel();
+    offTheLoop(() => stream.cancel());
   }
+}
+
+/** Waits before a broken stream is opened again, for about 6 s in all, or else throws `error`. */
+export async function awaitReopening(error: unknown, failuresInARow: number): Promise<void> {
+  // A proxy that resets a stream makes it INTERNAL.
+  const broke = error instanceof TickwiseError && ['UNAVAILABLE', 'INTERNAL'].includes(error.code);
+  if (!broke || failuresInARow >= MAX_REOPENINGS) throw error;
+  await realSleep(50 * 2 ** failuresInARow);
 }
 
 /** gRPC calls with credentials, deadlines, request ids and routing keys. */
 export class Connection {
   readonly #client: grpc.Client;
   readonly #token: string;
-  readonly #timeoutMs: number;
+  readonly timeoutMs: number;
 
   constructor(address: string, options: ConnectOptions) {
     this.#token = options.token?.trim() ?? '';
     if (!/^[!-~]*$/.test(this.#token)) {
       throw new TypeError('a token must be printable ASCII without spaces');
     }
-    this.#timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
-    this.#client = new grpc.Client(address, credentialsFor(options), CHANNEL_OPTIONS);
+    this.timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    const credentials = credentialsFor(options);
+    this.#client = offTheLoop(() => new grpc.Client(address, credentials, CHANNEL_OPTIONS));
   }
 
   call<I extends DescMessage, O extends DescMessage>(
     method: Method<I, O>,
     fields: MessageInitShape<I>,
   ): Promise<MessageShape<O>> {
-    const { codec, request, metadata, options } = this.#prepare(method, fields);
-    return new Promise((resolve, reject) => {
-      this.#client.makeUnaryRequest(...codec, request, metadata, options, (error, response) =>
-        response ? resolve(response) : reject(translate(error)),
-      );
+    return offTheLoop(() => {
+      const { codec, request, metadata, options } = this.#prepare(method, fields);
+      return new Promise((resolve, reject) => {
+        this.#client.makeUnaryRequest(...codec, request, metadata, options, (error, response) =>
+          response ? resolve(response) : reject(translate(error)),
+        );
+      });
     });
   }
 
@@ -109,11 +128,13 @@ export class Connection {
     method: Method<I, O>,
     fields: MessageInitShape<I>,
   ): AsyncGenerator<MessageShape<O>> {
-    const { codec, request, metadata, options } = this.#prepare(method, fields);
-    return read(this.#client.makeServerStreamRequest(...codec, request, metadata, options));
+    return offTheLoop(() => {
+      const { codec, request, metadata, options } = this.#prepare(method, fields);
+      return read(this.#client.makeServerStreamRequest(...codec, request, metadata, options));
+    });
   }
 
-  /** Opens a stream that goes both ways, and sends its first message. */
+  /** Opens a stream that goes both ways, and sends its first message. Call it off the loop. */
   converse<I extends DescMessage, O extends DescMessage>(
     method: Method<I, O>,
     first: MessageInitShape<I>,
@@ -124,12 +145,12 @@ export class Connection {
     return {
       responses: read<MessageShape<O>>(stream),
       send: (fields: MessageInitShape<I>) => stream.write(create<I>(method.input, fields)),
-      cancel: () => stream.cancel(),
+      cancel: () => offTheLoop(() => stream.cancel()),
     };
   }
 
   close(): void {
-    this.#client.close();
+    offTheLoop(() => this.#client.close());
   }
 
   #prepare<I extends DescMessage, O extends DescMessage>(
@@ -138,7 +159,7 @@ export class Connection {
   ) {
     const request = create<I>(method.input, fields);
     const common = request as CommonFields;
-    if (common.requestId === '') common.requestId = randomUUID();
+    if (common.requestId === '' && method.name !== 'Attach') common.requestId = randomUUID();
 
     const metadata = new grpc.Metadata();
     if (this.#token) metadata.set('authorization', `Bearer ${this.#token}`);
@@ -146,7 +167,7 @@ export class Connection {
     const key = /^[\w-]{1,64}/.exec(source ?? '');
     if (key) metadata.set('tickwise-routing-key', key[0]);
 
-    const allowedMs = this.#timeoutMs + ((common.limits ?? common).timeLimitMs ?? 0);
+    const allowedMs = this.timeoutMs + ((common.limits ?? common).timeLimitMs ?? 0);
     const deadline = ENDLESS_METHODS.includes(method.name) ? Infinity : Date.now() + allowedMs;
     const codec = [
       `/${method.parent.typeName}/${method.name}`,

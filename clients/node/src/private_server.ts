@@ -4,9 +4,9 @@ import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs'
 import { createConnection } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 
 import { TickwiseError } from './errors.js';
+import { realSleep } from './real.js';
 
 /** A `tickwise serve` that belongs to one client. It also ends with this process. */
 export interface PrivateServer {
@@ -62,7 +62,7 @@ export async function startPrivateServer(timeoutMs: number): Promise<PrivateServ
       await stop();
       throw new TickwiseError([failure, printed].filter(Boolean).join(': '), 'UNAVAILABLE');
     }
-    await sleep(5);
+    await realSleep(5);
   }
   child.unref();
   return { address, stop };

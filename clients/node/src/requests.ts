@@ -8,6 +8,7 @@ import type { DescMessage, JsonValue, MessageShape } from '@bufbuild/protobuf';
 import * as orders from './generated/tickwise/v1/order_service_pb.js';
 import { ProgramSchema, ScriptSchema } from './generated/tickwise/v1/program_pb.js';
 import type { ProgramJson } from './generated/tickwise/v1/program_pb.js';
+import { requireObject } from './options.js';
 import { pack } from './packing.js';
 
 /** JavaScript with all the files that it can see. */
@@ -46,6 +47,7 @@ export interface SearchOptions {
   maxPaths?: number;
   maxCallbacks?: number;
   timeLimitMs?: number;
+  ignoreClockValues?: boolean;
 }
 
 /**
@@ -53,6 +55,11 @@ export interface SearchOptions {
  * Finding the modules takes `tickwise` on PATH. Without it, list them in `files`.
  */
 export function readScript(entry: string | URL, files: (string | URL)[] = []): Script {
+  if (/\.(json|ya?ml|txtpb|textproto)$/i.test(String(entry))) {
+    throw new TypeError(
+      `${entry} is a program: give its URL, and have tickwise on PATH to read it`,
+    );
+  }
   const paths = [entry, ...files].map((file) =>
     typeof file === 'string' ? resolve(file) : fileURLToPath(file),
   );
@@ -77,8 +84,14 @@ export function parse<T extends DescMessage>(schema: T, value: unknown): Message
   }
 }
 
+/** The command line reads it, so that a file means the same there and here. */
+function fileField(path: string): orders.RunRequest['subject'] {
+  const packed = /\.[cm]?[jt]s$/.test(path) ? undefined : pack(path);
+  return packed ? parse(orders.RunRequestSchema, packed).subject : subjectField(readScript(path));
+}
+
 function subjectField(subject: Subject): orders.RunRequest['subject'] {
-  if (subject instanceof URL) return subjectField(readScript(subject));
+  if (subject instanceof URL) return fileField(fileURLToPath(subject));
   if (typeof subject === 'string') {
     return { case: 'script', value: create(ScriptSchema, { source: subject }) };
   }
@@ -90,15 +103,16 @@ function subjectField(subject: Subject): orders.RunRequest['subject'] {
 }
 
 export function runRequest(subject: Subject, options: RunOptions): orders.RunRequest {
+  requireObject(options);
   return { ...parse(orders.RunRequestSchema, options), subject: subjectField(subject) };
 }
 
-export function searchFields(subject: Subject, { profile, ...limits }: SearchOptions) {
-  return {
-    profile,
-    limits: parse(orders.SearchLimitsSchema, limits),
-    subject: subjectField(subject),
-  };
+export function searchSettings({ profile, ...limits }: SearchOptions) {
+  return { profile, limits: parse(orders.SearchLimitsSchema, limits) };
+}
+
+export function searchFields(subject: Subject, options: SearchOptions) {
+  return { ...searchSettings(options), subject: subjectField(subject) };
 }
 
 export function splitLines(text: string): string[] {

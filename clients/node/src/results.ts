@@ -34,14 +34,50 @@ export interface Run {
   warnings: string[];
 }
 
-export type Order = Omit<orders.Order, '$typeName' | '$unknown'>;
+type Plain<Message> = Omit<Message, '$typeName' | '$unknown'>;
 
-export interface Exploration {
+export type Failure = Plain<orders.Failure>;
+
+export type Order = Omit<Plain<orders.Order>, 'error'> & { error?: Failure };
+
+/** One outcome of a scenario. Its witness is for `createLoop` and `runLoop`. */
+export interface LoopOrder extends Order {
+  /** Where `error` was thrown. Empty if the order does not fail. */
+  traceback: string;
+}
+
+export interface Exploration<O extends Order = Order> {
   /** Least stall first. */
-  orders: Order[];
+  orders: O[];
   /** Every order is listed, up to `maxStallMs` if that was given. */
   complete: boolean;
   completeBelowMs: number;
+  /** Why the search is incomplete. */
+  causes: string[];
+  assumptions: string[];
+  warnings: string[];
+}
+
+export interface LoopExploration extends Exploration<LoopOrder> {
+  /** The orders in which the scenario throws. */
+  failures: LoopOrder[];
+}
+
+/** As in the message TestProof of order_service.proto. */
+export interface TestProof {
+  name: string;
+  file: string;
+  line: number;
+  verdict: NameIn<typeof orders.ProofVerdict>;
+  reason: string;
+  counterexample?: Order;
+  seenToPass: boolean;
+}
+
+export interface Proof {
+  verdict: NameIn<typeof orders.ProofVerdict>;
+  /** One for each test, or one for a subject without tests. */
+  tests: TestProof[];
   /** Why the search is incomplete. */
   causes: string[];
   assumptions: string[];
@@ -82,7 +118,10 @@ export class UnfinishedError extends TickwiseError {
   }
 }
 
-function nameIn<Enum extends Record<number, string>>(type: Enum, value: number): NameIn<Enum> {
+export function nameIn<Enum extends Record<number, string>>(
+  type: Enum,
+  value: number,
+): NameIn<Enum> {
   // A newer server may send a value that we do not know.
   return (type[value] ?? String(value)).toLowerCase() as NameIn<Enum>;
 }
@@ -104,8 +143,33 @@ export function toEvent(event: events.Event): Event {
   };
 }
 
-function toOrder({ lines, exitCode, stallMs, stallIsLeast, witness, reason }: Order): Order {
-  return { lines, exitCode, stallMs, stallIsLeast, witness, reason };
+export function toOrder(order: orders.Order): Order {
+  const { lines, exitCode, stallMs, stallIsLeast, witness, reason, error } = order;
+  const failure = error && {
+    error: { message: error.message, file: error.file, line: error.line },
+  };
+  return { lines, exitCode, stallMs, stallIsLeast, witness, reason, ...failure };
+}
+
+export function toExploration<O extends Order>(
+  found: O[],
+  { complete, completeBelowMs, causes, assumptions, warnings }: orders.Exploration,
+): Exploration<O> {
+  return { orders: found, complete, completeBelowMs, causes, assumptions, warnings };
+}
+
+export function toProof({ verdict, tests, search }: orders.ProveResponse): Proof {
+  return {
+    verdict: nameIn(orders.ProofVerdict, verdict),
+    tests: tests.map(({ name, file, line, reason, seenToPass, ...test }) => ({
+      ...{ name, file, line, reason, seenToPass },
+      verdict: nameIn(orders.ProofVerdict, test.verdict),
+      counterexample: test.counterexample && toOrder(test.counterexample),
+    })),
+    causes: search?.causes ?? [],
+    assumptions: search?.assumptions ?? [],
+    warnings: search?.warnings ?? [],
+  };
 }
 
 async function gather<Response extends { result?: unknown }>(stream: AsyncIterable<Response>) {
@@ -141,9 +205,8 @@ export async function gatherExploration(
   stream: AsyncIterable<orders.ExploreResponse>,
 ): Promise<Exploration> {
   const { responses, result } = await gather(stream);
-  const { complete, completeBelowMs, causes, assumptions, warnings } = result;
   const found = responses.flatMap((each) => each.orders.map(toOrder));
-  return { orders: found, complete, completeBelowMs, causes, assumptions, warnings };
+  return toExploration(found, result);
 }
 
 /** The lines of the one order. The exit code is checked since a crash has one order too. */

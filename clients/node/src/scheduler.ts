@@ -1,37 +1,20 @@
-import { create } from '@bufbuild/protobuf';
-
-import { Callbacks, requireSynchronous } from './callbacks.js';
 import type { Listener } from './callbacks.js';
-import type { Connection } from './connection.js';
-import { ignoreNotFound } from './errors.js';
-import { CallbackKind } from './generated/tickwise/v1/event_pb.js';
-import { CallbackResultSchema, LoopService } from './generated/tickwise/v1/loop_service_pb.js';
-import type { CallbackResult, Invocation } from './generated/tickwise/v1/loop_service_pb.js';
+import { messageOf } from './errors.js';
 import { OperationSchema } from './generated/tickwise/v1/program_pb.js';
-import type { IoKindJson, OperationJson } from './generated/tickwise/v1/program_pb.js';
-import { Outbox } from './outbox.js';
+import type { IoKindJson, Operation, OperationJson } from './generated/tickwise/v1/program_pb.js';
+import { ImmediateHandle, TimerHandle } from './handles.js';
+import type { Controls, Immediate, Io, Timer } from './handles.js';
+import { requireFunction, requireKnown } from './options.js';
+import { real } from './real.js';
 import { parse } from './requests.js';
+import type { Job, LoopState, Queue, Running } from './state.js';
+import { EXIT } from './turn.js';
 
-/** A function, or a name that was given to `register`. */
+/** A function, which may be async, or a name that was given to `register`. */
 export type Callback = (() => unknown) | string;
 
-export interface Immediate {
-  cancel(): void;
-  /** Keeps the loop alive while this waits, as at first. */
-  ref(): this;
-  /** Lets the loop end while this waits. */
-  unref(): this;
-}
-
-export interface Timer extends Immediate {
-  /** Restarts the timer from now, even if it has fired. */
-  refresh(): this;
-}
-
-export interface Io {
-  /** Finishes I/O that was started with `completedByClient`. The next poll reports it. */
-  complete(): void;
-}
+type Taking<Values extends unknown[]> = (...values: Values) => unknown;
+type AnyCallback = Taking<never[]> | string;
 
 /** As in the message Io of program.proto. */
 export interface IoOptions {
@@ -41,11 +24,16 @@ export interface IoOptions {
   completedByClient?: boolean;
 }
 
-/** Unwinds a callback that called `exit`. */
-const EXIT = Symbol('the loop exits');
-
-const messageOf = (error: unknown) =>
-  String(error instanceof Error ? error.message : error).slice(0, 1000);
+/** Where calls go while no callback is running. */
+export interface Outside {
+  schedule(operations: Operation[]): void;
+  /** For an operation on a handle that the loop may have forgotten, which is then no error. */
+  update(operation: Operation): void;
+  cancel(handle: string): void;
+  /** Tells of I/O that a callback starts, which the server has not heard of yet. */
+  expectCompletion(handle: string): void;
+  complete(handle: string): void;
+}
 
 /**
  * The scheduling calls of a loop. Inside a callback they are gathered and go with its result.
@@ -53,98 +41,81 @@ const messageOf = (error: unknown) =>
  */
 export class Scheduler {
   /** @internal */
-  protected readonly connection: Connection;
-  /** @internal */
-  protected readonly outbox = new Outbox();
-  /** @internal What a callback threw, until a listener takes it. */
-  protected thrown?: { error: unknown };
+  protected readonly state: LoopState;
+  /** @internal Async code has been started from outside since the last advance. */
+  protected awaitsOutside = false;
 
-  readonly id: string;
-  readonly #callbacks: Callbacks;
-  #running?: { result: CallbackResult; repeat: boolean };
-  #lastResult?: CallbackResult;
-  /** I/O that the server has not heard of yet, and whether it is already complete. */
-  #unannouncedIo = new Map<string, boolean>();
+  readonly #outside: Outside;
 
   /** @internal */
-  constructor(connection: Connection, id: string, created: boolean) {
-    this.connection = connection;
-    this.id = id;
-    this.#callbacks = new Callbacks(created);
+  constructor(state: LoopState, outside: Outside) {
+    this.state = state;
+    this.#outside = outside;
   }
 
   /** Whether the running callback was begun before, by a client that did not finish it. */
   get isRepeat(): boolean {
-    return this.#running?.repeat ?? false;
+    return this.state.running?.repeat ?? false;
   }
 
   /** Names a function, so that another client can take over callbacks scheduled by name. */
   register(name: string, callback: Listener): void {
-    this.#callbacks.set(name, callback, true);
+    requireFunction(callback);
+    this.state.callbacks.set(name, { run: callback, repeats: true });
   }
 
-  setTimeout(callback: Callback, delayMs = 0): Timer {
-    return this.#startTimer('setTimeout', callback, delayMs);
+  setTimeout(callback: Callback, delayMs?: number): Timer;
+  setTimeout<V extends unknown[]>(callback: Taking<V>, delayMs: number, ...values: V): Timer;
+  setTimeout(callback: AnyCallback, delayMs = 0, ...values: unknown[]): Timer {
+    return this.#startTimer('setTimeout', callback, delayMs, values);
   }
 
-  setInterval(callback: Callback, delayMs = 0): Timer {
-    return this.#startTimer('setInterval', callback, delayMs);
+  setInterval(callback: Callback, delayMs?: number): Timer;
+  setInterval<V extends unknown[]>(callback: Taking<V>, delayMs: number, ...values: V): Timer;
+  setInterval(callback: AnyCallback, delayMs = 0, ...values: unknown[]): Timer {
+    return this.#startTimer('setInterval', callback, delayMs, values);
   }
 
-  setImmediate(callback: Callback): Immediate {
-    const target = this.#bind(callback);
+  setImmediate(callback: Callback): Immediate;
+  setImmediate<V extends unknown[]>(callback: Taking<V>, ...values: V): Immediate;
+  setImmediate(callback: AnyCallback, ...values: unknown[]): Immediate {
+    const target = this.#bind(callback, { values, self: () => immediate });
+    const immediate: Immediate = new ImmediateHandle(this.#controls(target.handle));
     this.schedule({ setImmediate: target });
-    return this.#immediate(target.handle);
+    return immediate;
   }
 
-  nextTick(callback: Callback): void {
-    this.schedule({ nextTick: this.#task(callback) });
+  nextTick(callback: Callback): void;
+  nextTick<V extends unknown[]>(callback: Taking<V>, ...values: V): void;
+  nextTick(callback: AnyCallback, ...values: unknown[]): void {
+    this.#queueJob('nextTick', this.#bind(callback, { values }).clientCallback);
   }
 
   queueMicrotask(callback: Callback): void {
-    this.schedule({ queueMicrotask: this.#task(callback) });
+    this.#queueJob('queueMicrotask', this.#bind(callback).clientCallback);
   }
 
   /** Runs `callback` in the close phase. */
   closeHandle(callback: Callback): void {
-    this.schedule({ closeHandle: this.#task(callback) });
+    this.schedule({ closeHandle: { clientCallback: this.#bind(callback).clientCallback } });
   }
 
   /** Simulates a request. */
-  startIo(callback: Callback, { kind = 'pool', ...options }: IoOptions = {}): Io {
-    const target = this.#bind(callback);
-    const kindName = `IO_KIND_${kind.toUpperCase()}` as IoKindJson;
-    this.schedule({ startIo: { ...options, ...target, kind: kindName } });
-    if (this.#running && options.completedByClient) this.#unannouncedIo.set(target.handle, false);
-    return { complete: () => this.#complete(target.handle) };
-  }
-
-  /** Real I/O: keeps the loop alive, and calls `callback` in the poll after `promise` settles. */
-  whenDone<T>(
-    promise: PromiseLike<T>,
-    callback: (error: unknown, value?: T) => unknown,
-    { kind }: Pick<IoOptions, 'kind'> = {},
-  ): void {
-    requireSynchronous(callback);
-    let outcome: [unknown, T?];
-    const io = this.startIo(() => callback(...outcome), { kind, completedByClient: true });
-    const settle = (...settled: typeof outcome) => {
-      outcome = settled;
-      io.complete();
-    };
-    promise.then((value) => settle(null, value), settle);
+  startIo(callback: Callback, options: IoOptions = {}): Io {
+    return this.startIoAfter(undefined, callback, options);
   }
 
   onBeforeExit(callback: Callback): void {
-    this.schedule({ onBeforeExit: this.#task(callback, true) });
+    this.schedule({ onBeforeExit: this.#listener(callback) });
   }
 
   onExit(callback: Callback): void {
-    this.schedule({ onExit: this.#task(callback, true) });
+    this.schedule({ onExit: this.#listener(callback) });
   }
 
+  /** The listener also gets the rejections that nothing handles. */
   onUncaughtException(callback: Listener | string): void {
-    this.schedule({ onUncaughtException: this.#task(callback, true) });
+    this.schedule({ onUncaughtException: this.#listener(callback) });
   }
 
   /** Prints a line in the loop's events. */
@@ -160,113 +131,132 @@ export class Scheduler {
   /** Ends the loop, as process.exit does. Inside a callback it does not return. */
   exit(code = 0): void {
     this.schedule({ exit: code });
-    if (this.#running) throw EXIT;
+    if (this.state.running) throw EXIT;
   }
 
   /** Adds operations of program.proto, all or none. */
   schedule(...given: OperationJson[]): void {
+    const { state } = this;
     const operations = given.map((operation) => parse(OperationSchema, operation));
-    if (this.#running) {
-      this.#running.result.operations.push(...operations);
-      return;
-    }
-    const request = { loopId: this.id, operations };
-    this.outbox.add(() => this.connection.call(LoopService.method.schedule, request));
-  }
-
-  /** @internal Sends the completions that overtook the result which started their I/O. */
-  protected resultArrived(): void {
-    const announced = [...this.#unannouncedIo];
-    this.#unannouncedIo.clear();
-    for (const [handle, isComplete] of announced) if (isComplete) this.#complete(handle);
-  }
-
-  /** @internal */
-  protected invoke({ clientCallback, event, repeat, error: message }: Invocation): CallbackResult {
-    const result = create(CallbackResultSchema, { sequence: event?.sequence });
-    // It ran here, and only the answer was lost.
-    if (this.#lastResult?.sequence === result.sequence) return this.#lastResult;
-    const listener = this.#callbacks.take(clientCallback);
-    this.#running = { result, repeat };
-    try {
-      const isUncaught = event?.kind === CallbackKind.UNCAUGHT_EXCEPTION;
-      Reflect.apply(listener, undefined, isUncaught ? [this.#takeError(message)] : []);
-    } catch (error) {
-      if (error !== EXIT) {
-        this.thrown = { error };
-        result.error = messageOf(error);
+    const onlyExits = operations.every(({ action }) => action.case === 'exit');
+    if (!onlyExits && !state.checkOutsideWork('code that uses the loop')) return;
+    for (const operation of operations) {
+      const { action, repeat = 1 } = operation;
+      if (action.case === 'busyMs') state.clock.addBusy(action.value * repeat);
+      if (action.case === 'onUncaughtException') {
+        const { target } = action.value;
+        state.listener = target.case === 'clientCallback' ? target.value : '';
       }
+      state.running?.add(operation);
     }
-    this.#running = undefined;
-    return (this.#lastResult = result);
+    if (!state.running) this.#outside.schedule(operations);
   }
 
-  /** What a callback of ours threw, unless the loop reports something else. */
-  #takeError(message: string): unknown {
-    const { thrown } = this;
-    this.thrown = undefined;
-    return thrown && messageOf(thrown.error) === message ? thrown.error : new Error(message);
+  /** @internal The loop stands still when the callback is due, until `ready` has resolved. */
+  protected startIoAfter(ready: Promise<void> | undefined, callback: Callback, options: IoOptions) {
+    requireKnown(options, ['kind', 'latencyMs', 'jobs', 'completedByClient']);
+    const target = this.#bind(callback, { ready });
+    const kind = `IO_KIND_${(options.kind ?? 'pool').toUpperCase()}` as IoKindJson;
+    this.schedule({ startIo: { ...options, ...target, kind } });
+    if (options.completedByClient) {
+      this.state.startedRealWork = false;
+      if (this.state.running) this.#outside.expectCompletion(target.handle);
+    }
+    return { complete: () => this.#outside.complete(target.handle) };
   }
 
-  #bind(callback: Listener | string, repeats = false) {
+  #bind(
+    callback: AnyCallback,
+    call: {
+      values?: unknown[];
+      self?: () => unknown;
+      repeats?: boolean;
+      ready?: Promise<void>;
+    } = {},
+  ) {
+    const { values = [], self, repeats = false, ready } = call;
+    const { callbacks } = this.state;
     if (typeof callback === 'string') {
-      return { clientCallback: callback, handle: this.#callbacks.newName(callback) };
+      if (values.length > 0) throw new TypeError('a callback given by name takes no arguments');
+      return { clientCallback: callback, handle: callbacks.newName(callback) };
     }
-    requireSynchronous(callback);
-    const name = this.#callbacks.newName(callback.name);
-    this.#callbacks.set(name, callback, repeats);
+    requireFunction(callback);
+    const name = callbacks.newName(callback.name);
+    const run = (...given: never[]) => Reflect.apply(callback, self?.(), [...values, ...given]);
+    callbacks.set(name, { run, repeats, ready });
     return { clientCallback: name, handle: name };
   }
 
-  #task(callback: Listener | string, repeats = false) {
-    return { clientCallback: this.#bind(callback, repeats).clientCallback };
+  #listener(callback: AnyCallback) {
+    return { clientCallback: this.#bind(callback, { repeats: true }).clientCallback };
   }
 
-  #immediate(handle: string): Immediate {
-    const schedule = this.schedule.bind(this);
+  #queueJob(queue: Queue, name: string): void {
+    const { state } = this;
+    const operation = { [queue]: { clientCallback: name } };
+    const job: Job = { queue, name, isQueued: state.running !== undefined, ranAhead: false };
+    if (state.running) return state.running.addJob(job, parse(OperationSchema, operation));
+    state.jobs.push(job);
+    this.schedule(operation);
+    real[queue](() => this.#runAmongPromiseJobs(job));
+  }
+
+  /** The promise jobs of async code outside do not wait for the loop, so neither may this job. */
+  #runAmongPromiseJobs(job: Job): void {
+    const { state } = this;
+    if (!this.awaitsOutside || state.fault || !state.callbacks.get(job.name)) return;
+    job.ranAhead = true;
+    try {
+      state.callbacks.take(job.name).run();
+    } catch (error) {
+      state.thrown = { error };
+      this.schedule({ throw: messageOf(error) });
+    }
+  }
+
+  #controls(handle: string): Controls {
+    const { state } = this;
     return {
-      cancel: () => this.#cancel(handle),
-      ref() {
-        schedule({ ref: handle });
-        return this;
+      cancel: () => {
+        state.callbacks.delete(handle);
+        if (state.running) this.schedule({ cancel: handle });
+        else this.#outside.cancel(handle);
       },
-      unref() {
-        schedule({ unref: handle });
-        return this;
+      setRef: (refed) => {
+        const operation = parse(OperationSchema, refed ? { ref: handle } : { unref: handle });
+        if (state.running) state.running.add(operation);
+        else this.#outside.update(operation);
       },
     };
   }
 
-  #startTimer(action: 'setTimeout' | 'setInterval', callback: Callback, delayMs: number): Timer {
-    const repeats = action === 'setInterval';
-    const target = this.#bind(callback, repeats);
-    this.schedule({ [action]: { ...target, delayMs } });
-    const timer = Object.assign(this.#immediate(target.handle), {
-      refresh: () => {
-        if (typeof callback !== 'string') this.#callbacks.set(target.handle, callback, repeats);
-        this.schedule({ refresh: target.handle });
-        return timer;
-      },
-    }) as Timer;
+  #startTimer(
+    action: 'setTimeout' | 'setInterval',
+    callback: AnyCallback,
+    delayMs: number,
+    values: unknown[],
+  ): Timer {
+    const { state } = this;
+    let firedIn: Running | undefined;
+    const self = () => {
+      firedIn = state.running;
+      return timer;
+    };
+    const target = this.#bind(callback, { values, self, repeats: action === 'setInterval' });
+    const { handle } = target;
+    const entry = state.callbacks.get(handle);
+    const controls = this.#controls(handle);
+    const start = () => this.schedule({ [action]: { ...target, delayMs } });
+    const timer: Timer = new TimerHandle(controls, () => {
+      const isLive = state.callbacks.get(handle) || (firedIn && firedIn === state.running);
+      if (entry) state.callbacks.set(handle, entry);
+      if (isLive) return this.schedule({ refresh: handle });
+      // The loop forgets old timers, so this one is made anew. One by name may not have fired yet.
+      if (!entry) controls.cancel();
+      start();
+      if (!timer.hasRef()) controls.setRef(false);
+    });
+    start();
     return timer;
-  }
-
-  #cancel(handle: string): void {
-    this.#callbacks.delete(handle);
-    if (this.#running) return this.schedule({ cancel: handle });
-    // Unlike Schedule, this acts before the timers that are due. A forgotten timer has run.
-    const request = { loopId: this.id, handle };
-    this.outbox.add(() =>
-      this.connection.call(LoopService.method.cancel, request).catch(ignoreNotFound),
-    );
-  }
-
-  #complete(handle: string): void {
-    if (this.#unannouncedIo.has(handle)) {
-      this.#unannouncedIo.set(handle, true);
-      return;
-    }
-    const request = { loopId: this.id, handle };
-    this.outbox.add(() => this.connection.call(LoopService.method.completeIo, request));
   }
 }

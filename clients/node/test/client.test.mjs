@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
+import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 
 import * as grpc from '@grpc/grpc-js';
@@ -29,6 +31,16 @@ test('run reads a script of several files', async () => {
   const script = readScript(join(folder, 'main.js'), [join(folder, 'lib.js')]);
 
   assert.deepEqual((await client.run({ ...script, argv: ['x'] })).lines, ['é x']);
+});
+
+test('a program file is read as the command line reads it', async () => {
+  for (const name of ['interval.json', 'phases.yaml', 'race.txtpb']) {
+    const url = new URL(`../../../examples/${name}`, import.meta.url);
+    const printed = String(execFileSync('tickwise', ['run', fileURLToPath(url)]));
+    assert.ok(printed);
+    assert.equal((await client.run(url)).stdout, printed);
+    assert.throws(() => readScript(url), /is a program/);
+  }
 });
 
 test('a run that is cut short rejects with its output', async () => {

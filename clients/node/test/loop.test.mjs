@@ -53,12 +53,109 @@ test('an endless loop stops at its budget', async () => {
 
 test('mistakes are refused, at once or at the next await', async () => {
   const loop = await client.createLoop();
-  assert.throws(() => loop.setImmediate(async () => {}), TypeError);
+  assert.throws(() => loop.setTimeout(100, () => {}), /must be a function/);
   assert.throws(() => loop.startIo(() => {}, { kind: 'disk' }), TypeError);
   loop.busy(-1);
   loop.log('after');
   await assert.rejects(loop.run(), { code: 'INVALID_ARGUMENT', message: /busy_ms/ });
   assert.deepEqual((await loop.run()).lines, ['after']);
+});
+
+test('no call ignores an option', async () => {
+  const loop = await client.createLoop();
+  for (const call of [
+    (options) => connect(options),
+    (options) => client.createLoop(options),
+    (options) => client.runLoop(() => {}, options),
+    (options) => client.exploreLoop(() => {}, options),
+    (options) => client.run('', options),
+    (options) => client.explore('', options),
+    (options) => client.check('', '', options),
+    (options) => client.prove('', options),
+    (options) => client.assertSingleOrder('', options),
+    (options) => loop.run(options),
+    (options) => loop.advance(options),
+    async (options) => loop.io(options),
+    async (options) => loop.startIo(() => {}, options),
+    async (options) => loop.whenDone(Promise.resolve(), options),
+    async (options) => loop.whenDone(Promise.resolve(), () => {}, options),
+  ]) {
+    await assert.rejects(call({ mispelt: 1 }), { name: 'TypeError', message: /mispelt/ });
+    await assert.rejects(call(true), { name: 'TypeError', message: /must be an object/ });
+  }
+});
+
+test('callbacks get their arguments, and advance takes a number', async () => {
+  const loop = await client.createLoop();
+  const log = (...values) => loop.log(values.join(''));
+  loop.setTimeout(log, 50, 'time', 'out');
+  loop.setInterval(log, 60, 'inter', 'val');
+  loop.setImmediate(log, 'imme', 'diate');
+  loop.nextTick(log, 'ti', 'ck');
+  assert.deepEqual((await loop.advance(100)).lines, ['tick', 'immediate', 'timeout', 'interval']);
+});
+
+test('a timer that the loop has forgotten keeps its methods', async () => {
+  const loop = await client.createLoop();
+  loop.register('named', () => loop.log('named'));
+  const timers = [loop.setTimeout(() => loop.log('plain'), 5), loop.setTimeout('named', 5)];
+  const cleared = loop.setTimeout(() => loop.log('never'), 5);
+  cleared.cancel();
+  const forget = () => {
+    for (let count = 0; count < 1100; count++) loop.setTimeout(() => {}, 1).cancel();
+  };
+  const refresh = () => [...timers, cleared].forEach((timer) => timer.unref().refresh().ref());
+  loop.setTimeout(forget, 10);
+  loop.setTimeout(refresh, 20);
+  loop.setTimeout(forget, 30);
+
+  assert.deepEqual((await loop.advance()).lines, ['plain', 'named', 'plain', 'named']);
+  refresh();
+  assert.deepEqual((await loop.run()).lines, ['plain', 'named']);
+});
+
+test('a callback whose calls are refused counts as having thrown', async () => {
+  const loop = await client.createLoop();
+  loop.onUncaughtException((error) => loop.log(error.code));
+  loop.setImmediate(() => loop.busy(-1));
+  await assert.rejects(loop.run(), /busy_ms/);
+  assert.deepEqual((await loop.run()).lines, ['INVALID_ARGUMENT']);
+});
+
+test('what is pending is listed, and what has run is exported', async () => {
+  const loop = await client.createLoop();
+  loop.setTimeout(function retry() {}, 500).unref();
+  loop.spawn(async () => loop.log(await loop.sleep(10, 'woke')));
+  const { lines } = await loop.advance(20);
+
+  assert.deepEqual(await loop.pending(), [
+    { label: 'retry', kind: 'timeout', dueMs: 500, unrefed: true, awaitsCompletion: false },
+  ]);
+  const { program, ...replay } = await loop.export();
+  assert.deepEqual([lines, (await client.run(program, replay)).lines], [['woke'], ['woke']]);
+});
+
+test('a broken stream is resumed, and nothing is lost or runs twice', async (t) => {
+  const [host, port] = (await serve(t)).split(':');
+  const sockets = [];
+  const proxy = createServer((socket) => {
+    const upstream = createConnection(Number(port), host);
+    sockets.push(...[socket, upstream].map((each) => each.on('error', () => {})));
+    socket.pipe(upstream).pipe(socket);
+  }).listen(0, host);
+  await once(proxy, 'listening');
+  t.after(() => proxy.close());
+  await using proxied = await connect(`${host}:${proxy.address().port}`);
+  const loop = await proxied.createLoop();
+  let runs = 0;
+  loop.setInterval(() => {
+    loop.log(String(++runs));
+    if (runs === 2 || runs === 4) sockets.splice(0).forEach((socket) => socket.destroy());
+  }, 10);
+
+  const { lines, timeMs } = await loop.advance(45);
+
+  assert.deepEqual([lines, timeMs, runs], [['1', '2', '3', '4'], 45, 4]);
 });
 
 const VANISHING_CLIENT = `

@@ -1,4 +1,4 @@
-"""Runs the examples of docs/clients.md where clients/test installed both packages."""
+"""Runs the examples of the clients' docs where clients/test installed both packages."""
 
 import os
 import re
@@ -13,6 +13,7 @@ import tickwise
 
 ROOT = Path(__file__).parents[3]
 EXAMPLES = sorted(ROOT.glob("clients/*/examples/*.*"))
+PAGES = ["clients.md", "testing.md"]
 FOLDER = Path(os.environ["TICKWISE_TEST_FOLDER"])
 
 
@@ -24,7 +25,7 @@ def test_the_wheel_is_installed_with_its_types():
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
 def test_an_example_is_in_the_docs_and_works(example):
     source = example.read_text()
-    assert source in (ROOT / "docs/clients.md").read_text()
+    assert any(source in (ROOT / "docs" / page).read_text() for page in PAGES)
     command = [sys.executable] if example.suffix == ".py" else ["node"]
     if example.name.startswith("test_"):
         command += ["-m", "pytest"]

@@ -56,9 +56,82 @@ def test_an_endless_loop_stops_at_its_budget(loop):
     assert len(raised.value.partial.events) == 20
 
 
-def test_async_callbacks_are_refused(loop):
-    with pytest.raises(TypeError, match="not async"):
-        loop.set_immediate(asyncio.sleep)
+def test_callbacks_get_their_arguments(loop):
+    loop.set_timeout(loop.log, 50, "timeout")
+    loop.set_interval(loop.log, 60, "interval")
+    loop.set_immediate(loop.log, "immediate")
+    loop.next_tick(loop.log, "tick")
+    assert loop.advance(100).lines == ["tick", "immediate", "timeout", "interval"]
+
+
+def test_a_timer_that_the_loop_has_forgotten_keeps_its_methods(loop):
+    loop.register("named", lambda: loop.log("named"))
+    timers = [loop.set_timeout(loop.log, 5, "plain"), loop.set_timeout("named", 5)]
+    cleared = loop.set_timeout(loop.log, 5, "never")
+    cleared.cancel()
+
+    def forget():
+        for _ in range(1100):
+            loop.set_timeout(print, 1).cancel()
+
+    def refresh():
+        for timer in [*timers, cleared]:
+            timer.unref().refresh().ref()
+
+    loop.set_timeout(forget, 10)
+    loop.set_timeout(refresh, 20)
+    loop.set_timeout(forget, 30)
+
+    assert loop.advance().lines == ["plain", "named", "plain", "named"]
+    refresh()
+    assert loop.run().lines == ["plain", "named"]
+
+
+def test_a_callback_whose_calls_are_refused_counts_as_having_raised(loop):
+    loop.on_uncaught_exception(lambda error: loop.log(error.code))
+    loop.set_immediate(loop.busy, -1)
+    with pytest.raises(tickwise.InvalidArgumentError, match="busy_ms"):
+        loop.run()
+    assert loop.run().lines == ["INVALID_ARGUMENT"]
+
+
+def test_what_is_pending_is_listed_and_what_has_run_is_exported(client, loop):
+    loop.set_timeout(print, 500).unref()
+    loop.set_timeout(loop.log, 10, "woke")
+    assert loop.advance(20).lines == ["woke"]
+
+    assert loop.pending() == [tickwise.PendingCallback("print", "timeout", 500, True, False)]
+    history = loop.export()
+    replay = client.run(history.program, profile=history.profile, witness=history.witness)
+    assert replay.lines == ["woke"]
+
+
+@pytest.mark.parametrize("blocking", [True, False])
+def test_a_broken_stream_is_resumed_and_nothing_is_lost_or_runs_twice(serve, proxy, blocking):
+    runs = []
+
+    def start(loop, cut):
+        def count():
+            runs.append(str(len(runs) + 1))
+            loop.log(runs[-1])
+            if len(runs) in (2, 4):
+                cut()
+
+        loop.set_interval(count, 10)
+        return loop.advance(45)
+
+    async def under_asyncio(address, cut):
+        async with tickwise.aio.connect(address) as client:
+            return await start(await client.create_loop(), cut)
+
+    with serve() as upstream, proxy(upstream) as (address, cut):
+        if blocking:
+            with tickwise.connect(address) as client:
+                advance = start(client.create_loop(), cut)
+        else:
+            advance = asyncio.run(under_asyncio(address, cut))
+
+    assert (advance.lines, runs, advance.time_ms) == (["1", "2", "3", "4"], advance.lines, 45)
 
 
 def test_an_interrupted_callback_is_repeated_and_schedules_once(loop):

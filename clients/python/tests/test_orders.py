@@ -1,4 +1,6 @@
 import asyncio
+import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -15,6 +17,16 @@ def test_run_reads_a_script_of_several_files(client, tmp_path):
     run = client.run(tickwise.read_script(tmp_path / "main.js", [tmp_path / "lib.js"], argv=["x"]))
 
     assert (run.lines, run.exit_code) == (["é x"], 1)
+
+
+@pytest.mark.parametrize("name", ["interval.json", "phases.yaml", "race.txtpb"])
+def test_a_program_file_is_read_as_the_command_line_reads_it(client, name):
+    path = Path(__file__).parents[3] / "examples" / name
+    printed = subprocess.check_output(["tickwise", "run", path], text=True)
+    assert printed
+    assert client.run(path).stdout == printed
+    with pytest.raises(tickwise.InvalidArgumentError, match="is a program"):
+        tickwise.read_script(path)
 
 
 def test_a_run_that_is_cut_short_raises_with_its_output(client):

@@ -16,8 +16,19 @@ from tickwise._errors import (
 )
 from tickwise._handles import Immediate, Io, Timer
 from tickwise._loop import Loop
+from tickwise._promises import Promise
+from tickwise._proofs import Proof, TestProof
 from tickwise._requests import read_script
-from tickwise._results import Advance, Exploration, Judgement, Run, UnfinishedError
+from tickwise._results import (
+    Advance,
+    Exploration,
+    Judgement,
+    LoopExploration,
+    LoopOrder,
+    PendingCallback,
+    Run,
+    UnfinishedError,
+)
 from tickwise.v1.event_pb2 import Event
 from tickwise.v1.order_service_pb2 import Order
 from tickwise.v1.program_pb2 import Operation, Program, Script
@@ -34,13 +45,19 @@ __all__ = [
     "Io",
     "Judgement",
     "Loop",
+    "LoopExploration",
+    "LoopOrder",
     "NotFoundError",
     "Operation",
     "Order",
+    "PendingCallback",
     "Program",
+    "Promise",
+    "Proof",
     "ResourceExhaustedError",
     "Run",
     "Script",
+    "TestProof",
     "TickwiseError",
     "Timer",
     "UnauthenticatedError",

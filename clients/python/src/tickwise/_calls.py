@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypedDict
 
 import grpc
 
-from tickwise._errors import InvalidArgumentError
+from tickwise._errors import DeadlineExceededError, InvalidArgumentError, TickwiseError
 
 # Request ids make every call safe to repeat.
 _RETRIES = {
@@ -28,7 +28,8 @@ CHANNEL_OPTIONS = [
     ("grpc.keepalive_time_ms", 30_000),
     ("grpc.http2.max_pings_without_data", 0),
 ]
-_ENDLESS_METHODS = ("Attach", "WatchEvents")
+_ENDLESS_METHODS = ("Attach", "ExploreLoop", "WatchEvents")
+_MAX_REOPENINGS = 7
 
 
 class ConnectOptions(TypedDict, total=False):
@@ -55,6 +56,32 @@ def reject_unknown(options: object, known: type) -> None:
         raise TypeError(f"unexpected keyword argument {name!r}")
 
 
+class Reopening:
+    """Paces the attempts to open a broken stream again, for about 6 s in all."""
+
+    def __init__(self) -> None:
+        self._failures_in_a_row = 0
+
+    def note_progress(self) -> None:
+        self._failures_in_a_row = 0
+
+    def pause_after(self, error: TickwiseError) -> float:
+        """The seconds to wait. Raises `error` if another stream would not help."""
+        # A proxy that resets a stream makes it INTERNAL.
+        broke = error.code in ("UNAVAILABLE", "INTERNAL")
+        if not broke or self._failures_in_a_row >= _MAX_REOPENINGS:
+            raise error
+        self._failures_in_a_row += 1
+        return 0.025 * (1 << self._failures_in_a_row)
+
+
+def real_work_is_late(timeout: float) -> DeadlineExceededError:
+    return DeadlineExceededError(
+        f"the future of when_done has not ended in {timeout:g} s; it must not depend on the loop, "
+        "which waits for it"
+    )
+
+
 class Settings:
     def __init__(self, options: ConnectOptions) -> None:
         reject_unknown(options, ConnectOptions)
@@ -73,7 +100,7 @@ class Settings:
         """Gives the request an id. Each request type belongs to one method, which it names."""
         method = request.DESCRIPTOR.name.removesuffix("Request")
         (service,) = request.DESCRIPTOR.file.services_by_name.values()
-        if getattr(request, "request_id", None) == "":
+        if getattr(request, "request_id", None) == "" and method != "Attach":
             request.request_id = uuid.uuid4().hex
 
         metadata = [("authorization", f"Bearer {self._token}")] if self._token else []

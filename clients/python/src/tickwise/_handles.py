@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from typing import Protocol, Self
 
-from tickwise.v1.program_pb2 import Operation
-
 
 class Owner(Protocol):
     """What a handle needs of its loop."""
 
-    def schedule(self, *operations: Operation) -> None: ...
     def _cancel(self, name: str) -> None: ...
+    def _set_ref(self, name: str, *, refed: bool) -> None: ...
     def _complete(self, name: str) -> None: ...
 
 
@@ -21,29 +19,38 @@ class Handle:
 
 
 class Immediate(Handle):
+    _is_cancelled = False
+    _is_refed = True
+
     def cancel(self) -> None:
+        self._is_cancelled = True
         self._loop._cancel(self.name)
 
     def ref(self) -> Self:
         """Keeps the loop alive while this waits, as at first."""
-        self._loop.schedule(Operation(ref=self.name))
+        self._is_refed = True
+        self._loop._set_ref(self.name, refed=True)
         return self
 
     def unref(self) -> Self:
         """Lets the loop end while this waits."""
-        self._loop.schedule(Operation(unref=self.name))
+        self._is_refed = False
+        self._loop._set_ref(self.name, refed=False)
         return self
+
+    def has_ref(self) -> bool:
+        return self._is_refed
 
 
 class Timer(Immediate):
-    def __init__(self, loop: Owner, name: str, rearm: Callable[[], object]) -> None:
+    def __init__(self, loop: Owner, name: str, restart: Callable[[], None]) -> None:
         super().__init__(loop, name)
-        self._rearm = rearm
+        self._restart = restart
 
     def refresh(self) -> Self:
         """Restarts the timer from now, even if it has fired."""
-        self._rearm()
-        self._loop.schedule(Operation(refresh=self.name))
+        if not self._is_cancelled:
+            self._restart()
         return self
 
 

@@ -14,7 +14,7 @@ SCRIPT_ENDINGS = (".js", ".cjs", ".mjs", ".ts", ".cts", ".mts")
 
 
 def pack(path: str | os.PathLike[str]) -> Script | Program | None:
-    """The script with its modules and packages, or the program. None if no `tickwise` on PATH can."""
+    """The script with its modules and packages, or the program. None if no `tickwise` can tell."""
     command = shutil.which("tickwise")
     if command is None:
         return None

@@ -39,6 +39,7 @@ class SearchOptions(TypedDict, total=False):
     max_paths: int
     max_callbacks: int
     time_limit_ms: float
+    ignore_clock_values: bool
 
 
 def read_script(
@@ -53,6 +54,10 @@ def read_script(
 
     Finding the modules takes `tickwise` on PATH. Without it, list them in `files`.
     """
+    if Path(entry).suffix.lower() in (".json", ".yaml", ".yml", ".txtpb", ".textproto"):
+        raise InvalidArgumentError(
+            f"{os.fspath(entry)} is a program: give its Path, and have tickwise on PATH to read it"
+        )
     script = Script(
         entry=os.path.abspath(entry),
         files={os.path.abspath(path): Path(path).read_bytes() for path in [entry, *files]},
@@ -71,13 +76,21 @@ def _subject_field(subject: Subject) -> dict[str, Any]:
         return {"program": subject}
     if isinstance(subject, Script):
         return {"script": subject}
-    return {"script": Script(source=subject) if isinstance(subject, str) else read_script(subject)}
+    if isinstance(subject, str):
+        return {"script": Script(source=subject)}
+    # The command line reads it, so that a file means the same there and here.
+    packed = None if os.fspath(subject).endswith(SCRIPT_ENDINGS) else pack(subject)
+    return _subject_field(read_script(subject) if packed is None else packed)
+
+
+def search_settings(options: SearchOptions) -> dict[str, Any]:
+    reject_unknown(options, SearchOptions)
+    limits = dict(options)
+    return {"profile": limits.pop("profile", ""), "limits": limits}
 
 
 def _search_fields(subject: Subject, options: SearchOptions) -> dict[str, Any]:
-    reject_unknown(options, SearchOptions)
-    limits = dict(options)
-    return {"profile": limits.pop("profile", ""), "limits": limits, **_subject_field(subject)}
+    return search_settings(options) | _subject_field(subject)
 
 
 def run(subject: Subject, options: RunOptions) -> orders.RunRequest:
@@ -89,6 +102,14 @@ def run(subject: Subject, options: RunOptions) -> orders.RunRequest:
 
 def explore(subject: Subject, options: SearchOptions) -> orders.ExploreRequest:
     return orders.ExploreRequest(**_search_fields(subject, options))
+
+
+def prove(
+    subject: Subject, mocha_timeout_ms: int | None, options: SearchOptions
+) -> orders.ProveRequest:
+    return orders.ProveRequest(
+        mocha_timeout_ms=mocha_timeout_ms, **_search_fields(subject, options)
+    )
 
 
 def checks(
@@ -107,8 +128,14 @@ def checks(
     ]
 
 
-def create_loop(profile: str, clock: Clock) -> CreateLoopRequest:
-    return CreateLoopRequest(profile=profile, clock=f"CLOCK_{clock.upper()}")
+def create_loop(
+    profile: str, clock: Clock, seed: int | None, witness: str | None
+) -> CreateLoopRequest:
+    if seed is not None and witness is not None:
+        raise InvalidArgumentError("give a seed or a witness, not both")
+    return CreateLoopRequest(
+        profile=profile, clock=f"CLOCK_{clock.upper()}", seed=seed, witness=witness
+    )
 
 
 def split_lines(text: str) -> list[str]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Self, cast
+from typing import Any, Literal, Self, cast
 
+from tickwise._callbacks import label_of
 from tickwise._errors import TickwiseError
 from tickwise._requests import split_lines
 from tickwise.v1 import event_pb2, loop_service_pb2, order_service_pb2
@@ -73,15 +74,70 @@ class Exploration:
 
     @classmethod
     def _gather(cls, responses: Sequence[order_service_pb2.ExploreResponse]) -> Self:
-        result = responses[-1].result
-        return cls(
-            orders=[order for each in responses for order in each.orders],
-            complete=result.complete,
-            complete_below_ms=result.complete_below_ms,
-            causes=list(result.causes),
-            assumptions=list(result.assumptions),
-            warnings=list(result.warnings),
-        )
+        orders = [order for each in responses for order in each.orders]
+        return cls(orders=orders, **_ending_of(responses[-1].result))
+
+
+@dataclass(frozen=True)
+class LoopOrder:
+    """One outcome of a scenario. The fields are those of `Order`."""
+
+    lines: list[str]
+    exit_code: int
+    stall_ms: int
+    stall_is_least: bool
+    witness: str
+    """For `create_loop` and `run_loop`."""
+    reason: str
+    error: str | None
+    """The exception that fails it, such as "KeyError: 'a'"."""
+    traceback: str
+
+
+@dataclass(frozen=True)
+class LoopExploration:
+    """As `Exploration`, for a scenario."""
+
+    orders: list[LoopOrder]
+    complete: bool
+    complete_below_ms: int
+    causes: list[str]
+    assumptions: list[str]
+    warnings: list[str]
+
+    @property
+    def failures(self) -> list[LoopOrder]:
+        """The orders in which the scenario raises."""
+        return [order for order in self.orders if order.error is not None]
+
+    @classmethod
+    def _read(
+        cls, found: Sequence[loop_service_pb2.ScenarioOrder], result: order_service_pb2.Exploration
+    ) -> Self:
+        orders = [
+            LoopOrder(
+                lines=list(each.order.lines),
+                exit_code=each.order.exit_code,
+                stall_ms=each.order.stall_ms,
+                stall_is_least=each.order.stall_is_least,
+                witness=each.order.witness,
+                reason=each.order.reason,
+                error=each.error if each.HasField("error") else None,
+                traceback=each.traceback,
+            )
+            for each in found
+        ]
+        return cls(orders=orders, **_ending_of(result))
+
+
+def _ending_of(result: order_service_pb2.Exploration) -> dict[str, Any]:
+    return {
+        "complete": result.complete,
+        "complete_below_ms": result.complete_below_ms,
+        "causes": list(result.causes),
+        "assumptions": list(result.assumptions),
+        "warnings": list(result.warnings),
+    }
 
 
 def only_order(exploration: Exploration, exit_code: int) -> list[str]:
@@ -157,3 +213,29 @@ class Advance:
             exit_code=stop.loop.result.exit_code if stop.loop.HasField("result") else None,
             events=seen,
         )
+
+
+@dataclass(frozen=True)
+class PendingCallback:
+    """A callback that has yet to run, as in loop_service.proto."""
+
+    label: str
+    """The function's name."""
+    kind: str
+    """Such as "timeout", "immediate" or "io"."""
+    due_ms: float | None
+    unrefed: bool
+    awaits_completion: bool
+
+    @classmethod
+    def _read(cls, response: loop_service_pb2.GetLoopResponse) -> list[Self]:
+        return [
+            cls(
+                label=label_of(each.label),
+                kind=event_pb2.CallbackKind.Name(each.kind).removeprefix("CALLBACK_KIND_").lower(),
+                due_ms=each.due_ms if each.HasField("due_ms") else None,
+                unrefed=each.unrefed,
+                awaits_completion=each.awaits_completion,
+            )
+            for each in response.pending
+        ]

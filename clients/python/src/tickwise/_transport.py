@@ -1,12 +1,15 @@
 """Blocking gRPC calls."""
 
+import queue
+import threading
 from collections.abc import Generator, Iterator
-from typing import Any, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import grpc
 from google.protobuf.message import Message
 
-from tickwise._calls import CHANNEL_OPTIONS, Settings
+from tickwise._callbacks import RealFuture
+from tickwise._calls import CHANNEL_OPTIONS, Settings, real_work_is_late
 from tickwise._errors import translated
 
 Response = TypeVar("Response", bound=Message)
@@ -41,3 +44,31 @@ class Transport:
                 yield from call
         finally:
             call.cancel()
+
+    def await_real_work(self, future: RealFuture | None) -> None:
+        if future is None or future.done():
+            return
+        ended = threading.Event()
+        future.add_done_callback(lambda _: ended.set())
+        if not ended.wait(self._settings.timeout):
+            raise real_work_is_late(self._settings.timeout)
+
+
+class Conversation(Generic[Response]):
+    """A stream that goes both ways, for a `with` block."""
+
+    def __init__(self, transport: Transport, opening: Message, kind: type[Response]) -> None:
+        self._outbox: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
+        self._outbox.put(opening)
+        self.responses = transport.stream(opening, kind, iter(self._outbox.get, None))
+
+    def send(self, request: Message | None) -> None:
+        """None says that nothing more will be sent."""
+        self._outbox.put(request)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.responses.close()
+        self.send(None)

@@ -8,8 +8,11 @@ from typing import Unpack
 from tickwise import _requests
 from tickwise._calls import ConnectOptions, Settings
 from tickwise._private_server import PrivateServer
+from tickwise._proofs import Proof
 from tickwise._requests import Clock, RunOptions, SearchOptions, Subject
-from tickwise._results import Exploration, Judgement, Run, only_order
+from tickwise._results import Exploration, Judgement, LoopExploration, Run, only_order
+from tickwise.aio import _explorer
+from tickwise.aio._explorer import Scenario
 from tickwise.aio._loop import Loop
 from tickwise.aio._transport import Transport
 from tickwise.v1 import loop_service_pb2 as loops
@@ -38,13 +41,39 @@ class Client:
     def __init__(self, transport: Transport) -> None:
         self._transport = transport
 
-    async def create_loop(self, *, profile: str = "", clock: Clock = "virtual") -> Loop:
-        request = _requests.create_loop(profile, clock)
+    async def create_loop(
+        self,
+        *,
+        profile: str = "",
+        clock: Clock = "virtual",
+        seed: int | None = None,
+        witness: str | None = None,
+    ) -> Loop:
+        request = _requests.create_loop(profile, clock, seed, witness)
         response = await self._transport.call(request, loops.CreateLoopResponse)
-        return Loop(self._transport, response.loop.id, created=True)
+        loop = Loop(self._transport, response.loop.id, created=True)
+        loop._clock.is_wall = clock == "wall"
+        return loop
 
     def open_loop(self, loop_id: str) -> Loop:
         return Loop(self._transport, loop_id, created=False)
+
+    async def run_loop(
+        self,
+        scenario: Scenario,
+        *,
+        profile: str = "",
+        seed: int | None = None,
+        witness: str | None = None,
+        max_callbacks: int = 0,
+    ) -> None:
+        loop = await self.create_loop(profile=profile, seed=seed, witness=witness)
+        await _explorer.run_once(loop, scenario, max_callbacks)
+
+    async def explore_loop(
+        self, scenario: Scenario, **options: Unpack[SearchOptions]
+    ) -> LoopExploration:
+        return await _explorer.explore(self._transport, scenario, options)
 
     async def run(self, subject: Subject, **options: Unpack[RunOptions]) -> Run:
         stream = self._transport.stream(_requests.run(subject, options), orders.RunResponse)
@@ -71,6 +100,16 @@ class Client:
     ) -> list[str]:
         __tracebackhide__ = True
         return only_order(await self.explore(subject, **options), exit_code)
+
+    async def prove(
+        self,
+        subject: Subject,
+        *,
+        mocha_timeout_ms: int | None = None,
+        **options: Unpack[SearchOptions],
+    ) -> Proof:
+        request = _requests.prove(subject, mocha_timeout_ms, options)
+        return Proof._read(await self._transport.call(request, orders.ProveResponse))
 
     async def list_profiles(self) -> list[orders.Profile]:
         request = orders.ListProfilesRequest()

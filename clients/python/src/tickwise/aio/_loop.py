@@ -2,21 +2,33 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import aclosing, suppress
+from contextlib import suppress
 from typing import Any, Self
 
 from google.protobuf.empty_pb2 import Empty
 
-from tickwise._attachment import Attachment, goal_of
+from tickwise._attachment import Attachment, goal_of, refuse_in_scenario
+from tickwise._awaiting import AwaitingScheduler, awaited_something_real
+from tickwise._calls import Reopening
 from tickwise._errors import NotFoundError, TickwiseError
-from tickwise._results import Advance
-from tickwise._scheduler import Change, Scheduler, harmless_errors
-from tickwise.aio._transport import Transport
+from tickwise._invoker import Change, harmless_errors
+from tickwise._results import Advance, PendingCallback
+from tickwise._scenario import ScenarioRun
+from tickwise.aio._transport import Conversation, Transport
 from tickwise.v1 import loop_service_pb2 as loops
 from tickwise.v1.event_pb2 import Event
 
 
-class Loop(Scheduler):
+def _adds_work(change: Change) -> bool:
+    """Whether it matters when the change arrives. Cancelling and exiting may come at any time."""
+    if not isinstance(change, loops.ScheduleRequest):
+        return False
+    return any(
+        each.WhichOneof("action") not in ("exit", "ref", "unref") for each in change.operations
+    )
+
+
+class Loop(AwaitingScheduler):
     """As `tickwise.Loop`. Scheduling calls are not awaited: they are sent in the background, in
     order, and a refusal is raised by the next `flush`, `run`, `advance` or `resume`.
     """
@@ -24,11 +36,15 @@ class Loop(Scheduler):
     def __init__(self, transport: Transport, loop_id: str, *, created: bool) -> None:
         super().__init__(loop_id, created=created)
         self._transport = transport
+        self._scenario_run: ScenarioRun | None = None
+        self._advances = 0
         self._asyncio_loop = asyncio.get_running_loop()
         self._last_sending: asyncio.Task[None] | None = None
         self._refusal: asyncio.Future[TickwiseError] = self._asyncio_loop.create_future()
 
     async def run(self, *, max_callbacks: int = 0) -> Advance:
+        if self._scenario_run:
+            return await self._scenario_run.ending()
         return await self._attach(loops.Goal(finish=True, max_callbacks=max_callbacks))
 
     async def advance(
@@ -38,9 +54,11 @@ class Loop(Scheduler):
         callbacks: int | None = None,
         max_callbacks: int = 0,
     ) -> Advance:
+        refuse_in_scenario(self)
         return await self._attach(goal_of(duration_ms, callbacks, max_callbacks))
 
     async def resume(self) -> Advance:
+        refuse_in_scenario(self)
         return await self._attach(None)
 
     async def flush(self) -> None:
@@ -55,16 +73,37 @@ class Loop(Scheduler):
 
     async def describe(self) -> loops.Loop:
         await self.flush()
-        request = loops.GetLoopRequest(loop_id=self.id)
+        request = loops.GetLoopRequest(loop_id=self._hosted_id())
         return (await self._transport.call(request, loops.GetLoopResponse)).loop
 
+    async def pending(self) -> list[PendingCallback]:
+        await self.flush()
+        request = loops.GetLoopRequest(loop_id=self._hosted_id(), include_pending=True)
+        return PendingCallback._read(await self._transport.call(request, loops.GetLoopResponse))
+
+    async def export(self) -> loops.ExportLoopResponse:
+        await self.flush()
+        request = loops.ExportLoopRequest(loop_id=self._hosted_id())
+        return await self._transport.call(request, loops.ExportLoopResponse)
+
     async def watch(self, after_sequence: int = 0) -> AsyncIterator[Event]:
-        request = loops.WatchEventsRequest(loop_id=self.id, after_sequence=after_sequence)
-        async for response in self._transport.stream(request, loops.WatchEventsResponse):
-            for event in response.events:
-                yield event
+        request = loops.WatchEventsRequest(loop_id=self._hosted_id(), after_sequence=after_sequence)
+        reopening = Reopening()
+        while True:
+            try:
+                async for response in self._transport.stream(request, loops.WatchEventsResponse):
+                    reopening.note_progress()
+                    for event in response.events:
+                        request.after_sequence = event.sequence
+                        yield event
+                return
+            except TickwiseError as error:
+                await asyncio.sleep(reopening.pause_after(error))
 
     async def delete(self) -> None:
+        if not self.id:
+            return
+        self._close_coroutines()
         with suppress(TickwiseError):
             await self.flush()
         with suppress(NotFoundError):
@@ -77,6 +116,10 @@ class Loop(Scheduler):
         await self.delete()
 
     def _send(self, change: Change) -> None:
+        if self._advances and not self._clock.is_wall and _adds_work(change):
+            self._fault = awaited_something_real("an asyncio task that uses the loop")
+            return
+
         def enqueue() -> None:
             self._last_sending = asyncio.create_task(self._send_after(self._last_sending, change))
 
@@ -108,17 +151,24 @@ class Loop(Scheduler):
         return attachment.outcome()
 
     async def _serve(self, attachment: Attachment) -> None:
-        outbox: asyncio.Queue[loops.AttachRequest | None] = asyncio.Queue()
+        self._advances += 1
+        try:
+            while not attachment.stop:
+                try:
+                    await self._serve_stream(attachment)
+                except TickwiseError as error:
+                    await asyncio.sleep(attachment.pause_after(error))
+        finally:
+            self._advances -= 1
 
-        async def requests() -> AsyncIterator[loops.AttachRequest]:
-            yield attachment.opening
-            while request := await outbox.get():
-                yield request
-
-        stream = self._transport.stream(attachment.opening, loops.AttachResponse, requests())
-        async with aclosing(stream):
-            async for response in stream:
+    async def _serve_stream(self, attachment: Attachment) -> None:
+        opening = attachment.opening()
+        async with Conversation(self._transport, opening, loops.AttachResponse) as stream:
+            async for response in stream.responses:
+                await self._transport.await_real_work(self._real_work_before(response.invocation))
                 if request := attachment.answer(response):
-                    outbox.put_nowait(request)
+                    stream.send(request)
                 if attachment.stop:
-                    outbox.put_nowait(None)
+                    stream.send(None)
+        if not attachment.stop:
+            raise TickwiseError("the stream ended before the loop stopped", "INTERNAL")
