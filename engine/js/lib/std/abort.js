@@ -132,11 +132,11 @@ guardClass(AbortSignal);
 guardClass(AbortController);
 
 // Early releases of Node 16 have no default reason.
-const reason = Object.getOwnPropertyDescriptor(AbortSignal.prototype, 'reason')?.get;
-if (reason && host.nodeMajor < 18) {
-  Object.defineProperty(AbortSignal.prototype, 'reason', {
+const readReason = Object.getOwnPropertyDescriptor(AbortSignal.prototype, 'reason')?.get;
+if (readReason && host.nodeMajor < 18) {
+  Reflect.defineProperty(AbortSignal.prototype, 'reason', {
     get() {
-      const value = reason.call(this);
+      const value = readReason.call(this);
       if (value instanceof DOMException && value.name === 'AbortError' && !calledByLibrary())
         unverified("reads a signal's default reason");
       return value;

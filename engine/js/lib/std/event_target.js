@@ -67,7 +67,7 @@ const resisting = new WeakSet();
 const mayResistStop = ({ callback }) => resisting.has(callback) || isOwnFunction(callback);
 
 /**
- * @param {EventTarget} target
+ * @param {any} target
  * @param {string} type
  * @param {Function} listener A script's, which is called once.
  */

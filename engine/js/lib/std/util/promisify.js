@@ -20,6 +20,7 @@ const falsyRejection = defineError(
  * @param {Function} copy
  */
 function copyFields(original, copy) {
+  /** @type {PropertyDescriptorMap} */
   const properties = Object.getOwnPropertyDescriptors(original);
   if (properties.prototype?.get) delete properties.prototype;
   return Object.defineProperties(copy, properties);
