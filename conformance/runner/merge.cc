@@ -15,15 +15,8 @@ namespace {
 class MergedColumn {
  public:
   absl::Status Add(const Part& part, const std::string& file) {
-    if (!parts_.empty() &&
-        (parts_[0].shards != part.shards || parts_[0].selection != part.selection)) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          file_of_shard_.begin()->second, " and ", file, " are not shards of one run of ",
-          part.Column(), ": they ",
-          parts_[0].shards != part.shards ? "count the shards differently" : "select other cases"));
-    }
     parts_.push_back(part);
-    const auto [earlier, is_new] = file_of_shard_.emplace(part.shard, file);
+    const auto [earlier, is_new] = runs_[{part.selection, part.shards}].emplace(part.shard, file);
     if (is_new) return absl::OkStatus();
     return BothHold(earlier->second, file,
                     absl::StrCat("shard ", part.shard, "/", part.shards, " of ", part.Column()));
@@ -40,14 +33,17 @@ class MergedColumn {
     std::ranges::sort(results_, {}, &CaseResult::name);
     for (CaseResult& result : results_) report.results.push_back(std::move(result));
     report.parts.insert(report.parts.end(), parts_.begin(), parts_.end());
-    if (parts_.empty()) return;
     constexpr int kMostNamed = 20;
-    const int shards = parts_[0].shards;
-    for (int shard = 0, named = 0; shard < shards && named < kMostNamed; ++shard) {
-      if (file_of_shard_.contains(shard + 1)) continue;
-      ++named;
-      report.problems.push_back(
-          absl::StrCat("shard ", shard + 1, "/", shards, " of ", parts_[0].Column(), kIsMissing));
+    for (const auto& [run, file_of_shard] : runs_) {
+      const int shards = run.second;
+      // The name tells which run is meant.
+      const std::string beside = runs_.size() > 1 ? ", beside " + file_of_shard.begin()->second + "," : "";
+      for (int shard = 0, named = 0; shard < shards && named < kMostNamed; ++shard) {
+        if (file_of_shard.contains(shard + 1)) continue;
+        ++named;
+        report.problems.push_back(absl::StrCat("shard ", shard + 1, "/", shards, " of ",
+                                               parts_[0].Column(), beside, kIsMissing));
+      }
     }
   }
 
@@ -61,7 +57,8 @@ class MergedColumn {
 
   std::vector<Part> parts_;
   std::vector<CaseResult> results_;
-  std::map<int, std::string> file_of_shard_;
+  // By selection and count of shards, the file of each shard.
+  std::map<std::pair<std::string, int>, std::map<int, std::string>> runs_;
   std::map<std::string, std::string> file_of_case_;
 };
 

@@ -1,4 +1,4 @@
-// Joins the reports of shards, and of different testees, into one. `conform --merge` calls it on
+// Joins the reports of shards, selections and testees into one. `conform --merge` calls it on
 // the main thread.
 #pragma once
 
@@ -15,8 +15,7 @@ struct ReportFile {
   Report report;
 };
 
-// A shard that no file holds is a problem of the result. Fails if two files hold the same work, or
-// if one testee's shards are of different runs.
+// A shard that no file holds is a problem of the result. Fails if two files hold the same work.
 absl::StatusOr<Report> Merge(std::vector<ReportFile> files);
 
 }  // namespace tickwise::conformance

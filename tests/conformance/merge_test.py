@@ -29,12 +29,18 @@ class MergeTest(HarnessTestCase):
         self.assertEqual(problems, ["shard 4/4 of tickwise as node24 is missing"])
         self.tickwise("conform", "--merge", self.save("most.json", "--merge", *files, exits=1), last)
 
+    def test_a_shard_of_another_selection_stands_in_for_none(self):
+        jobs = self.save("jobs.json", SAMPLE, "--filter=jobs")
+        rest = [self.save(f"{i}.json", SAMPLE, "--exclude=jobs", f"--shard={i}/2") for i in (1, 2)]
+        self.assertEqual(self.json("conform", "--merge", jobs, *rest)["totals"]["pass"], 3)
+        problems = self.json("conform", "--merge", jobs, rest[1], exits=1)["problems"]
+        self.assertEqual(problems, ["shard 1/2 of tickwise as node24, beside 2.json, is missing"])
+
     def test_reports_that_do_not_belong_together_are_refused(self):
         first, _ = self.shards(2)
         for other, message in [
             (first, "1.json and 1.json both hold shard 1/2 of tickwise as node24"),
-            (self.save("a.json", SAMPLE, "--shard=2/3"), "count the shards differently"),
-            (self.save("b.json", SAMPLE, "--shard=2/2", "--exclude=race"), "select other cases"),
+            (self.save("a.json", SAMPLE), "1.json and a.json both hold sample/drain on tickwise"),
             (self.write("c.json", ""), "c.json is not a report from `tickwise conform --json`"),
             (self.write("d.json", '{"cases": [1], "problems": []}'), "d.json is not a report"),
             (self.write("e.json", '{"version": 2}'), "reads reports of version 1"),

@@ -64,6 +64,16 @@ class NeedsTest(HarnessTestCase):
             self.missing(QJS + " --script", ["1"], entry="main.mjs"), {"1": ["ES modules"]}
         )
 
+    def test_no_built_in_case_seems_to_need_what_node_lacks(self):
+        rename = self.write("rename.cjs", SMALLER_NODE.splitlines()[1])
+        node = f'{real_node("node24")} -r ./{rename} "$1"'
+        # Only the probes need to run.
+        shell = f"case $1 in *probe.?js) exec {node} ;; esac; kill -KILL $$"
+        runtime = "sh " + self.write("probes.sh", shell)
+        cases = self.json("conform", "--runtime", runtime, exits=1)["cases"]
+        self.assertEqual(cases[0]["testee"], "small 1")
+        self.assertEqual({each["name"]: each["missing"] for each in cases if each["missing"]}, {})
+
     def test_a_stated_need_counts_on_node_too(self):
         needs = ["Array.prototype.at", "Array.prototype.toSorted"]
         self.assertEqual(self.missing(real_node("node18"), ["1"], needs=needs), {"1": needs[1:]})
