@@ -37,7 +37,8 @@ class MergedColumn {
     for (const auto& [run, file_of_shard] : runs_) {
       const int shards = run.second;
       // The name tells which run is meant.
-      const std::string beside = runs_.size() > 1 ? ", beside " + file_of_shard.begin()->second + "," : "";
+      const std::string beside =
+          runs_.size() > 1 ? ", beside " + file_of_shard.begin()->second + "," : "";
       for (int shard = 0, named = 0; shard < shards && named < kMostNamed; ++shard) {
         if (file_of_shard.contains(shard + 1)) continue;
         ++named;

@@ -27,7 +27,9 @@ class MergeTest(HarnessTestCase):
         *files, last = self.shards(4)
         problems = self.json("conform", "--merge", *files, exits=1)["problems"]
         self.assertEqual(problems, ["shard 4/4 of tickwise as node24 is missing"])
-        self.tickwise("conform", "--merge", self.save("most.json", "--merge", *files, exits=1), last)
+        self.tickwise(
+            "conform", "--merge", self.save("most.json", "--merge", *files, exits=1), last
+        )
 
     def test_a_shard_of_another_selection_stands_in_for_none(self):
         jobs = self.save("jobs.json", SAMPLE, "--filter=jobs")

@@ -106,7 +106,9 @@ class NeedsTest(HarnessTestCase):
         self.assertEqual(result["status"], "pass")
 
     def test_qjs_is_judged_and_fails_nothing_for_a_missing_name(self):
-        cases = self.json("conform", "--runtime", QJS, "--runs", 1, "--timeout", 3, exits=1)["cases"]
+        cases = self.json("conform", "--runtime", QJS, "--runs", 1, "--timeout", 3, exits=1)[
+            "cases"
+        ]
         self.assertGreaterEqual(sum(each["status"] == "pass" for each in cases), 40)
         for each in cases:
             self.assertNotRegex(each["details"], "ReferenceError|TypeError|could not load")

@@ -108,7 +108,11 @@ class ServerTest(HarnessTestCase):
         self.assertEqual(process.wait(45), 1)
 
     def test_the_example_testee_passes_what_it_can_run(self):
-        protoc = [Path(sys.executable).with_name("protoc"), "-Iproto", f"--python_out={self.folder}"]
+        protoc = [
+            Path(sys.executable).with_name("protoc"),
+            "-Iproto",
+            f"--python_out={self.folder}",
+        ]
         subprocess.run([*protoc, *Path("proto").rglob("*.proto")], check=True)
         self.write("testee.py", (EXAMPLES / "conformance/testee/testee.py").read_text())
         address = f"unix:{self.folder}/testee.sock"
