@@ -42,7 +42,7 @@ class MergeTest(HarnessTestCase):
         first, _ = self.shards(2)
         for other, message in [
             (first, "1.json and 1.json both hold shard 1/2 of tickwise as node24"),
-            (self.save("a.json", SAMPLE), "1.json and a.json both hold sample/drain on tickwise"),
+            (self.save("a.json", SAMPLE), "1.json and a.json both hold sample/race on tickwise"),
             (self.write("c.json", ""), "c.json is not a report from `tickwise conform --json`"),
             (self.write("d.json", '{"cases": [1], "problems": []}'), "d.json is not a report"),
             (self.write("e.json", '{"version": 2}'), "reads reports of version 1"),
