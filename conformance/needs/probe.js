@@ -61,7 +61,9 @@ function probe(needs, locals, load) {
         .then(load)
         .catch(() => load(steps[0].slice('node:'.length)))
         .then(
-          (loaded) => missingPart(Object(loaded).default || loaded, steps, 1) && missingPart(loaded, steps, 1),
+          (loaded) =>
+            missingPart(Object(loaded).default || loaded, steps, 1) &&
+            missingPart(loaded, steps, 1),
           () => steps[0],
         )
         .then(report);
