@@ -91,6 +91,7 @@ Exits with 0 if the list is complete, and with 3 if it is not. A sample never is
   }
 
   void Report(const v1::Order& order) {
+    has_error_ = has_error_ || order.has_error();
     if (json()) {
       orders_.push_back(OrderJson(order));
     } else {
@@ -114,6 +115,9 @@ Exits with 0 if the list is complete, and with 3 if it is not. A sample never is
     } else if (!result.exhaustive()) {
       text = absl::StrCat(found, ". The list is complete up to ", search_limits().max_stall_ms(),
                           " ms of stall; more stall may allow others.");
+    } else if (result.orders() == 1 && has_error_) {
+      text = absl::StrCat("It always ends with this error on ", profile(),
+                          ": no other order is possible.");
     } else if (result.orders() == 1) {
       text = absl::StrCat("This order is guaranteed on ", profile(), ": no other is possible.");
     } else {
@@ -139,6 +143,7 @@ Exits with 0 if the list is complete, and with 3 if it is not. A sample never is
   }
 
   uint64_t printed_ = 0;
+  bool has_error_ = false;
   std::vector<base::JsonObject> orders_;
 };
 

@@ -8,6 +8,7 @@
 #include "absl/log/initialize.h"
 #include "cli/command_line.h"
 #include "cli/commands.h"
+#include "cli/prove_command.h"
 
 namespace {
 
@@ -36,6 +37,7 @@ int main(int argc, char** argv) {
       .notes = R"(Examples:
   tickwise hunt -- npm test                        find flaky tests, and what fails each
   tickwise exec -- npm test                        run them with no waiting
+  tickwise prove job.test.js                       can any timing make a test fail?
   tickwise run app.js --trace                      show each callback's time and phase
   tickwise explore app.js                          list every order that Node can print
   node app.js | tickwise check app.js --observed - judge an output
@@ -48,12 +50,13 @@ int main(int argc, char** argv) {
   };
   // In the order of --help.
   const std::array commands = {
-      tickwise::cli::MakeHuntCommand(),     tickwise::cli::MakeExecCommand(),
-      tickwise::cli::MakeRunCommand(),      tickwise::cli::MakeExploreCommand(),
-      tickwise::cli::MakeCheckCommand(),    tickwise::cli::MakeDiffCommand(),
-      tickwise::cli::MakeReplayCommand(),   tickwise::cli::MakeViewCommand(),
-      tickwise::cli::MakeConformCommand(),  tickwise::cli::MakeServeCommand(),
-      tickwise::cli::MakeProfilesCommand(), tickwise::cli::MakePackCommand(),
+      tickwise::cli::MakeHuntCommand(),    tickwise::cli::MakeExecCommand(),
+      tickwise::cli::MakeProveCommand(),   tickwise::cli::MakeRunCommand(),
+      tickwise::cli::MakeExploreCommand(), tickwise::cli::MakeCheckCommand(),
+      tickwise::cli::MakeDiffCommand(),    tickwise::cli::MakeReplayCommand(),
+      tickwise::cli::MakeViewCommand(),    tickwise::cli::MakeConformCommand(),
+      tickwise::cli::MakeServeCommand(),   tickwise::cli::MakeProfilesCommand(),
+      tickwise::cli::MakePackCommand(),
   };
   return tickwise::cli::RunCommandLine(program, commands, argc, argv);
 }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 #include <memory>
@@ -18,6 +19,7 @@
 #include "cli/presentation.h"
 #include "cli/real_node.h"
 #include "cli/subject_command.h"
+#include "cli/test_replay.h"
 #include "clients/cpp/describe.h"
 #include "clients/cpp/output.h"
 #include "conformance/programs/program_printer.h"
@@ -31,6 +33,9 @@ namespace {
 struct Prediction {
   std::vector<std::string> lines;
   int exit_code = 0;
+  v1::RunResponse run;
+
+  bool has_tests() const { return run.runner() != v1::TEST_RUNNER_UNSPECIFIED; }
 };
 
 class ReplayCommand final : public SubjectCommand {
@@ -40,7 +45,7 @@ class ReplayCommand final : public SubjectCommand {
         .name = "replay",
         .summary = "Make a real Node print the order of a witness",
         .parameters = WithCommonParameters({
-            {"--witness W", "From explore or check", &witness_, /*required=*/true},
+            {"--witness W", "From prove, explore or check", &witness_, /*required=*/true},
             {"--node PATH", "The Node to run", &node_},
             {ProfileParameter().usage, "Must be the witness's, which is the default",
              ProfileParameter().target},
@@ -51,7 +56,8 @@ Example:
   tickwise explore examples/race.js
   tickwise replay examples/race.js --witness WITNESS --node /usr/bin/node
 
-Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)",
+Exits with 0 if Node's output and exit code are the order's, and with 1 if not. For a
+test file, the same tests must pass and fail.)",
     };
   }
 
@@ -64,11 +70,16 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
     // From here on there are files to remove, and a Node in a process group of its own to end.
     CatchInterruptions();
     ASSIGN_OR_RETURN(const base::ScratchFolder scratch, base::ScratchFolder::Create());
-    ASSIGN_OR_RETURN(const runtimes::NodeCommand command, Prepare(subject, scratch.path()));
+    ASSIGN_OR_RETURN(runtimes::NodeCommand command, Prepare(subject, scratch.path()));
+    if (expected.run.runner() == v1::TEST_RUNNER_NODE) {
+      command.env["NODE_OPTIONS"] = "--test-reporter=tap";
+    }
     ASSIGN_OR_RETURN(const runtimes::NodeRun run, runtimes::ReplayWitness(command, witness_));
     if (Interrupted()) return ExitCodeOfInterruption();
 
-    const std::string difference = FirstDifference(expected.lines, expected.exit_code, run.process);
+    const std::string difference =
+        expected.has_tests() ? FirstTestDifference(expected.run, run.process)
+                             : FirstDifference(expected.lines, expected.exit_code, run.process);
     Report(expected, run, difference);
     return difference.empty() ? kExitSuccess : kExitNegative;
   }
@@ -82,13 +93,17 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
     request.set_max_callbacks(max_callbacks());
     request.set_time_limit_ms(time_limit_ms());
     ASSIGN_OR_RETURN(const v1::RunResponse run, client.Run(request));
-    if (!EndedByItself(run.result())) return absl::AbortedError(run.result().message());
+    // What comes after a failed test need not be modelled, or end.
+    const bool test_fails = std::ranges::any_of(run.tests(), &v1::TestResult::has_failure);
+    if (!EndedByItself(run.result()) && !test_fails) {
+      return absl::AbortedError(run.result().message());
+    }
     PrintWarnings(run.result().warnings());
     std::string bytes;
     for (const v1::Output& output : run.output()) {
       if (output.stream() == v1::OUTPUT_STREAM_STDOUT) bytes += OutputBytes(output);
     }
-    return Prediction{base::SplitLines(bytes), run.result().exit_code()};
+    return Prediction{base::SplitLines(bytes), run.result().exit_code(), run};
   }
 
   // What Node cannot open by itself is written into `folder`.
@@ -144,7 +159,9 @@ Exits with 0 if Node's output and exit code are the order's, and with 1 if not.)
     std::cout << process.out;
     std::cerr << process.err;
     if (difference.empty()) {
-      std::cerr << "Reproduced: " << node_ << " printed the witness's order.\n";
+      std::cerr << "Reproduced: " << node_
+                << (expected.has_tests() ? " passed and failed the same tests as the witness.\n"
+                                         : " printed the witness's order.\n");
     } else {
       std::cerr << "Not reproduced: " << difference << ".\n";
       std::cerr << ProfileHint();

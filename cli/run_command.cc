@@ -25,7 +25,7 @@ class RunCommand final : public SubjectCommand {
             ProfileParameter(),
             {"--trace", "Print a table of the callbacks and their output", &trace_},
             {"--trace-out FILE", "Also write Chrome trace-event JSON, for Perfetto", &trace_out_},
-            {"--seed N", "Take a random legal schedule; equal seeds give equal runs", &seed_},
+            {"--seed N", "Take a random legal schedule, and print its witness", &seed_},
             {"--witness W", "Take the schedule of an order from explore or check", &witness_},
         }),
         .notes = R"(Examples:

@@ -4,6 +4,7 @@
 #include <iostream>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -18,6 +19,19 @@
 namespace tickwise::cli {
 namespace {
 
+// Beside the script's own output, so on standard error.
+void PrintNotes(const v1::RunResponse& part) {
+  for (const v1::TestResult& test : part.tests()) {
+    std::cerr << "tickwise: "
+              << (test.has_failure() ? "failed"
+                  : test.skipped()   ? "skipped"
+                                     : "passed")
+              << ": " << (test.name().empty() ? "the file" : base::Printable(test.name())) << "\n";
+    if (test.has_failure()) std::cerr << "  " << FormatFailure(test.failure(), "    ") << "\n";
+  }
+  if (!part.witness().empty()) std::cerr << "tickwise: witness: " << part.witness() << "\n";
+}
+
 bool IsStandardOutput(const v1::Output& output) {
   return output.stream() == v1::OUTPUT_STREAM_STDOUT;
 }
@@ -28,6 +42,7 @@ class OutputPrinter final : public RunPrinter {
     for (const v1::Output& output : part.output()) {
       (IsStandardOutput(output) ? std::cout : std::cerr) << OutputBytes(output);
     }
+    PrintNotes(part);
   }
 };
 
@@ -45,6 +60,7 @@ class TracePrinter final : public RunPrinter {
     for (const v1::Output& output : part.output()) {
       if (!IsStandardOutput(output)) std::cerr << OutputBytes(output);
     }
+    PrintNotes(part);
   }
 
  private:
@@ -83,12 +99,20 @@ class JsonPrinter final : public RunPrinter {
     for (const v1::Output& output : part.output()) {
       (IsStandardOutput(output) ? output_ : errors_) += OutputBytes(output);
     }
+    if (!part.witness().empty()) notes_.Add("witness", part.witness());
+    if (part.has_error()) notes_.Add("error", FailureJson(part.error()));
+    if (part.tests().empty()) return;
+    std::vector<base::JsonObject> tests;
+    for (const v1::TestResult& test : part.tests()) {
+      tests.emplace_back().Add("name", test.name()).Add("skipped", test.skipped());
+      if (test.has_failure()) tests.back().Add("error", FailureJson(test.failure()));
+    }
+    notes_.Add("tests", tests);
   }
 
   void Finish(const v1::RunResult& result, int exit_code) override {
     std::cout << "],"
-              << base::JsonObject()
-                     .Add("lines", base::SplitLines(output_))
+              << notes_.Add("lines", base::SplitLines(output_))
                      .Add("errorLines", base::SplitLines(errors_))
                      .Add("exitCode", exit_code)
                      .Add("endReason", NameOf(result.reason()))
@@ -106,6 +130,8 @@ class JsonPrinter final : public RunPrinter {
   std::string_view separator_;
   std::string output_;
   std::string errors_;
+  // The fields that only some runs have.
+  base::JsonObject notes_;
 };
 
 }  // namespace

@@ -89,6 +89,8 @@ std::vector<Parameter> SubjectCommand::WithSearchParameters(std::vector<Paramete
   own.push_back({"--max-orders N", "Stop after this many orders", &max_orders_});
   own.push_back(
       {"--max-paths N", "Stop after this many runs of FILE (default: 200000)", &max_paths_});
+  own.push_back({"--ignore-clock-values", "Assume that FILE only stores the times that it reads",
+                 &ignore_clock_values_});
   return WithCommonParameters(std::move(own));
 }
 
@@ -102,6 +104,7 @@ v1::SearchLimits SubjectCommand::search_limits() const {
   limits.set_max_orders(max_orders_);
   limits.set_max_paths(max_paths_.value_or(0));
   limits.set_max_callbacks(max_callbacks_);
+  limits.set_ignore_clock_values(ignore_clock_values_);
   limits.set_time_limit_ms(time_limit_ms());
   return limits;
 }

@@ -108,7 +108,11 @@ absl::StatusOr<NodeRun> ReplayWitness(const NodeCommand& command, std::string_vi
       .mode = Plan::Mode::kWitness,
       .pipe_room = parsed.pipe_write == engine::PipeWrite::kAtOnce ? -1 : parsed.pipe_room,
       .pipe_waits_for_reader = parsed.pipe_write == engine::PipeWrite::kWhenRead ? 1U : 0U};
-  return RunWithPlan(command, plan, StepsOf(parsed), ScriptReadingsOf(parsed));
+  NodeCommand full = command;
+  if (parsed.mocha_timeout) {
+    full.env["TICKWISE_MOCHA_TIMEOUT"] = absl::StrCat(parsed.mocha_timeout->count());
+  }
+  return RunWithPlan(full, plan, StepsOf(parsed), ScriptReadingsOf(parsed));
 }
 
 absl::StatusOr<NodeRun> RunErratically(const NodeCommand& command, uint64_t seed) {

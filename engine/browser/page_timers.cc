@@ -34,6 +34,7 @@ uint32_t PageTimers::Start(double delay_ms, bool repeats, CallbackId callback, S
   Nest(timer, outer);
   if (timer.rank.delay > Millis(0)) {
     timer.deadline = loop_.world().ReadClock({.site = site}) + timer.rank.delay;
+    if (loop_.searching()) loop_.world().NoteTimerDue(timer.deadline);
   }
   Queue(timer);
   return queued.ticket;

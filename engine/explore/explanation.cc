@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -14,10 +15,11 @@ namespace {
 
 constexpr size_t kMostClauses = 5;
 
-std::string NthPhase(std::string_view phase, size_t number) {
-  constexpr std::array kOrdinals = {"first", "second", "third", "fourth", "fifth"};
-  if (number > kOrdinals.size()) return absl::StrCat(phase, " number ", number);
-  return absl::StrCat("the ", kOrdinals.at(std::max<size_t>(number, 1) - 1), " ", phase);
+// Whether the user's source has a name for it, unlike the loop's own readings of its clock.
+bool IsNamedPlace(const Incident& incident) {
+  if (incident.moment.site == kNoSite) return false;
+  return incident.kind == Incident::Kind::kLandmark ||
+         (incident.kind == Incident::Kind::kInstant && incident.moment.kind == Moment::Kind::kCall);
 }
 
 class IncidentDescriber {
@@ -25,28 +27,30 @@ class IncidentDescriber {
   IncidentDescriber(const StallSolver& solver, const Subject& subject)
       : solver_(solver), subject_(subject) {}
 
-  // Empty if the incident did not happen. Takes the incidents in order.
-  std::string Describe(const Incident& incident) {
+  // Describes the first of `rest`; empty if it did not happen. Takes the incidents in order.
+  std::string Describe(std::span<const Incident> rest) {
+    const Incident& incident = rest.front();
+    const Incident* const before = last_place_;
+    if (IsNamedPlace(incident)) last_place_ = &incident;
     const int64_t slack = solver_.Slack(incident.span);
     const Site site = incident.moment.site;
     switch (incident.kind) {
-      case Incident::Kind::kInstant: {
-        const Place before = MoveTo(incident.moment);
-        if (slack == 0) return "";
-        return absl::StrCat(slack, " ms ", slack == 1 ? "passes" : "pass", " between ",
-                            Name(before), " and ", Name(place_));
-      }
+      case Incident::Kind::kInstant:
       case Incident::Kind::kLateWakeUp:
-        MoveTo(incident.moment);
-        return slack == 0 ? "" : absl::StrCat(Name(place_), " wakes ", slack, " ms late");
+        if (slack == 0) return "";
+        return absl::StrCat(slack, " ms ", slack == 1 ? "passes " : "pass ", When(before, rest));
       case Incident::Kind::kSlowOperation:
         return slack == 0 ? "" : absl::StrCat(Io(site), " takes ", slack, " ms longer");
       case Incident::Kind::kShortBusyWait:
         if (slack == 0) return "";
         return absl::StrCat("the busy-wait from ", Where(site),
                             " is 1 ms shorter by the loop's clock than by Date");
+      case Incident::Kind::kDateAhead:
+        if (slack == 0) return "";
+        return absl::StrCat("the clock read on ", Where(site),
+                            " is 1 ms ahead of the timers' clock");
       case Incident::Kind::kMissedPoll:
-        return absl::StrCat(Io(site), " misses ", Poll(place_.polls + 1));
+        return DescribeMissedPoll(site, NextPlace(rest));
       case Incident::Kind::kOvertaking:
         return absl::StrCat(Io(site), " finishes before ", Io(incident.other_site));
       case Incident::Kind::kFullPipe:
@@ -57,44 +61,52 @@ class IncidentDescriber {
                  "one";
         }
         return "the runtime picks another of the tasks that are ready";
+      case Incident::Kind::kLandmark:
+        return "";
     }
     return "";
   }
 
  private:
-  struct Place {
-    Moment moment;
-    size_t timers_phases = 0;
-    size_t polls = 0;
-  };
-
-  Place MoveTo(Moment moment) {
-    const Place before = place_;
-    place_.moment = moment;
-    if (moment.kind == Moment::Kind::kLoopStart) ++place_.timers_phases;
-    if (moment.kind == Moment::Kind::kPoll) ++place_.polls;
-    return before;
+  static const Incident* NextPlace(std::span<const Incident> rest) {
+    const auto found = std::ranges::find_if(rest, IsNamedPlace);
+    return found == rest.end() ? nullptr : &*found;
   }
 
-  std::string Name(const Place& place) const {
-    switch (place.moment.kind) {
-      case Moment::Kind::kCall:
-        return Where(place.moment.site);
-      case Moment::Kind::kLoopStart:
-        return NthPhase("timers phase", place.timers_phases);
-      case Moment::Kind::kTimersPhase:
-        return absl::StrCat("the callbacks of ", NthPhase("timers phase", place.timers_phases));
-      case Moment::Kind::kIntervalStart:
-        return absl::StrCat("a run of the interval from ", Where(place.moment.site));
-      case Moment::Kind::kPoll:
-        return Poll(place.polls);
+  std::string When(const Incident* before, std::span<const Incident> rest) const {
+    if (before != nullptr && IsNamedPlace(rest.front())) {
+      return absl::StrCat("between ", Name(*before), " and ", Name(rest.front()));
     }
-    return "";
+    if (const Incident* next = NextPlace(rest)) return absl::StrCat("before ", Happens(*next));
+    return before == nullptr ? "before the end" : absl::StrCat("after ", Happens(*before));
   }
 
-  // A browser has no poll phase to speak of.
-  std::string Poll(size_t number) const {
-    return subject_.profile_name() == "browser" ? "the wait for a task" : NthPhase("poll", number);
+  std::string DescribeMissedPoll(Site site, const Incident* next) const {
+    if (next == nullptr || next->moment.site == site) {
+      return absl::StrCat(Io(site), " takes another turn of the loop");
+    }
+    if (next->kind == Incident::Kind::kLandmark && next->landmark == Landmark::kIo) {
+      return absl::StrCat(Io(next->moment.site), " finishes before ", Io(site));
+    }
+    return absl::StrCat(Io(site), " is not done before ", Happens(*next));
+  }
+
+  std::string Name(const Incident& place) const {
+    if (place.kind != Incident::Kind::kLandmark) return Where(place.moment.site);
+    // As Landmark numbers them.
+    constexpr std::array kNouns = {"timer", "interval", "immediate", "I/O"};
+    const SourceLocation location = subject_.Locate(place.moment.site);
+    const std::string_view file =
+        std::string_view(location.file).substr(location.file.rfind('/') + 1);
+    return absl::StrCat(
+        "the ", kNouns.at(static_cast<size_t>(place.landmark)), " from ",
+        location.line == 0 ? location.phrase : absl::StrCat(file, ":", location.line));
+  }
+
+  std::string Happens(const Incident& place) const {
+    constexpr std::array kVerbs = {" fires", " fires", " runs", " calls back"};
+    if (place.kind != Incident::Kind::kLandmark) return Name(place);
+    return Name(place) + kVerbs.at(static_cast<size_t>(place.landmark));
   }
 
   std::string Where(Site site) const {
@@ -104,7 +116,7 @@ class IncidentDescriber {
 
   const StallSolver& solver_;
   const Subject& subject_;
-  Place place_;
+  const Incident* last_place_ = nullptr;
 };
 
 }  // namespace
@@ -114,10 +126,10 @@ std::string ExplainIncidents(const std::vector<Incident>& incidents, const Stall
   IncidentDescriber describer(solver, subject);
   std::vector<std::string> clauses;
   size_t omitted = 0;
-  for (const Incident& incident : incidents) {
-    std::string clause = describer.Describe(incident);
+  for (std::span rest(incidents); !rest.empty(); rest = rest.subspan(1)) {
+    std::string clause = describer.Describe(rest);
     if (clause.empty()) continue;
-    const bool is_choice = incident.kind == Incident::Kind::kUnusualChoice;
+    const bool is_choice = rest.front().kind >= Incident::Kind::kMissedPoll;
     if (is_choice && std::ranges::count(clauses, clause) > 0) continue;
     if (clauses.size() < kMostClauses) {
       clauses.push_back(std::move(clause));

@@ -1,6 +1,6 @@
-// Puts into words what must happen for an order to appear, such as "if 4 ms pass between line 1 and
-// line 2". SymbolicWorld notes the incidents during a run and calls this after it, on the search's
-// thread.
+// Puts into words what must happen for an order to appear, such as "if 4 ms pass before the timer
+// from job.js:4 fires". SymbolicWorld notes the incidents during a run and calls this after it, on
+// the search's thread.
 #pragma once
 
 #include <cstdint>
@@ -15,19 +15,23 @@ namespace tickwise::engine {
 // One place where a path could differ from a run with no stall.
 struct Incident {
   enum class Kind : uint8_t {
-    // These four happened if `span` has slack.
+    // These five happened if `span` has slack.
     kInstant,
     kLateWakeUp,
     kSlowOperation,
     kShortBusyWait,
+    kDateAhead,
     // These are choices.
     kMissedPoll,
     kOvertaking,
     kUnusualChoice,
     kFullPipe,
+    // No incident, but a callback by which those around it are placed.
+    kLandmark,
   };
 
   Kind kind = Kind::kInstant;
+  Landmark landmark = Landmark::kTimer;
   // Of an instant; for the others only the site counts.
   Moment moment;
   StallSolver::Constraint span;

@@ -52,7 +52,7 @@ TEST(ExploreTest, TimeoutAndImmediateRaceFromTheMainScript) {
   ASSERT_THAT(listing.summaries, ElementsAre("immediate timeout @0", "timeout immediate @1"));
   EXPECT_EQ(listing.orders[0].reason, "with no stall");
   EXPECT_EQ(listing.orders[1].reason,
-            "if 1 ms passes between set_timeout \"timeout\" and the first timers phase");
+            "if 1 ms passes before the timer from set_timeout \"timeout\" fires");
 }
 
 TEST(ExploreTest, TwoTimersAndAnImmediatePrintAllSixPermutations) {
@@ -68,7 +68,9 @@ TEST(ExploreTest, APoolJobMayMissTheFirstPoll) {
   const Listing listing = List({StartIo({}, {Log("stat")}), SetImmediate({Log("immediate")})});
 
   ASSERT_THAT(listing.summaries, ElementsAre("stat immediate @0", "immediate stat @0"));
-  EXPECT_EQ(listing.orders[1].reason, "if the I/O from start_io \"stat\" misses the first poll");
+  EXPECT_EQ(listing.orders[1].reason,
+            "if the I/O from start_io \"stat\" is not done before the immediate from "
+            "set_immediate \"immediate\" runs");
 }
 
 TEST(ExploreTest, OnlyTheFourOldestPoolJobsCanFinishNext) {

@@ -20,6 +20,7 @@ uint64_t DigestOf(const Order& order) {
 
 size_t SizeOf(const Order& order) {
   size_t bytes = 2 * sizeof(Order) + order.witness.size() + order.reason.size();
+  if (order.error) bytes += order.error->message.size();
   for (const std::string& line : order.lines) bytes += sizeof(std::string) + line.size();
   return bytes;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <tuple>
 
 namespace tickwise::engine {
 namespace {
@@ -15,45 +16,72 @@ size_t BytesOf(const std::vector<Deviation>& deviations) {
 
 }  // namespace
 
-void Frontier::Add(std::vector<Deviation> deviations, std::span<const Fork> forks) {
+void Frontier::Add(Start start, std::span<const Fork> forks, bool saw_clock) {
   if (forks.empty()) return;
-  bytes_ += BytesOf(deviations) + forks.size() * kEntryBytes;
+  bytes_ += BytesOf(start.deviations) + forks.size() * kEntryBytes;
   {
-    const auto shared = std::make_shared<const std::vector<Deviation>>(std::move(deviations));
+    const auto shared = std::make_shared<const std::vector<Deviation>>(std::move(start.deviations));
     for (const Fork& fork : forks) {
-      Queue& queue = fork.is_covered ? covered_ : open_;
-      queue.emplace(std::pair(fork.stall, next_serial_++), Entry{shared, fork.deviation});
+      const bool tries_value = start.tries_value || fork.tries_value;
+      const bool is_aimed = saw_clock && !tries_value && !fork.is_covered;
+      lanes_[{fork.stage, fork.is_covered, is_aimed ? shared->size() + 1 : 0}].emplace(
+          std::pair(fork.stall, next_serial_++), Entry{shared, fork.deviation, tries_value});
     }
   }
   while (bytes_ > kMaxFrontierBytes) {
-    const bool drops_open =
-        covered_.empty() || (!open_.empty() && open_.rbegin()->first > covered_.rbegin()->first);
-    Queue& queue = drops_open ? open_ : covered_;
-    least_dropped_stall_ = std::min(least_dropped_stall_, queue.rbegin()->first.first);
-    Remove(queue, std::prev(queue.end()));
+    const auto lane = std::ranges::max_element(
+        lanes_, {}, [](const auto& each) { return each.second.rbegin()->first; });
+    least_dropped_stall_ = std::min(least_dropped_stall_, lane->second.rbegin()->first.first);
+    Remove(lane, std::prev(lane->second.end()));
   }
 }
 
-Frontier::Start Frontier::TakeCheapest(bool includes_covered) {
-  const bool is_covered = includes_covered && LeastStallOf(covered_) < LeastStallOf(open_);
-  Queue& queue = is_covered ? covered_ : open_;
-  const Entry entry = Remove(queue, queue.begin());
-  Start start{*entry.before, is_covered};
+bool Frontier::Has(Wanted wanted) const {
+  return std::ranges::any_of(lanes_, [&](const auto& lane) { return IsWanted(lane, wanted); });
+}
+
+Frontier::Start Frontier::Take(Wanted wanted) {
+  TakeTurn(wanted);
+  const auto lane = std::ranges::min_element(lanes_, {}, [&](const auto& each) {
+    const auto& [kind, queue] = each;
+    const auto [stall, age] = queue.begin()->first;
+    const size_t depth = is_aimed_turn_ && kind.depth > 0 ? kind.depth : SIZE_MAX;
+    const bool must_wait = kind.stage != stage_ || !IsWanted(each, wanted);
+    return std::tuple(must_wait, depth, stall, kind.is_covered, age);
+  });
+  const bool is_covered = lane->first.is_covered;
+  const Entry entry = Remove(lane, lane->second.begin());
+  Start start{*entry.before, is_covered, entry.tries_value, stage_};
   start.deviations.push_back(entry.last);
   return start;
 }
 
-int64_t Frontier::LeastStall() const {
-  return std::min(LeastStallOf(open_), LeastStallOf(covered_));
+int64_t Frontier::LeastStall(int end) const {
+  int64_t least = kEndlessStall;
+  for (const auto& [lane, queue] : lanes_) {
+    if (lane.stage < end) least = std::min(least, queue.begin()->first.first);
+  }
+  return least;
 }
 
-int64_t Frontier::LeastStallOf(const Queue& queue) {
-  return queue.empty() ? kEndlessStall : queue.begin()->first.first;
+bool Frontier::IsWanted(const Lanes::value_type& lane, Wanted wanted) {
+  return lane.second.begin()->first.first < wanted(lane.first.stage, lane.first.is_covered);
 }
 
-Frontier::Entry Frontier::Remove(Queue& queue, Queue::iterator entry) {
+void Frontier::TakeTurn(Wanted wanted) {
+  const auto is_wanted = [&](const auto& lane) { return IsWanted(lane, wanted); };
+  auto next = std::find_if(lanes_.lower_bound({.stage = stage_ + 1}), lanes_.end(), is_wanted);
+  if (next == lanes_.end()) {
+    next = std::ranges::find_if(lanes_, is_wanted);
+    is_aimed_turn_ = !is_aimed_turn_;
+  }
+  stage_ = next->first.stage;
+}
+
+Frontier::Entry Frontier::Remove(Lanes::iterator lane, Queue::iterator entry) {
   Entry removed = std::move(entry->second);
-  queue.erase(entry);
+  lane->second.erase(entry);
+  if (lane->second.empty()) lanes_.erase(lane);
   bytes_ -= kEntryBytes + (removed.before.use_count() == 1 ? BytesOf(*removed.before) : 0);
   return removed;
 }

@@ -16,15 +16,15 @@ StallSolver::Constraint Negation(const StallSolver::Constraint& constraint) {
 
 }  // namespace
 
-bool Path::Ask(const StallSolver::Constraint& constraint) {
+bool Path::Ask(const StallSolver::Constraint& constraint, bool tries_value) {
   bool holds = solver_.Slack(constraint) >= 0;
   if (has_ended_) return holds;
   if (const std::optional<int> answer = NextAnswer()) {
     if (*answer != 0) holds = !holds;
   } else if (solver_.variable_count() > kMostVariablesToTry) {
-    AddFork(1, solver_.stall());
+    AddFork(1, solver_.stall(), tries_value);
   } else if (const auto stall = solver_.StallWith(holds ? Negation(constraint) : constraint)) {
-    AddFork(1, *stall);
+    AddFork(1, *stall, tries_value);
   }
   Require(holds ? constraint : Negation(constraint));
   return holds;
@@ -58,9 +58,9 @@ void Path::Visit(uint64_t key, std::span<const LiveTime> times) {
   if (match == StateTable::Match::kCovered) is_covered_ = true;
 }
 
-void Path::NoteGap(std::string_view cause) {
+void Path::NoteGap(std::string_view cause, bool casts_doubt) {
   if (has_ended_ || std::ranges::find(gaps_, cause, &Gap::cause) != gaps_.end()) return;
-  gaps_.push_back({std::string(cause), solver_.stall()});
+  gaps_.push_back({std::string(cause), solver_.stall(), stage_, casts_doubt});
 }
 
 std::optional<int> Path::NextAnswer() {
@@ -72,9 +72,9 @@ std::optional<int> Path::NextAnswer() {
   return next.answer;
 }
 
-void Path::AddFork(int answer, int64_t stall) {
+void Path::AddFork(int answer, int64_t stall, bool tries_value) {
   if (stall <= max_stall_) {
-    forks_.push_back({{questions_ - 1, answer}, stall, is_covered_});
+    forks_.push_back({{questions_ - 1, answer}, stall, is_covered_, tries_value, stage_});
   } else if (!is_covered_) {
     met_max_stall_ = true;
   }

@@ -29,12 +29,20 @@ struct Fork {
   int64_t stall = 0;
   // See StateTable::Match::kCovered.
   bool is_covered = false;
+  // It only tries another value of a clock that the script reads, of which there is no end.
+  bool tries_value = false;
+  // How many of the subject's tests had ended. The fork cannot change their results.
+  int stage = 0;
 };
 
 // Something that the model does not cover, and the least stall at which a run meets it.
 struct Gap {
   std::string cause;
   int64_t stall = 0;
+  // As Fork::stage.
+  int stage = 0;
+  // The run may differ from a real one from here on. Other gaps only leave runs out.
+  bool casts_doubt = false;
 };
 
 class Path {
@@ -45,7 +53,7 @@ class Path {
       : deviations_(deviations), is_covered_(is_covered), max_stall_(max_stall), states_(states) {}
 
   // Whether `constraint` holds. The default answer is the present solution's, which adds no stall.
-  bool Ask(const StallSolver::Constraint& constraint);
+  bool Ask(const StallSolver::Constraint& constraint, bool tries_value = false);
   // One of `count` answers; the default is 0.
   int Choose(int count);
   void Require(const StallSolver::Constraint& constraint);
@@ -53,13 +61,15 @@ class Path {
   // Whether the caller should gather the loop's state for Visit, which is costly.
   bool WantsVisit() const;
   void Visit(uint64_t key, std::span<const LiveTime> times);
-  void NoteGap(std::string_view cause);
+  void NoteGap(std::string_view cause, bool casts_doubt = false);
+  void BeginNextStage() { ++stage_; }
   // Nothing that this path does from here on matters.
   void End() { has_ended_ = true; }
 
   StallSolver& solver() { return solver_; }
   const StallSolver& solver() const { return solver_; }
   bool has_ended() const { return has_ended_; }
+  int stage() const { return stage_; }
   // Whether max_stall kept it from a run that might have a new order.
   bool met_max_stall() const { return met_max_stall_; }
   const std::vector<Fork>& forks() const { return forks_; }
@@ -69,7 +79,7 @@ class Path {
   bool IsRetracing() const { return !deviations_.empty(); }
   // Counts a question, and gives the answer that the deviations prescribe.
   std::optional<int> NextAnswer();
-  void AddFork(int answer, int64_t stall);
+  void AddFork(int answer, int64_t stall, bool tries_value = false);
 
   std::span<const Deviation> deviations_;
   const bool is_first_ = deviations_.empty();
@@ -78,6 +88,7 @@ class Path {
   StateTable& states_;
   StallSolver solver_;
   uint32_t questions_ = 0;
+  int stage_ = 0;
   bool has_ended_ = false;
   bool met_max_stall_ = false;
   std::vector<Fork> forks_;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ranges>
 
 #include "absl/strings/str_cat.h"
 #include "engine/explore/symbolic_world.h"
@@ -17,6 +18,8 @@ namespace {
 // more are a spin, where each takes a millisecond so that it ends.
 constexpr int64_t kTriedReadsInARow = 3;
 constexpr int64_t kQuickReadsInARow = 50;
+constexpr size_t kMostDueTimesToOffer = 4;
+constexpr Millis kRacingStep{100};
 
 }  // namespace
 
@@ -66,15 +69,45 @@ Micros SymbolicWorld::ReadScriptClock(ScriptClock /*clock*/, Site site) {
   const Millis step = std::chrono::floor<Millis>(value) - std::chrono::floor<Millis>(before);
   now_ = now_ + step;
   if (last_date_) last_date_ = *last_date_ + step;
-  if (reads <= kTriedReadsInARow) {
-    NoteGap(absl::StrCat("the script reads the clock", Where(site)));
-    AddInstant(now_, Incident::Kind::kInstant, {.site = site});
-    value = std::max<Micros>(value, FixValue(AddDate(Millis(0))));
+  switch (options_.clock_values) {
+    case ClockValues::kTried:
+      if (reads <= kTriedReadsInARow) value = TryClockValue(value, site);
+      script_clock_digest_ = Digest(script_clock_digest_, value.count());
+      break;
+    case ClockValues::kIgnored:
+      NoteAssumption("nothing depends on the values that the script reads from the clock");
+      value = std::max(value, Elapsed());
+      break;
+    case ClockValues::kStandingStill:
+      break;
+    case ClockValues::kRacing:
+      value = std::max(value, Elapsed()) + kRacingStep;
+      break;
   }
   script_reads_in_a_row_ = reads;
-  script_clock_digest_ = Digest(script_clock_digest_, value.count());
   script_clock_.push_back(value);
   return value;
+}
+
+Micros SymbolicWorld::TryClockValue(Micros least, Site site) {
+  path_.NoteGap(absl::StrCat("the script reads the clock", Where(site)));
+  AddInstant(now_, Incident::Kind::kInstant, {.site = site});
+  OfferDueTimes();
+  const Time date = AddDate(Millis(0));
+  incidents_.push_back(
+      {.kind = Incident::Kind::kDateAhead, .moment = {.site = site}, .span = NoLater(now_, date)});
+  return std::max<Micros>(least, FixValue(date));
+}
+
+// A script mostly compares the clock with the delays that it gave its timers. So the reading forks
+// where each of those falls due, which spares the search the way there, value by value.
+void SymbolicWorld::OfferDueTimes() {
+  std::erase_if(due_times_, [this](Time due) { return ValueOf(due) <= ValueOf(now_); });
+  std::ranges::stable_sort(due_times_, {}, [this](Time due) { return ValueOf(due); });
+  // The latest first, so that each is one deviation away.
+  for (const Time due : due_times_ | std::views::take(kMostDueTimesToOffer) | std::views::reverse) {
+    if (abandoned() || AtMost(due, now_)) return;
+  }
 }
 
 // What Date shows at the instant now_.
@@ -92,9 +125,14 @@ Time SymbolicWorld::AddDate(Millis likely_lead) {
 
 // Settles `time` on one value, and leaves the others to later paths.
 Millis SymbolicWorld::FixValue(Time time) {
+  const auto at_most = [this](Time a, Time b) {
+    return path_.Ask(NoLater(a, b), /*tries_value=*/true);
+  };
   for (;;) {
-    const Millis value(ValueOf(time));
-    if (abandoned() || (AtMost(time, Time() + value) && AtMost(Time() + value, time))) return value;
+    const Time value = Time() + Millis(ValueOf(time));
+    const bool is_fixed = abandoned() || (at_most(time, value) && at_most(value, time));
+    AbandonIfPathEnded();
+    if (is_fixed) return OffsetOf(value);
   }
 }
 

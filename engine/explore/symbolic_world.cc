@@ -10,6 +10,8 @@ namespace tickwise::engine {
 namespace {
 
 constexpr int kMostVariables = Time::kMaxVariables / 2;
+// A path that has met no other for this long is unlikely to before its test ends.
+constexpr int kMostCostlyVisitsInStage = 256;
 
 }  // namespace
 
@@ -56,21 +58,52 @@ void SymbolicWorld::Busy(Micros duration) {
 }
 
 double SymbolicWorld::Random(Site site) {
-  NoteGap(absl::StrCat("the script calls Math.random", Where(site)));
+  path_.NoteGap(absl::StrCat("the script calls Math.random", Where(site)));
   return World::Random(site);
 }
 
-void SymbolicWorld::NoteGap(std::string_view cause) { path_.NoteGap(cause); }
+void SymbolicWorld::NoteGap(std::string_view cause) { path_.NoteGap(cause, /*casts_doubt=*/true); }
 
 void SymbolicWorld::NoteAssumption(std::string_view assumption) {
   if (!path_.has_ended()) assumptions_.emplace(assumption);
 }
 
+void SymbolicWorld::AssumeStallBelow(Millis stall, std::string_view assumption) {
+  if (!options_.leaves_out_long_stalls || path_.has_ended()) return;
+  if (path_.solver().stall() < stall.count()) return;
+  NoteAssumption(assumption);
+  assumed_stall_bound_ = stall;
+  path_.End();
+  Abandon();
+}
+
+void SymbolicWorld::NoteLandmark(Landmark landmark, Site site) {
+  incidents_.push_back(
+      {.kind = Incident::Kind::kLandmark, .landmark = landmark, .moment = {.site = site}});
+}
+
+void SymbolicWorld::NoteTestEnd() {
+  path_.BeginNextStage();
+  callbacks_by_test_.push_back(callbacks());
+  visits_in_stage_ = 0;
+}
+
+bool SymbolicWorld::WantsCheckpoint() const {
+  // Paths that have seen different values never meet again.
+  if (!options_.merges || !path_.WantsVisit() || tries_clock_values()) return false;
+  const bool test_has_ended = visits_in_stage_ == 1 && path_.stage() > 0;
+  return expects_state_ = test_has_ended ||
+                          (options_.compares_states && visits_in_stage_ < kMostCostlyVisitsInStage);
+}
+
 void SymbolicWorld::Checkpoint(const LoopSnapshot& snapshot) {
   ++checkpoints_;
-  if (!path_.WantsVisit()) return;
-  uint64_t key = Digest(script_clock_digest_, busy_fraction_.count());
+  const bool is_optional = std::exchange(expects_state_, false) && options_.compares_states;
+  ++visits_in_stage_;
+  if (!options_.merges || !path_.WantsVisit()) return;
+  uint64_t key = Digest(script_clock_digest_ + path_.stage(), busy_fraction_.count());
   for (const uint64_t value : snapshot.values) key = Digest(key, value);
+  for (const uint32_t ticket : snapshot.tickets) key = Digest(key, ticket);
   std::vector<LiveTime> times;
   const auto add = [&](Time time) {
     const int variable = VariableOf(time);
@@ -81,15 +114,22 @@ void SymbolicWorld::Checkpoint(const LoopSnapshot& snapshot) {
   for (const Job& job : jobs_) {
     add(job.start);
     if (job.finish) add(*job.finish);
+    key = Digest(key, job.latency().count() * 2 + (job.is_pooled() ? 1 : 0));
   }
   // No decision reads the last poll's time, but the stall of a job that missed that poll does.
   if (!jobs_.empty()) add(last_poll_);
   for (const SpinMark& mark : marks_) {
     if (!mark.waited) add(mark.start);
+    key = Digest(key + static_cast<uint64_t>(mark.clock), mark.waited.value_or(Micros(0)).count());
   }
   if (last_date_) add(*last_date_);
-  if (script_saw_clock()) add(Time());
-  path_.Visit(Digest(key, times.size()), times);
+  if (tries_clock_values()) add(Time());
+  key = Digest(key, times.size());
+  // A path that comes back to a state of its own may never end, which must not pass for a merge.
+  if (options_.ignores_output && !visited_keys_.insert(key).second) return;
+  path_.Visit(key, times);
+  if (is_optional) ++compared_states_;
+  met_by_state_ = is_optional && path_.has_ended();
   AbandonIfPathEnded();
 }
 

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "engine/explore/explanation.h"
 #include "engine/explore/path.h"
 #include "engine/world/witness.h"
@@ -20,14 +21,46 @@ namespace tickwise::engine {
 
 class SymbolicWorld final : public World {
  public:
-  // Both must outlive the world.
-  SymbolicWorld(Path& path, const Subject& subject) : path_(path), subject_(subject) {}
+  // What a script sees when it reads a clock.
+  enum class ClockValues : uint8_t {
+    // Each value on a path of its own.
+    kTried,
+    // The time of the path so far, which is taken not to matter.
+    kIgnored,
+    // These two are no real clock's, and only show whether the values do matter.
+    kStandingStill,
+    kRacing,
+  };
+  struct Options {
+    ClockValues clock_values = ClockValues::kTried;
+    bool ignores_output = false;
+    // Whether the path ends in a state that an earlier one was in.
+    bool merges = true;
+    // Whether it compares the guest's whole state at any checkpoint, and not only as a test ends.
+    bool compares_states = false;
+    // Whether AssumeStallBelow has an effect.
+    bool leaves_out_long_stalls = true;
+  };
+
+  // The first two must outlive the world.
+  SymbolicWorld(Path& path, const Subject& subject, Options options)
+      : path_(path), subject_(subject), options_(options) {}
 
   // For the solution of least stall. Leaves the profile and fingerprint empty.
   Witness MakeWitness() const;
   std::string Explain() const { return ExplainIncidents(incidents_, path_.solver(), subject_); }
   const std::set<std::string>& assumptions() const { return assumptions_; }
   bool script_saw_clock() const { return !script_clock_.empty(); }
+  bool tries_clock_values() const {
+    return script_saw_clock() && options_.clock_values == ClockValues::kTried;
+  }
+  // The bound with which AssumeStallBelow ended the path, or 0.
+  Millis assumed_stall_bound() const { return assumed_stall_bound_; }
+  // How many states it compared for Options::compares_states, and whether one ended the path.
+  int compared_states() const { return compared_states_; }
+  bool met_by_state() const { return met_by_state_; }
+  // For each test that has ended, how many callbacks had run by then.
+  const std::vector<int64_t>& callbacks_by_test() const { return callbacks_by_test_; }
 
   Time ReadClock(Moment moment) override;
   int Choose(int count) override;
@@ -37,8 +70,13 @@ class SymbolicWorld final : public World {
   double Random(Site site) override;
   void NoteGap(std::string_view cause) override;
   void NoteAssumption(std::string_view assumption) override;
+  void AssumeStallBelow(Millis stall, std::string_view assumption) override;
   bool IsSearching() const override { return true; }
   void Checkpoint(const LoopSnapshot& snapshot) override;
+  bool IgnoresOutput() const override { return options_.ignores_output; }
+  bool WantsCheckpoint() const override;
+  void NoteLandmark(Landmark landmark, Site site) override;
+  void NoteTestEnd() override;
   Micros Elapsed() const override { return Millis(ValueOf(now_)); }
 
   // In symbolic_io.cc.
@@ -49,6 +87,7 @@ class SymbolicWorld final : public World {
   MarkId Mark(ScriptClock clock, Site site) override;
   void SpinUntil(MarkId mark, Micros duration) override;
   Micros ReadScriptClock(ScriptClock clock, Site site) override;
+  void NoteTimerDue(Time due) override { due_times_.push_back(due); }
 
  private:
   struct Reading {
@@ -92,10 +131,13 @@ class SymbolicWorld final : public World {
   std::optional<Time> WakeUpTime(const PollRequest& request, const std::vector<Job>& batch);
 
   Time AddDate(Millis likely_lead);
+  Micros TryClockValue(Micros least, Site site);
+  void OfferDueTimes();
   Millis FixValue(Time time);
 
   Path& path_;
   const Subject& subject_;
+  const Options options_;
   // The earliest that the next instant can be.
   Time now_;
   Micros busy_fraction_{0};
@@ -112,7 +154,15 @@ class SymbolicWorld final : public World {
   bool splits_file_calls_ = false;
   std::vector<Incident> incidents_;
   std::set<std::string> assumptions_;
+  Millis assumed_stall_bound_{0};
+  std::vector<int64_t> callbacks_by_test_;
   uint64_t checkpoints_ = 0;
+  int visits_in_stage_ = 0;
+  // WantsCheckpoint has said yes, so the next checkpoint is of the guest's whole state.
+  mutable bool expects_state_ = false;
+  int compared_states_ = 0;
+  bool met_by_state_ = false;
+  absl::flat_hash_set<uint64_t> visited_keys_;
 
   std::vector<Job> jobs_;
   OperationId next_operation_ = 0;
@@ -121,6 +171,8 @@ class SymbolicWorld final : public World {
 
   std::vector<SpinMark> marks_;
   std::optional<Time> last_date_;
+  // Of timers, among them cleared ones, that had not fallen due at the script's last reading.
+  std::vector<Time> due_times_;
   std::vector<Micros> script_clock_;
   uint64_t script_clock_digest_ = 0;
   int64_t script_reads_in_a_row_ = 0;

@@ -28,6 +28,7 @@ class AsyncContext {
     thenable_follows_promise_ = thenable_follows_promise;
   }
 
+  bool is_following() const { return is_following_; }
   uint32_t current() const { return realm_.heap().stamp(); }
   void set_current(uint32_t context) { realm_.heap().set_stamp(context); }
 

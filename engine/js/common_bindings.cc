@@ -20,7 +20,7 @@ World& WorldOf(ScriptGuest& guest) { return guest.loop().world(); }
 
 JSValue Write(ScriptGuest& guest, Stream stream, std::string_view bytes) {
   if (guest.MustUnwind()) return guest.Unwind();
-  if (stream == Stream::kStdout && guest.loop().searching()) {
+  if (stream == Stream::kStdout && guest.loop().searching() && !WorldOf(guest).IgnoresOutput()) {
     const std::string_view gap = FindOutputGap(bytes);
     if (!gap.empty()) NoteGapWithLine(guest, gap);
   }

@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "engine/js/quickjs/realm.h"
 #include "engine/js/quickjs/recorded_members.h"
+#include "engine/js/quickjs/state_digest.h"
 #include "engine/js/quickjs/values.h"
 #include "engine/js/script_guest.h"
 #include "engine/js/source/assigned_built_ins.h"
@@ -266,6 +267,14 @@ void NoteGapWithLine(ScriptGuest& guest, std::string_view clause) {
   guest.loop().world().NoteGap(
       site == kNoSite ? std::string(clause)
                       : absl::StrCat(clause, " (", guest.sources().Locate(site).phrase, ")"));
+}
+
+bool AddStateOfFallback(JSValue object, StateDigest& digest) {
+  const Fallback* fallback = FallbackOf(object);
+  if (fallback == nullptr) return false;
+  digest.Add(fallback->on_miss);
+  digest.Add(fallback->owner);
+  return true;
 }
 
 JSClassExoticMethods* DoubtListing() {

@@ -11,6 +11,7 @@
 namespace tickwise::engine {
 
 class ScriptGuest;
+class StateDigest;
 
 // Adds the functions that lib/binding.d.ts lists under this file's name.
 void BindMembers(JSContext* context, JSValue binding);
@@ -21,5 +22,8 @@ void NoteGapWithLine(ScriptGuest& guest, std::string_view clause);
 // For a native class that stands in for one of the real runtime, whose fields it lacks: listing the
 // properties of an instance, as `{...timer}` does, is a gap.
 JSClassExoticMethods* DoubtListing();
+
+// False if `object` is no fallback.
+bool AddStateOfFallback(JSValue object, StateDigest& digest);
 
 }  // namespace tickwise::engine

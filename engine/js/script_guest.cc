@@ -108,8 +108,7 @@ void ScriptGuest::WarnOfLoop(JSValue thrown) {
 
 JSValue ScriptGuest::Dispatch(const Event& event) {
   const CallbackId id = event.callback.id;
-  const JSValue arguments = id < held_arguments_.size() ? held_arguments_[id] : JS_UNDEFINED;
-  const JSValue result = Apply(held_[id], JS_UNDEFINED, arguments);
+  const JSValue result = Apply(held_[id], JS_UNDEFINED, HeldArguments(id));
   Release(id);
   return result;
 }

@@ -41,6 +41,7 @@ class ScriptGuest : public Guest {
   // For native functions.
 
   JSContext* context() const { return realm_.context(); }
+  const Realm& realm() const { return realm_; }
   Sources& sources() const { return sources_; }
   EventLoop& loop() const { return loop_; }
   AsyncContext& async_context() { return async_context_; }
@@ -65,6 +66,9 @@ class ScriptGuest : public Guest {
   // Keeps a value, and any arguments for it, until the id is released.
   CallbackId Hold(JSValue target, std::span<const JSValue> arguments = {});
   JSValue Held(CallbackId id) const { return held_[id]; }
+  JSValue HeldArguments(CallbackId id) const {
+    return id < held_arguments_.size() ? held_arguments_[id] : JS_UNDEFINED;
+  }
   void Release(CallbackId id);
   // Calls `function` with the members of `arguments`, an array or undefined.
   JSValue Apply(JSValue function, JSValue receiver, JSValue arguments) const;

@@ -11,6 +11,13 @@ namespace {
 
 constexpr uint64_t kCallbacksBetweenChecks = 64;
 
+std::optional<Landmark> LandmarkOf(CallbackKind kind) {
+  if (kind == CallbackKind::kTimeout) return Landmark::kTimer;
+  if (kind == CallbackKind::kInterval) return Landmark::kInterval;
+  if (kind == CallbackKind::kImmediate) return Landmark::kImmediate;
+  return kind == CallbackKind::kIo ? std::optional(Landmark::kIo) : std::nullopt;
+}
+
 }  // namespace
 
 EventLoop::EventLoop(World& world, Observer& observer, const RunLimits& limits)
@@ -52,6 +59,8 @@ void EventLoop::BeginCallback() {
     const Callback& callback = event_.callback;
     history_ = Digest(history_ + static_cast<uint64_t>(event_.kind),
                       uint64_t{callback.id} << 32 | callback.ticket);
+    if (const auto landmark = LandmarkOf(event_.kind))
+      world_.NoteLandmark(*landmark, callback.site);
   }
   if (wants_events_) {
     event_.time = world_.Elapsed();

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/node/node_loop.h"
+#include "engine/node/waiting.h"
 
 namespace tickwise::engine {
 
@@ -128,7 +129,7 @@ bool Immediates::SkipClearedInBatch() {
 void Immediates::Snapshot(LoopSnapshot& snapshot) const {
   snapshot.values.push_back(live_count_);
   for (const Immediate& immediate : queue_) {
-    if (!immediate.cleared) snapshot.values.push_back(immediate.callback.ticket);
+    if (!immediate.cleared) AddWaiting(immediate.callback, snapshot);
   }
 }
 

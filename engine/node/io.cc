@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/node/node_loop.h"
+#include "engine/node/waiting.h"
 
 namespace tickwise::engine {
 
@@ -92,10 +93,16 @@ void Io::Snapshot(LoopSnapshot& snapshot) const {
   values.insert(values.end(),
                 {in_flight_.size(), pending_.size(), closing_.size(), has_close_without_callback_});
   for (const auto& [id, request] : in_flight_) {
-    values.push_back(static_cast<uint64_t>(request.later_jobs) << 32 | request.callback.ticket);
+    values.push_back(request.later_jobs);
+    AddWaiting(request.callback, snapshot);
   }
-  for (const Callback& callback : pending_) values.push_back(callback.ticket);
-  for (const Callback& callback : closing_) values.push_back(callback.ticket);
+  for (const Callback& callback : pending_) AddWaiting(callback, snapshot);
+  for (const Callback& callback : closing_) AddWaiting(callback, snapshot);
+  if (!finished_jobs_ || !loop_.world().IgnoresOutput()) return;
+  // Their order matters only to calls that race, and those take each job as it finishes.
+  uint64_t untaken = 0;
+  for (const OperationId id : *finished_jobs_) untaken += Digest(0, id);
+  values.push_back(untaken);
 }
 
 }  // namespace tickwise::engine

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "engine/loop/early_wake_up.h"
 #include "engine/node/handle_per_list_timers.h"
 #include "engine/node/shared_handle_timers.h"
 
@@ -113,7 +114,7 @@ bool NodeLoop::TryPoll() {
   if (main_in_poll_) return true;
   const bool may_block = PollMayBlock();
   if (may_block && (immediates_.live_count() > 0 || NeedsDrain())) {
-    world().NoteAssumption("a blocking poll does not wake early, which an unref'd immediate shows");
+    world().NoteAssumption(kNoEarlyWakeUp);
   }
   const std::optional<Time> now = world().Poll({may_block, timers_->NextDeadline()}, ready_);
   if (!now) return false;
@@ -192,6 +193,17 @@ void NodeLoop::Checkpoint() {
   ticks_.Snapshot(snapshot);
   io_.Snapshot(snapshot);
   ports_.Snapshot(snapshot);
+  guest().AppendLiveTimes(snapshot.times);
+  world().Checkpoint(snapshot);
+
+  // Where output does not count, paths also meet if different callbacks have led to one state. The
+  // snapshot leans on their history for ports, for ticks, and for the timers of Node 10.
+  if (!world().IgnoresOutput() || !world().WantsCheckpoint()) return;
+  if (!ports_.empty() || NeedsDrain() || !profile_.drains_between_callbacks) return;
+  const std::optional<uint64_t> state = guest().DigestState(snapshot.callbacks);
+  if (!state) return;
+  snapshot.values.front() = Digest(*state, exit_code());
+  snapshot.tickets.clear();
   world().Checkpoint(snapshot);
 }
 

@@ -37,6 +37,7 @@ void SharedHandleTimers::Refresh(TimerId timer, Site site) {
   if (timer->delay_ms < 0) return;
   if (!timer->IsLinked() && timer->has_callback) loop().NoteQueued(timer->kind(), timer->callback);
   Insert(*timer, site);
+  if (loop().searching()) loop().world().NoteTimerDue(timer->due);
 }
 
 void SharedHandleTimers::SetRef(TimerId timer, bool refed, Site /*site*/) {
@@ -149,6 +150,7 @@ Task SharedHandleTimers::RunList(ListPtr list, Time now) {
       if (runs && timer.repeats && timer.delay_ms >= 0) {
         if (!timer.IsLinked()) loop().NoteQueued(timer.kind(), timer.callback);
         Append(timer, start ? *start : loop().ReadClock(Moment::Kind::kTimersPhase));
+        if (loop().searching()) loop().world().NoteTimerDue(timer.due);
       } else if (!timer.IsLinked()) {
         Retire(timer);
       }

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "engine/node/node_loop.h"
+#include "engine/node/waiting.h"
 
 namespace tickwise::engine {
 
@@ -16,6 +17,7 @@ TimerId Timers::Start(double delay_ms, Options options, CallbackId id, Site site
   timer.refed = options.refed;
   timer.callback = loop_.Enqueue(timer.kind(), id, site);
   Insert(timer, site);
+  if (loop_.searching()) loop_.world().NoteTimerDue(timer.due);
   return &timer;
 }
 
@@ -32,8 +34,8 @@ void Timers::Destroy(Timer& timer) {
 void Timers::SnapshotMembers(const TimerLink& list, LoopSnapshot& snapshot) {
   for (const TimerLink* link = list.next; link != &list; link = link->next) {
     const auto& timer = static_cast<const Timer&>(*link);
-    snapshot.values.push_back(uint64_t{timer.callback.ticket} << 1 |
-                              uint64_t{timer.due_is_rounded});
+    snapshot.values.push_back(timer.due_is_rounded ? 2 : 1);
+    AddWaiting(timer.callback, snapshot);
     snapshot.times.push_back(timer.due);
   }
   snapshot.values.push_back(0);

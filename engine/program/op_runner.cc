@@ -113,6 +113,7 @@ std::optional<Callback> OpRunner::Listener(CallbackKind kind) const {
 }
 
 void OpRunner::ReportFatalError() {
+  loop_.set_error({.message = absl::StrCat("Error: ", error_)});
   loop_.Write(Stream::kStderr, absl::StrCat("Uncaught Error: ", error_, "\n"));
 }
 

@@ -31,7 +31,9 @@ constexpr char kBusyWaitReading = 'u';
 constexpr char kWriteOnRetry = 'w';
 constexpr char kWriteWhenRead = 'h';
 constexpr char kSplitsFileCalls = 'f';
-constexpr int kLatestVersion = 2;
+// From version 3.
+constexpr char kMocha = 'm';
+constexpr int kLatestVersion = 3;
 
 using Step = std::pair<char, int64_t>;
 
@@ -40,6 +42,7 @@ absl::Status Malformed(std::string_view why) {
 }
 
 int VersionOf(Step step) {
+  if (step.first == kMocha) return 3;
   constexpr std::array kNewer = {kBusyWaitReading, kWriteOnRetry, kWriteWhenRead, kSplitsFileCalls};
   return std::ranges::count(kNewer, step.first) > 0 ? 2 : 1;
 }
@@ -73,6 +76,7 @@ std::vector<Step> ToSteps(const Witness& witness) {
                        witness.pipe_room);
   }
   if (witness.splits_file_calls) steps.emplace_back(kSplitsFileCalls, 0);
+  if (witness.mocha_timeout) steps.emplace_back(kMocha, witness.mocha_timeout->count());
   return steps;
 }
 
@@ -112,6 +116,10 @@ absl::Status Apply(Step step, Witness& witness) {
       return absl::OkStatus();
     case kSplitsFileCalls:
       witness.splits_file_calls = true;
+      return absl::OkStatus();
+    case kMocha:
+      if (!std::in_range<uint32_t>(number)) return Malformed("a time is too large");
+      witness.mocha_timeout = Millis(number);
       return absl::OkStatus();
     default:
       return Malformed("it has an unknown step");
@@ -174,11 +182,11 @@ absl::StatusOr<Witness> ParseWitness(std::string_view text) {
   std::string_view digits = parts[0];
   int version = 0;
   if (!absl::ConsumePrefix(&digits, "tw") || !absl::SimpleAtoi(digits, &version)) {
-    return Malformed(R"(it does not start with "tw1." or "tw2.")");
+    return Malformed(R"(it does not start with "tw1.", "tw2." or "tw3.")");
   }
   if (version < 1 || version > kLatestVersion) {
     return absl::InvalidArgumentError(
-        absl::StrCat("the witness has format version ", version, "; this release reads 1 and 2"));
+        absl::StrCat("the witness has format version ", version, "; this release reads 1 to 3"));
   }
   Witness witness;
   if (parts.size() != 4 || !absl::SimpleHexAtoi(parts[2], &witness.fingerprint)) {

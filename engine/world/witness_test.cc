@@ -38,12 +38,23 @@ TEST(WitnessTest, ReadsAndWritesVersionTwo) {
   EXPECT_EQ(ParseWitness("tw2.node24.00c0ffee.w7")->pipe_write, PipeWrite::kOnRetry);
 }
 
+TEST(WitnessTest, ReadsAndWritesVersionThree) {
+  constexpr std::string_view kSample = "tw3.node24.00c0ffee.p1m2000";
+  Witness expected{.profile = "node24", .fingerprint = 0xc0ffee};
+  expected.readings.push_back({Millis(1), true, {}});
+  expected.mocha_timeout = Millis(2000);
+
+  EXPECT_EQ(*ParseWitness(kSample), expected);
+  EXPECT_EQ(FormatWitness(expected), kSample);
+  EXPECT_FALSE(ParseWitness("tw2.node24.00c0ffee.m").ok());
+}
+
 TEST(WitnessTest, IgnoresTheWhiteSpaceOfAPastedLine) {
   EXPECT_TRUE(ParseWitness(" tw1.node24.00000000.rp\r\n").ok());
 }
 
 TEST(WitnessTest, NamesALaterVersion) {
-  EXPECT_THAT(ParseWitness("tw3.x").status().message(), HasSubstr("version 3"));
+  EXPECT_THAT(ParseWitness("tw4.x").status().message(), HasSubstr("version 4"));
 }
 
 TEST(WitnessTest, RefusesMalformedText) {

@@ -28,6 +28,7 @@ embedded_binary(
     ),
     out = "preload.so",
     files = [
+        "mocha.cjs",
         "script_values.cjs",
         "start.cjs",
     ],

@@ -10,6 +10,7 @@
 #include "service/convert/event_recorder.h"
 #include "service/convert/subject_reader.h"
 #include "service/orders/call_timer.h"
+#include "service/orders/failure_messages.h"
 #include "service/orders/order_runner.h"
 
 namespace tickwise::service {
@@ -66,6 +67,19 @@ class RunStreamer final : public engine::Observer {
   void Finish(const engine::RunResult& result) {
     recorder_.Flush();
     *response_.mutable_result() = ToMessage(result);
+    response_.set_witness(result.witness);
+    response_.set_runner(ToMessage(result.runner));
+    if (result.reason == engine::EndReason::kFatalError && result.error) {
+      Write(*result.error, *response_.mutable_error());
+    }
+    for (const engine::TestResult& test : result.tests) {
+      using enum engine::TestResult::State;
+      if (test.state == kUnfinished) continue;
+      v1::TestResult& message = *response_.add_tests();
+      message.set_name(test.name);
+      message.set_skipped(test.state == kSkipped);
+      if (test.state == kFailed) Write(test.failure, *message.mutable_failure());
+    }
     Send();
   }
 

@@ -1,6 +1,6 @@
-// The work of Run, Explore and Check, without gRPC: in this process, or in a confined worker.
-// OrderService calls a runner on each call's own thread, many at once. The last message of a call
-// that succeeds has the result.
+// The work of Run, Explore, Check and Prove, without gRPC: in this process, or in a confined
+// worker. OrderService calls a runner on each call's own thread, many at once. The last message of
+// a call that succeeds has the result.
 #pragma once
 
 #include <functional>
@@ -38,6 +38,8 @@ class OrderRunner {
                                const Sink<v1::ExploreResponse>& sink) = 0;
   virtual absl::StatusOr<v1::CheckResponse> Check(const v1::CheckRequest& request,
                                                   const OrderCall& call) = 0;
+  virtual absl::StatusOr<v1::ProveResponse> Prove(const v1::ProveRequest& request,
+                                                  const OrderCall& call) = 0;
 };
 
 // Works on the calling thread, and keeps no state.
@@ -48,6 +50,8 @@ class LocalOrderRunner final : public OrderRunner {
   absl::Status Explore(const v1::ExploreRequest& request, const OrderCall& call,
                        const Sink<v1::ExploreResponse>& sink) override;
   absl::StatusOr<v1::CheckResponse> Check(const v1::CheckRequest& request,
+                                          const OrderCall& call) override;
+  absl::StatusOr<v1::ProveResponse> Prove(const v1::ProveRequest& request,
                                           const OrderCall& call) override;
 };
 

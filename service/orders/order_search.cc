@@ -8,9 +8,11 @@
 #include "base/text.h"
 #include "engine/explore/check.h"
 #include "engine/explore/explore.h"
+#include "engine/explore/prove.h"
 #include "service/convert/errors.h"
 #include "service/convert/subject_reader.h"
 #include "service/orders/call_timer.h"
+#include "service/orders/failure_messages.h"
 #include "service/orders/order_runner.h"
 #include "service/orders/search_messages.h"
 
@@ -18,6 +20,7 @@ namespace tickwise::service {
 namespace {
 
 constexpr size_t kOrderBatchBytes = 64 << 10;
+constexpr uint32_t kMochaTimeoutMs = 2000;
 
 void WriteJudgement(const engine::Judgement& judgement, v1::CheckResponse& message) {
   using enum engine::Judgement::Verdict;
@@ -33,7 +36,31 @@ void WriteJudgement(const engine::Judgement& judgement, v1::CheckResponse& messa
   message.set_paths(judgement.paths);
 }
 
-// Sets up what Explore and Check share, and runs `search` with it.
+v1::ProofVerdict ToMessage(engine::ProofVerdict verdict) {
+  using enum engine::ProofVerdict;
+  if (verdict == kProved) return v1::PROOF_VERDICT_PROVED;
+  if (verdict == kRefuted) return v1::PROOF_VERDICT_REFUTED;
+  return verdict == kSkipped ? v1::PROOF_VERDICT_SKIPPED : v1::PROOF_VERDICT_UNKNOWN;
+}
+
+void WriteProof(const engine::Proof& proof, v1::ProveResponse& response) {
+  response.set_verdict(ToMessage(proof.verdict));
+  response.set_runner(service::ToMessage(proof.runner));
+  service::Write(proof.search, *response.mutable_search());
+  for (const engine::TestProof& test : proof.tests) {
+    v1::TestProof& message = *response.add_tests();
+    message.set_name(test.name);
+    message.set_file(base::ToUtf8(test.location.file));
+    message.set_line(test.location.line);
+    message.set_verdict(ToMessage(test.verdict));
+    message.set_reason(base::ToUtf8(test.reason));
+    message.set_seen_to_pass(test.seen_to_pass);
+    if (test.counterexample)
+      service::Write(*test.counterexample, *message.mutable_counterexample());
+  }
+}
+
+// Sets up what the searches share, and runs `search` with it.
 template <typename Request, typename Search>
 absl::Status WithSearch(const Request& request, const OrderCall& call, Search search) {
   absl::StatusOr<CallTimer> timer =
@@ -117,6 +144,27 @@ absl::StatusOr<v1::CheckResponse> LocalOrderRunner::Check(const v1::CheckRequest
         ASSIGN_OR_RETURN(engine::Judgement judgement, engine::Check(subject, observed, options));
         DoubtIfOnlyEncodingDiffers(observed, judgement);
         WriteJudgement(judgement, response);
+        return absl::OkStatus();
+      }));
+  return response;
+}
+
+absl::StatusOr<v1::ProveResponse> LocalOrderRunner::Prove(const v1::ProveRequest& request,
+                                                          const OrderCall& call) {
+  if (request.profile() == "browser") {
+    return InvalidField("profile", "a page has no exit code to fail with; give one of Node's");
+  }
+  const engine::Millis mocha_timeout(request.has_mocha_timeout_ms() ? request.mocha_timeout_ms()
+                                                                    : kMochaTimeoutMs);
+  if (mocha_timeout.count() >= std::numeric_limits<int32_t>::max()) {
+    return InvalidField("mocha_timeout_ms", "it is too large; 0 means no limit");
+  }
+  v1::ProveResponse response;
+  RETURN_IF_ERROR(WithSearch(
+      request, call,
+      [&](engine::Subject& subject, const engine::SearchOptions& options, CallTimer&) {
+        ASSIGN_OR_RETURN(const engine::Proof proof, engine::Prove(subject, options, mocha_timeout));
+        WriteProof(proof, response);
         return absl::OkStatus();
       }));
   return response;

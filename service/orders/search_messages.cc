@@ -6,6 +6,7 @@
 #include "base/status_macros.h"
 #include "base/text.h"
 #include "service/convert/errors.h"
+#include "service/orders/failure_messages.h"
 
 namespace tickwise::service {
 
@@ -25,6 +26,7 @@ void Write(const engine::Order& order, v1::Order& message) {
   message.set_stall_is_least(order.stall_is_least);
   message.set_witness(order.witness);
   message.set_reason(base::ToUtf8(order.reason));
+  if (order.error) Write(*order.error, *message.mutable_error());
 }
 
 void Write(const engine::Exploration& exploration, v1::Exploration& message) {
@@ -44,6 +46,7 @@ absl::StatusOr<engine::SearchOptions> ReadSearchOptions(const v1::SearchLimits& 
   if (asked.has_max_stall_ms()) options.max_stall = engine::Millis(asked.max_stall_ms());
   if (asked.max_orders() != 0) options.max_orders = asked.max_orders();
   if (asked.max_paths() != 0) options.max_paths = asked.max_paths();
+  options.ignores_clock_values = asked.ignore_clock_values();
   engine::RunLimits& run = options.limits;
   run.max_pending = limits.max_pending_callbacks;
   run.max_output_bytes = std::min(run.max_output_bytes, limits.max_output_bytes);

@@ -41,6 +41,15 @@ class OrderService final : public v1::OrderService::Service {
     });
   }
 
+  grpc::Status Prove(grpc::ServerContext* context, const v1::ProveRequest* request,
+                     v1::ProveResponse* response) override {
+    return Serve("Prove", Admission::Kind::kSearch, *context, *request, [&](const OrderCall& call) {
+      ASSIGN_OR_RETURN(v1::ProveResponse proof, backend_.runner.Prove(*request, call));
+      *response = std::move(proof);
+      return absl::OkStatus();
+    });
+  }
+
   grpc::Status ListProfiles(grpc::ServerContext* context,
                             const v1::ListProfilesRequest* /*request*/,
                             v1::ListProfilesResponse* response) override {

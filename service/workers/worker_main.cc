@@ -110,9 +110,14 @@ absl::Status Perform(const workers::Call& message, std::function<void()>& flush,
   if (message.has_explore()) {
     return runner.Explore(Parsed<v1::ExploreRequest>(message.explore()), call, sink);
   }
-  const auto judgement = runner.Check(Parsed<v1::CheckRequest>(message.check()), call);
-  if (judgement.ok()) socket.Queue(reply_with(*judgement));
-  return judgement.status();
+  const auto answer = [&](const auto& response) {
+    if (response.ok()) socket.Queue(reply_with(*response));
+    return response.status();
+  };
+  if (message.has_prove()) {
+    return answer(runner.Prove(Parsed<v1::ProveRequest>(message.prove()), call));
+  }
+  return answer(runner.Check(Parsed<v1::CheckRequest>(message.check()), call));
 }
 
 }  // namespace

@@ -187,6 +187,28 @@ class WorkerRunner final : public OrderRunner {
     return judgement;
   }
 
+  absl::StatusOr<v1::ProveResponse> Prove(const v1::ProveRequest& request,
+                                          const OrderCall& call) override {
+    if (!request.has_script()) return local_.Prove(request, call);
+    workers::Call message;
+    message.set_prove(request.SerializeAsString());
+    v1::ProveResponse proof;
+    const Ending cut_off = Delegate<v1::ProveResponse>(message, LimitOf(request.limits()), call,
+                                                       [&proof](const auto& response) {
+                                                         proof = response;
+                                                         return true;
+                                                       });
+    RETURN_IF_ERROR(cut_off.status());
+    if (*cut_off && proof.verdict() == v1::PROOF_VERDICT_UNSPECIFIED) {
+      proof.set_verdict(v1::PROOF_VERDICT_UNKNOWN);
+      proof.mutable_search()->add_causes((*cut_off)->message);
+      v1::TestProof& whole = *proof.add_tests();
+      whole.set_verdict(v1::PROOF_VERDICT_UNKNOWN);
+      whole.set_reason((*cut_off)->message);
+    }
+    return proof;
+  }
+
   void ForkWorker(const Limits& limits) {
     absl::StatusOr<std::unique_ptr<Worker>> worker =
         Worker::Start(Worker::Origin::kForked, limits.max_worker_memory_bytes, [] { return true; });

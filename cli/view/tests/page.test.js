@@ -91,7 +91,7 @@ test('every order is listed with its stall and reason, and can be picked', async
   const page = await view(t, [write('race.js', RACE)]);
   assert.equal(await text(page, '.verdict'), '2 orders; no other is possible.');
   assert.deepEqual(await texts(page, '.stall'), ['no stall', '1 ms of stall']);
-  assert.match(await text(page, '.reason'), /^if 1 ms passes between line 1 and/);
+  assert.match(await text(page, '.reason'), /^if 1 ms passes before the timer from \S+:1 fires/);
 
   await page.locator('.order').nth(1).click();
   await press(page, 'End');

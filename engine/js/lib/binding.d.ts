@@ -146,6 +146,9 @@ type StartTimer = (callback: Function, delay?: unknown, ...args: unknown[]) => a
 export const setTimeout: StartTimer, setInterval: StartTimer;
 export const setUnrefTimeout: StartTimer, setUnrefInterval: StartTimer;
 export function setImmediate(callback: Function, ...args: unknown[]): any;
+/** For a test runner. No line of the script is their site. */
+export const setRunnerTimeout: StartTimer;
+export function setRunnerImmediate(callback: Function): any;
 export function clearTimeout(timer: unknown): void;
 export function clearInterval(timer: unknown): void;
 export function clearImmediate(immediate: unknown): void;
@@ -157,6 +160,31 @@ export function writeTimerState(
   delay: number,
   repeats: boolean,
 ): void;
+
+// test_log.cc
+/** Sets RunResult::error. */
+export function noteError(message: string, stack: string): void;
+/** The numbers are those of TestRunner and TestResult::State. */
+export function useRunner(runner: number): void;
+/** Undefined unless Mocha runs the script. */
+export function mochaTimeout(): number | undefined;
+/** Gives its id. The empty name is for a failure of the file. */
+export function declareTest(name: string): number;
+/** A failure stands once it is recorded. */
+export function recordTest(id: number, state: number, message?: string, stack?: string): void;
+/** Its result is final. */
+export function endTest(id: number): void;
+export function pendingWork(): [timers: number, others: number];
+export function pendingJobs(): number;
+export function noteTestStart(): void;
+/** How many events after the last `noteTestStart` the running callback was scheduled, if known. */
+export function scheduledSinceTestStart(): number | undefined;
+/** Each reads the loop's clock. The second tells whether more than `limit` ms passed, unless that is 0. */
+export function startStopwatch(): void;
+export function stopStopwatch(limit: number): boolean;
+/** World::AssumeStallBelow and World::IgnoresOutput. */
+export function assumeStallBelow(stall: number, assumption: string): void;
+export function ignoresOutput(): boolean;
 
 // page_guest.cc
 export function startPageTimer(run: () => void, delay: number, repeats: boolean): number;

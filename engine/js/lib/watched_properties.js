@@ -8,6 +8,8 @@ const { define } = require('properties');
 
 const { defineProperty, getOwnPropertyDescriptor } = Object;
 
+let isPeeking = false;
+
 /**
  * Puts an accessor in the place of a plain property, until the script assigns to it.
  * @param {object} error
@@ -21,7 +23,7 @@ function watchProperty(error, name, gap, trustsLibrary) {
   let text = property.value;
   defineProperty(error, name, {
     get() {
-      if (!trustsLibrary || !calledByLibrary()) doubtText(gap);
+      if (!isPeeking && (!trustsLibrary || !calledByLibrary())) doubtText(gap);
       return text;
     },
     set(value) {
@@ -33,6 +35,19 @@ function watchProperty(error, name, gap, trustsLibrary) {
       text = value;
     },
   });
+}
+
+/**
+ * @template T
+ * @param {() => T} read Reads watched properties for a report of ours, which is no gap.
+ */
+function peek(read) {
+  isPeeking = true;
+  try {
+    return read();
+  } finally {
+    isPeeking = false;
+  }
 }
 
 /** @param {object} error */
@@ -53,4 +68,4 @@ function copyStack(target, origin) {
   else noteGap('the script reads a stack trace');
 }
 
-module.exports = { copyStack, watchProperty, watchStack };
+module.exports = { copyStack, peek, watchProperty, watchStack };

@@ -7,9 +7,11 @@
 #include <optional>
 
 #include "engine/js/common_bindings.h"
+#include "engine/js/member_bindings.h"
 #include "engine/js/node/es_modules.h"
 #include "engine/js/node/module_bindings.h"
 #include "engine/js/node/node_timers.h"
+#include "engine/js/quickjs/state_digest.h"
 
 namespace tickwise::engine {
 namespace {
@@ -132,6 +134,7 @@ void BindNode(JSContext* context, JSValue binding) {
   BindNodeTimers(context, binding);
   DefineNative<NodeGuest, FollowContexts>(context, binding, "followContexts");
   DefineNative<NodeGuest, CurrentContext>(context, binding, "currentContext");
+  BindTestLog(context, binding);
   DefineNative<NodeGuest, NextTick>(context, binding, "nextTick", 1);
   DefineNative<NodeGuest, ExitCode>(context, binding, "exitCode");
   DefineNative<NodeGuest, Exiting>(context, binding, "exiting");
@@ -171,11 +174,11 @@ RunResult NodeGuest::RunToEnd() {
   if (JS_ToBool(context(), CallHook("entryIsModule")) > 0) node_.TreatMainAsModule();
   RunResult result = node_.RunToEnd();
   // These ends drop what the pipe has not taken.
-  if (result.reason == EndReason::kExited || result.reason == EndReason::kFatalError) {
-    stdout_.Doubt(node_.world());
-  }
+  const bool drops = result.reason == EndReason::kExited || result.reason == EndReason::kFatalError;
+  if (drops && !node_.world().IgnoresOutput()) stdout_.Doubt(node_.world());
   // A parent process sees only the low byte of an exit code.
   result.exit_code &= 0xFF;
+  test_log_.WriteTo(result);
   return result;
 }
 
@@ -197,6 +200,26 @@ std::optional<Callback> NodeGuest::Listener(CallbackKind kind) {
 void NodeGuest::OnTimerIdle(CallbackId id) { ReleaseIdleTimeout(*this, id); }
 
 void NodeGuest::ReportFatalError() { CallHook("reportFatalError"); }
+
+void NodeGuest::AppendLiveTimes(std::vector<Time>& times) const {
+  if (test_log_.stopwatch) times.push_back(*test_log_.stopwatch);
+}
+
+std::optional<uint64_t> NodeGuest::DigestState(std::span<const CallbackId> waiting) {
+  // A pipe that is close to full can hold a script up, and then the amount of output counts.
+  if (stdout_.bytes() + stderr_.bytes() > kLeastPipeCapacity / 2) return std::nullopt;
+  // The digest does not see which context each callback has.
+  if (async_context().is_following()) return std::nullopt;
+  StateDigest digest(context());
+  digest.Add(realm().hooks());
+  for (const CallbackId id : waiting) {
+    digest.Add(Held(id));
+    digest.Add(HeldArguments(id));
+  }
+  return digest.Finish([](JSValue object, StateDigest& same) {
+    return AddStateOfTimer(object, same) || AddStateOfFallback(object, same);
+  });
+}
 
 std::optional<Callback> NodeGuest::NextRejectionEvent() {
   if (!may_have_rejections_) return std::nullopt;

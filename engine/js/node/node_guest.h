@@ -5,9 +5,12 @@
 #include <quickjs/quickjs.h>
 
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "engine/js/node/output_pipe.h"
+#include "engine/js/node/test_log.h"
 #include "engine/js/script_guest.h"
 #include "engine/node/node_loop.h"
 
@@ -25,11 +28,14 @@ class NodeGuest final : public ScriptGuest {
   // Of descriptor 1 or 2.
   OutputPipe& pipe(int fd) { return fd == 1 ? stdout_ : stderr_; }
   NodeLoop& node() const { return node_; }
+  TestLog& test_log() { return test_log_; }
 
   std::string Label(CallbackKind kind, CallbackId id) const override;
   std::optional<Callback> Listener(CallbackKind kind) override;
   void OnTimerIdle(CallbackId id) override;
   void ReportFatalError() override;
+  void AppendLiveTimes(std::vector<Time>& times) const override;
+  std::optional<uint64_t> DigestState(std::span<const CallbackId> waiting) override;
   bool HasJobs() const override { return may_have_rejections_ || ScriptGuest::HasJobs(); }
   std::optional<Callback> NextRejectionEvent() override;
 
@@ -40,6 +46,7 @@ class NodeGuest final : public ScriptGuest {
   NodeLoop& node_;
   OutputPipe stdout_{"standard output"};
   OutputPipe stderr_{"standard error"};
+  TestLog test_log_;
   bool may_have_rejections_ = false;
 };
 

@@ -1,12 +1,14 @@
 #include "engine/js/node/node_timers.h"
 
 #include <array>
+#include <bit>
 #include <span>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 
 #include "engine/js/member_bindings.h"
+#include "engine/js/quickjs/state_digest.h"
 
 namespace tickwise::engine {
 namespace {
@@ -108,7 +110,8 @@ JSValue RefuseCallback(NodeGuest& guest, const NativeCall& call, std::string_vie
                         {NewString(call.context, name), JS_DupValue(call.context, call[0])});
 }
 
-template <bool kRepeats, bool kRefed>
+// What a test runner schedules has no site, since no line of the user's stands for it.
+template <bool kRepeats, bool kRefed, bool kHasSite = true>
 JSValue StartTimer(NodeGuest& guest, const NativeCall& call) {
   if (JS_IsFunction(call.context, call[0]) == 0) {
     return RefuseCallback(guest, call, kRepeats ? "setInterval" : "setTimeout");
@@ -122,7 +125,7 @@ JSValue StartTimer(NodeGuest& guest, const NativeCall& call) {
                        guest.CallHook("warnOfDelay", {JS_NewFloat64(call.context, delay)}));
     if (warned.threw()) return JS_EXCEPTION;
   }
-  const Site site = guest.CurrentSite();
+  const Site site = kHasSite ? guest.CurrentSite() : kNoSite;
   auto* state = NewScheduled<TimeoutState>(guest, call[0], call.From(2));
   if (state == nullptr) return guest.Unwind();
   state->timers = &guest.node().timers();
@@ -158,9 +161,10 @@ JSValue SetTimerRef(NodeGuest& guest, const NativeCall& call) {
   return Self(call);
 }
 
+template <bool kHasSite>
 JSValue StartImmediate(NodeGuest& guest, const NativeCall& call) {
   if (JS_IsFunction(call.context, call[0]) == 0) return RefuseCallback(guest, call, "setImmediate");
-  const Site site = guest.CurrentSite();
+  const Site site = kHasSite ? guest.CurrentSite() : kNoSite;
   auto* state = NewScheduled<ImmediateState>(guest, call[0], call.From(1));
   if (state == nullptr) return guest.Unwind();
   state->refed = true;
@@ -235,7 +239,9 @@ void BindNodeTimers(JSContext* context, JSValue binding) {
   DefineNative<NodeGuest, StartTimer<true, true>>(context, binding, "setInterval", 2);
   DefineNative<NodeGuest, StartTimer<false, false>>(context, binding, "setUnrefTimeout", 2);
   DefineNative<NodeGuest, StartTimer<true, false>>(context, binding, "setUnrefInterval", 2);
-  DefineNative<NodeGuest, StartImmediate>(context, binding, "setImmediate", 1);
+  DefineNative<NodeGuest, StartTimer<false, true, false>>(context, binding, "setRunnerTimeout", 2);
+  DefineNative<NodeGuest, StartImmediate<true>>(context, binding, "setImmediate", 1);
+  DefineNative<NodeGuest, StartImmediate<false>>(context, binding, "setRunnerImmediate", 1);
   DefineNative<NodeGuest, ClearTimer>(context, binding, "clearTimeout", 1);
   DefineNative<NodeGuest, ClearTimer>(context, binding, "clearInterval", 1);
   DefineNative<NodeGuest, ClearImmediate>(context, binding, "clearImmediate", 1);
@@ -263,6 +269,27 @@ JSValue FunctionOf(JSValue held) {
   const Scheduled* state = StateOf<TimeoutState>(held);
   if (state == nullptr) state = StateOf<ImmediateState>(held);
   return state == nullptr ? held : state->function;
+}
+
+bool AddStateOfTimer(JSValue object, StateDigest& digest) {
+  const auto* timeout = StateOf<TimeoutState>(object);
+  const auto* immediate = StateOf<ImmediateState>(object);
+  const Scheduled* scheduled = timeout;
+  if (timeout != nullptr) {
+    const Timer& timer = *timeout->timer;
+    digest.AddNumber(std::bit_cast<uint64_t>(timer.delay_ms));
+    for (const bool flag : {timer.repeats, timer.has_callback, timer.refed, timer.destroyed}) {
+      digest.AddNumber(flag);
+    }
+  } else if (immediate != nullptr) {
+    scheduled = immediate;
+    for (const bool flag : {immediate->refed, immediate->destroyed}) digest.AddNumber(flag);
+  } else {
+    return false;
+  }
+  digest.Add(scheduled->function);
+  digest.Add(scheduled->arguments);
+  return true;
 }
 
 void ReleaseIdleTimeout(NodeGuest& guest, CallbackId id) {

@@ -9,6 +9,8 @@
 
 namespace tickwise::engine {
 
+class StateDigest;
+
 void BindNodeTimers(JSContext* context, JSValue binding);
 
 JSValue RunTimeout(NodeGuest& guest, CallbackId id);
@@ -16,5 +18,7 @@ JSValue RunImmediate(NodeGuest& guest, CallbackId id);
 // The callback of a Timeout or an Immediate; any other value as it is.
 JSValue FunctionOf(JSValue held);
 void ReleaseIdleTimeout(NodeGuest& guest, CallbackId id);
+// False if `object` is neither a Timeout nor an Immediate.
+bool AddStateOfTimer(JSValue object, StateDigest& digest);
 
 }  // namespace tickwise::engine

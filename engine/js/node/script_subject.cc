@@ -1,5 +1,6 @@
 #include "engine/js/node/script_subject.h"
 
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -24,9 +25,16 @@ class NodeScriptSubject final : public Subject {
       const Realm::Lease realm =
           Realm::Borrow(NodeGuest::kPlatform, ListedProfileOf(profile_.name));
       NodeLoop loop(profile_, world, observer, limits);
-      result = NodeGuest(*realm, sources_, loop).RunToEnd();
+      NodeGuest guest(*realm, sources_, loop);
+      guest.test_log().mocha_timeout = mocha_timeout_;
+      result = guest.RunToEnd();
     });
     return result;
+  }
+
+  bool UseMocha(Millis timeout) override {
+    mocha_timeout_ = timeout;
+    return true;
   }
 
   SourceLocation Locate(Site site) const override { return sources_.Locate(site); }
@@ -36,6 +44,7 @@ class NodeScriptSubject final : public Subject {
  private:
   Sources sources_;
   const NodeProfile& profile_;
+  std::optional<Millis> mocha_timeout_;
 };
 
 }  // namespace

@@ -29,13 +29,16 @@ const { formatOf } = require('node/resolve');
 const uncaught = require('node/uncaught');
 
 commonjs.loaders.module = esModules.requireModule;
-require('node/builtins').addBuiltin('module', () => require('node/module'));
+const { addBuiltin } = require('node/builtins');
+addBuiltin('module', () => require('node/module'));
+addBuiltin('mocha', () => require('node/testing/mocha').load());
+if (host.nodeMajor >= 18) addBuiltin('test', () => require('node/testing/node_test'));
 
 require('members/language').matchLanguage();
 
 const UNSETTLED_EXIT_CODE = 13;
 const NEEDS_NO_SCRIPT =
-  /^std\/|^node\/(buffer|fs|message_channel|small_modules|timer_promises|url)/;
+  /^std\/|^node\/(buffer|fs|message_channel|small_modules|testing|timer_promises|url)/;
 
 Object.assign(rewriting, {
   importer: (/** @type {string} */ parent) => (/** @type {unknown} */ specifier) =>
@@ -61,7 +64,11 @@ module.exports = {
   },
 
   entryIsModule: () => (entryIsModule = formatOf(binding.entry()) === 'module'),
-  main: () => (entryIsModule ? esModules : commonjs).runMain(binding.entry()),
+  main() {
+    if (binding.mochaTimeout() !== undefined)
+      require('node/testing/mocha').start(esModules.mainIsUnsettled);
+    (entryIsModule ? esModules : commonjs).runMain(binding.entry());
+  },
 
   /** @param {'beforeExit' | 'exit' | 'uncaughtException'} name */
   listens(name) {

@@ -4,6 +4,7 @@
 const binding = require('binding');
 const { markResult } = require('members/doubt');
 const behaviours = require('node/behaviours');
+const { failureOf } = require('node/failures');
 const process = require('node/process');
 const { doubtEngineError, raise } = require('node/uncaught');
 
@@ -65,6 +66,8 @@ function emitUnhandled({ promise, reason, id, context }) {
       markResult(error, 'an unhandled rejection', doubted);
     raise(error);
   }
+  // This Node lives on, but a failed assertion in an async function is still a failure.
+  binding.noteError(...failureOf(reason));
   if (process.listenerCount('warning') > 1)
     binding.noteGap('the warning of a rejection holds a stack trace');
   process.emitWarning(

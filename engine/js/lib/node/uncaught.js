@@ -4,10 +4,17 @@
 const binding = require('binding');
 const { isEngineError } = require('engine_errors');
 const behaviours = require('node/behaviours');
+const { failureOf } = require('node/failures');
 const process = require('node/process');
 const { restyle } = require('stack_traces');
+const { peek } = require('watched_properties');
 
 /** @typedef {{error: unknown, origin: string}} Uncaught */
+
+/** How a file fails that was written for Mocha, and that runner's number in TestRunner. */
+const LACKS_MOCHA =
+  /^ReferenceError: '?(x?(describe|context|it|specify)|(before|after)(Each)?)'? is not defined$/;
+const MOCHA = 2;
 
 /** @type {Uncaught} */
 let last = { error: undefined, origin: 'uncaughtException' };
@@ -79,9 +86,12 @@ const hooks = {
 
   reportFatalError() {
     const { error } = fatal ?? last;
+    const [message, stack] = failureOf(error);
+    binding.noteError(message, stack);
+    if (LACKS_MOCHA.test(message)) binding.useRunner(MOCHA);
     const text =
       error instanceof Error
-        ? describe(error)
+        ? peek(() => describe(error))
         : `Uncaught ${require('std/format').format('%o', error)}`;
     binding.write(2, `${text}\n`);
   },
