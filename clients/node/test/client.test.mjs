@@ -98,6 +98,19 @@ test('the assertion passes nothing but one sure order', async () => {
   }
 });
 
+test('prove gives a counterexample that replays', async () => {
+  const racy = 'let ok; setImmediate(() => (ok = true)); setTimeout(() => { if (!ok) throw 1; });';
+  const { verdict, tests } = await client.prove(racy);
+  assert.deepEqual([verdict, (await client.prove(RACE)).verdict], ['refuted', 'proved']);
+  assert.equal((await client.run(racy, { witness: tests[0].counterexample.witness })).exitCode, 1);
+});
+
+test('clock values can be ignored', async () => {
+  const script = "globalThis.stamp = Date.now(); console.log('stamped');";
+  const lines = await client.assertSingleOrder(script, { ignoreClockValues: true });
+  assert.deepEqual(lines, ['stamped']);
+});
+
 test("errors have the server's message, and misspelt keys are refused", async () => {
   const invalid = { name: 'TickwiseError', code: 'INVALID_ARGUMENT', message: /node7/ };
   await assert.rejects(client.run('', { profile: 'node7' }), invalid);

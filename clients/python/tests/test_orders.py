@@ -85,6 +85,18 @@ def test_the_assertion_passes_nothing_but_one_sure_order(client, script, complai
         client.assert_single_order(script)
 
 
+def test_prove_gives_a_counterexample_that_replays(client):
+    racy = "let ok; setImmediate(() => (ok = true)); setTimeout(() => { if (!ok) throw 1; });"
+    proof = client.prove(racy)
+    assert (proof.verdict, client.prove(RACE).verdict) == ("refuted", "proved")
+    assert client.run(racy, witness=proof.tests[0].counterexample.witness).exit_code == 1
+
+
+def test_clock_values_can_be_ignored(client):
+    script = "globalThis.stamp = Date.now(); console.log('stamped');"
+    assert client.assert_single_order(script, ignore_clock_values=True) == ["stamped"]
+
+
 def test_asyncio_has_the_same_calls():
     async def main():
         async with tickwise.aio.connect() as client:
