@@ -61,7 +61,11 @@ std::string NameOf(JSContext* context, JSAtom key) {
   const Local text(context, JS_AtomToString(context, key));
   const Text name(context, text.get());
   const bool is_symbol = JS_IsSymbol(Local(context, JS_AtomToValue(context, key)).get()) != 0;
-  return is_symbol ? absl::StrCat("[", name.view(), "]") : std::string(name.view());
+  if (!is_symbol) return std::string(name.view());
+  // These two have one name in all versions.
+  if (name.view() == "Symbol.dispose") return "[nodejs.dispose]";
+  if (name.view() == "Symbol.asyncDispose") return "[nodejs.asyncDispose]";
+  return absl::StrCat("[", name.view(), "]");
 }
 
 int FindInFallback(JSContext* context, JSPropertyDescriptor* found, JSValue object, JSAtom key) {

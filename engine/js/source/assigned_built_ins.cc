@@ -28,6 +28,7 @@ struct MemberChain {
   // Such as ".prototype.push"; empty for a bare name.
   std::string keys;
   bool is_assigned = false;
+  bool is_followed_by_comma = false;
 };
 
 MemberChain ReadChain(std::string_view text) {
@@ -43,6 +44,7 @@ MemberChain ReadChain(std::string_view text) {
   }
   text = absl::StripLeadingAsciiWhitespace(text);
   chain.is_assigned = text.starts_with('=') && !text.starts_with("==") && !text.starts_with("=>");
+  chain.is_followed_by_comma = text.starts_with(',');
   return chain;
 }
 
@@ -54,6 +56,11 @@ bool MeansGlobal(std::string_view before) {
     return name == "globalThis" || name == "global" || name == "window" || name == "self";
   return name != "const" && name != "let" && name != "var" &&
          !absl::StripTrailingAsciiWhitespace(before).ends_with(',');
+}
+
+bool IsFirstArgumentOfSetter(std::string_view before) {
+  before = absl::StripTrailingAsciiWhitespace(before);
+  return before.ends_with("Object.assign(") || before.ends_with("Reflect.set(");
 }
 
 }  // namespace
@@ -76,6 +83,8 @@ std::vector<std::string> FindAssignedBuiltIns(std::string_view text) {
     const MemberChain chain = ReadChain(built_in.after);
     if (chain.is_assigned && (!chain.keys.empty() || MeansGlobal(built_in.before))) {
       found.push_back(absl::StrCat(built_in.word, chain.keys));
+    } else if (IsFirstArgumentOfSetter(built_in.before) && chain.is_followed_by_comma) {
+      found.push_back(absl::StrCat(built_in.word, chain.keys, ".*"));
     } else if (chain.keys == ".prototype") {
       follow_alias(built_in);
     }

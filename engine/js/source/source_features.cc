@@ -83,6 +83,15 @@ const std::initializer_list<std::string_view> kDescriptorReads = {"getOwnPropert
 
 bool ReadsDescriptor(const SyntaxNode& node) { return IsOneOf(node.text, kDescriptorReads); }
 
+// A real timer has these as fields of its own. Ours inherit them, so `delete` does nothing.
+const std::initializer_list<std::string_view> kTimerFields = {
+    "_destroyed", "_idleStart", "_idleTimeout", "_onImmediate", "_onTimeout", "_repeat"};
+
+bool DeletesTimerField(const SyntaxNode& node) {
+  return node.type == "delete" &&
+         IsOneOf(node.parent()["argument"]["property"].text, kTimerFields);
+}
+
 bool IsAsyncIteration(const SyntaxNode& node) {
   if (node.type == "await") return node.parent().type == "for_in_statement";
   // `async *name` or `async function *`.
@@ -117,6 +126,7 @@ const Feature kFeatures[] = {
     {"async", {"async"}, AnyNode<IsAsync>},
     {"asyncIteration", {"async", "await"}, AnyNode<IsAsyncIteration>},
     {"bareCatch", {"catch"}, AnyNode<IsBareCatch>},
+    {"deletedTimerField", kTimerFields, AnyNode<DeletesTimerField>},
     {"descriptorNumber", {"open", "openSync"}, MayUseDescriptorNumber},
     {"hiddenCall", kHiddenCallWords, AnyNode<DefinesHiddenCall>},
     {"logicalAssignment", {"?\?=", "||=", "&&="}, AnyNode<IsLogicalAssignment>},

@@ -24,7 +24,13 @@ function unverified(act) {
  * How a recording and a list spell a key.
  * @param {string | symbol} key
  */
-const nameOf = (key) => (typeof key === 'symbol' ? `[${String(key).slice(7, -1)}]` : key);
+function nameOf(key) {
+  if (typeof key !== 'symbol') return key;
+  const text = String(key).slice('Symbol('.length, -1);
+  // A recording has one name for each of these in all versions.
+  const isDisposal = text === 'Symbol.dispose' || text === 'Symbol.asyncDispose';
+  return `[${isDisposal ? `nodejs${text.slice('Symbol'.length)}` : text}]`;
+}
 
 /**
  * Such as `fs.readFile`, `Timeout#ref` and `setTimeout`.

@@ -44,7 +44,7 @@ function isExempt(target, key) {
   if (typeof key === 'string')
     return key === '__tickwise' || (typeof target === 'function' && OF_ANY_FUNCTION.includes(key));
   const isShared = Symbol.keyFor(key) !== undefined;
-  return !(isShared ? nameOf(key).startsWith('[nodejs.') : nameOf(key).startsWith('[Symbol.'));
+  return !String(key).startsWith(isShared ? 'Symbol(nodejs.' : 'Symbol(Symbol.');
 }
 
 /**

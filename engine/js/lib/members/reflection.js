@@ -54,7 +54,8 @@ const isSpecial = (subject, check) =>
   check === doubtAllKeys ||
   typeof subject === 'function' ||
   ownerOf(subject) !== undefined ||
-  (check === doubtDefinition && describeBuiltIn(subject) !== undefined);
+  ((check === doubtDefinition || check === doubtDefinitions) &&
+    describeBuiltIn(subject) !== undefined);
 
 /** @param {unknown} subject */
 function doubtListedKeys(subject) {
@@ -99,6 +100,15 @@ function doubtDefinition(subject, key) {
   // The library may call it, where the real runtime has a copy of its own.
   if (builtIn && typeof key === 'string' && getOwnPropertyDescriptor(subject, key))
     unverified(`redefines ${builtIn}.${key}`);
+}
+
+/**
+ * @param {object} subject
+ * @param {unknown} descriptors
+ */
+function doubtDefinitions(subject, descriptors) {
+  if (isGuarded(subject)) return doubtListedKeys(subject);
+  for (const key of Object.keys(Object(descriptors))) doubtDefinition(subject, key);
 }
 
 /** @param {unknown} subject */
@@ -160,7 +170,7 @@ function watchReflection() {
   for (const owner of [Object, Reflect]) {
     watch(owner, 'setPrototypeOf', (subject) => isGuarded(subject) && doubtListedKeys(subject));
   }
-  watch(Object, 'defineProperties', (subject) => isGuarded(subject) && doubtListedKeys(subject));
+  watch(Object, 'defineProperties', doubtDefinitions);
   hideFallbacks();
 }
 

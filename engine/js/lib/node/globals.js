@@ -60,8 +60,10 @@ for (const name of binding.recordedNames(host.recording, 'globalThis', host.node
   if (type === 'function' || type === 'object') defineUnmodelled(global, '', name, type);
 }
 defineUnmodelled(Array, 'Array.', 'fromAsync');
-define(Symbol, 'dispose', Symbol.for('nodejs.dispose'));
-define(Symbol, 'asyncDispose', Symbol.for('nodejs.asyncDispose'));
+for (const [name, symbol] of Object.entries(require('node/dispose_symbols')))
+  define(Symbol, name, symbol);
+
+warnings.deletedTimerField = 'the script seems to delete a field of a timer, which is not modelled';
 
 for (const feature of behaviours.lacksLanguage) {
   warnings[feature] = `the script seems to use ${feature}, which ${binding.profile} does not have`;

@@ -5,6 +5,7 @@ const binding = require('binding');
 const { unverified } = require('members/doubt');
 const { checkCall, guard } = require('members/guard');
 const behaviours = require('node/behaviours');
+const { dispose } = require('node/dispose_symbols');
 const { define, defineLazy, defineUnmodelled } = require('properties');
 
 const { clearImmediate, clearInterval, clearTimeout, setImmediate, setInterval, setTimeout } =
@@ -54,7 +55,7 @@ function completeClass(prototype, className, clear) {
   prototype.hasRef = function () {
     return readTimerState(this)[REFED];
   };
-  prototype[Symbol.for('nodejs.dispose')] = function () {
+  prototype[dispose] = function () {
     clear(this);
   };
   defineField(prototype, '_idlePrev', readInternal('_idlePrev'));
