@@ -80,10 +80,10 @@ function withSignalFirst(file) {
 /** @param {string} main */
 function prepare(main) {
   // A test runner keeps the clocks that it finds, and must not use up the script's readings.
-if (process.env.TICKWISE_MOCHA_TIMEOUT) require('./mocha.cjs');
-if (process.env.NODE_OPTIONS === '--test-reporter=tap') require('node:test');
+  if (process.env.TICKWISE_MOCHA_TIMEOUT) require('./mocha.cjs');
+  if (process.env.NODE_OPTIONS === '--test-reporter=tap') require('node:test');
 
-// Only a witness has readings.
+  // Only a witness has readings.
   if (fs.existsSync(path.join(__dirname, 'readings.json'))) require('./script_values.cjs');
 
   if (TYPESCRIPT.test(main) && !process.features.typescript) {

@@ -13,7 +13,10 @@ function assertSameRun(modelled, real, passedForReal) {
   assert.deepEqual(doubts, []);
   assert.deepEqual(stepsIn(modelled.lines.join('\n')), stepsIn(real.stdout));
   const passed = modelled.tests.filter((each) => !each.skipped && !each.error);
-  assert.deepEqual(passed.map((each) => each.name.split(' > ').at(-1)).sort(), passedForReal.sort());
+  assert.deepEqual(
+    passed.map((each) => each.name.split(' > ').at(-1)).sort(),
+    passedForReal.sort(),
+  );
   assert.equal(modelled.exitCode > 0, real.status > 0);
 }
 
@@ -30,7 +33,11 @@ for (const [file, profiles] of [
 
       const modelled = json(undefined, 'run', file, '--profile', profile);
 
-      assertSameRun(modelled, real, passed.map(([, title]) => title));
+      assertSameRun(
+        modelled,
+        real,
+        passed.map(([, title]) => title),
+      );
     });
   }
 }
@@ -45,6 +52,10 @@ for (const file of ['hooks.mocha.cjs', 'only.mocha.mjs']) {
     const { witness } = tests.find((each) => each.witness);
     const modelled = json(undefined, 'run', file, '--witness', witness);
 
-    assertSameRun(modelled, real, report.passes.map((each) => each.title));
+    assertSameRun(
+      modelled,
+      real,
+      report.passes.map((each) => each.title),
+    );
   });
 }

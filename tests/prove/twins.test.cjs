@@ -15,7 +15,10 @@ for (const [file, flakyCount, fixedCount] of [
     const fixed = tests.filter(({ name }) => name.endsWith(', fixed'));
     const flaky = tests.filter((each) => !fixed.includes(each));
 
-    assert.deepEqual(fixed.map(({ verdict }) => verdict), Array(fixedCount).fill('proved'));
+    assert.deepEqual(
+      fixed.map(({ verdict }) => verdict),
+      Array(fixedCount).fill('proved'),
+    );
     assert.equal(flaky.length, flakyCount);
     for (const { name, verdict, error, stallMs, seenToPass, witness } of flaky) {
       await t.test(name, () => {

@@ -47,7 +47,8 @@ test('a script that always throws shows its error in explore too', () => {
 });
 
 test('paths that differ only in output meet', () => {
-  const file = script(`const log = (schedule, name) => new Promise((done) => schedule(() => done(console.log(name))));
+  const file =
+    script(`const log = (schedule, name) => new Promise((done) => schedule(() => done(console.log(name))));
     (async () => {
       for (let round = 0; round < 16; round++) {
         await new Promise((done) => setImmediate(done));
@@ -77,7 +78,11 @@ const PLACES = {
   'the order of keys': ['const s = {}', "s['k' + n] = 0", '+Object.keys(s)[1][1]'],
   'a symbol': ['const k = [0, Symbol(), Symbol()]; let s', 's = k[n]', 'k.indexOf(s)'],
   'an identity': ['const k = [0, {}, {}]; let s', 's = k[n]', 'k.indexOf(s)'],
-  'a private field': ['const s = new (class { #n; f(n) { return (this.#n = n ?? this.#n) } })', 's.f(n)', 's.f()'],
+  'a private field': [
+    'const s = new (class { #n; f(n) { return (this.#n = n ?? this.#n) } })',
+    's.f(n)',
+    's.f()',
+  ],
   'a prototype': ['const k = [0, {}, {}], s = {}', 's.__proto__ = k[n]', 'k.indexOf(s.__proto__)'],
   'a function': ['let s', 's = n === 1 ? () => 1 : () => 2', 's()'],
   'a bound function': ['let s', 's = Number.bind(null, n)', 's()'],
@@ -88,10 +93,22 @@ const PLACES = {
   'a pattern': ['let s', 's = RegExp(`${n}`)', '+s.source'],
   'a proxy': ['let s', 's = new Proxy({ n }, {})', 's.n'],
   'an iterator': ['let s', 's = [1, 2].values(); if (n === 2) s.next()', 's.next().value'],
-  'a generator': ['let s; function* g() { yield 1; yield 1; yield 2 }', 's = g(); while (n--) s.next()', 's.next().value'],
+  'a generator': [
+    'let s; function* g() { yield 1; yield 1; yield 2 }',
+    's = g(); while (n--) s.next()',
+    's.next().value',
+  ],
   'a promise': ['let s', 's = Promise.resolve(n)', 'await s'],
-  'a waiting function': ['let go, s; const gate = new Promise((r) => (go = r)); const f = async (n) => (await gate, n)', 'if (s) s = f(n); else s = 1', '(go(), await s)'],
-  "a timer's state": ['const s = setTimeout(() => {}, 1e6)', 'n === 1 ? s.ref() : s.unref()', '[s.hasRef() ? 1 : 2, clearTimeout(s)][0]'],
+  'a waiting function': [
+    'let go, s; const gate = new Promise((r) => (go = r)); const f = async (n) => (await gate, n)',
+    'if (s) s = f(n); else s = 1',
+    '(go(), await s)',
+  ],
+  "a timer's state": [
+    'const s = setTimeout(() => {}, 1e6)',
+    'n === 1 ? s.ref() : s.unref()',
+    '[s.hasRef() ? 1 : 2, clearTimeout(s)][0]',
+  ],
   'the exit code': ['', 'process.exitCode = n', '[process.exitCode, (process.exitCode = 0)][0]'],
   'a file': ['', "fs.writeFileSync('/tmp/s', `${n}`)", "+fs.readFileSync('/tmp/s', 'utf8')"],
 };
@@ -120,7 +137,10 @@ test('a test that may poll for ever is not proved', () => {
       while (last !== 'timer');
     });`);
 
-  assert.equal(verdictsOf(json(3, 'prove', file, '--max-callbacks', '200', '--max-paths', '200')), 'unknown');
+  assert.equal(
+    verdictsOf(json(3, 'prove', file, '--max-callbacks', '200', '--max-paths', '200')),
+    'unknown',
+  );
 });
 
 test('a gap costs only the tests from there on their proofs', () => {
@@ -180,8 +200,13 @@ test('stored times can be ignored, but not those that matter', () => {
   assert.match(json(0, 'prove', stores, '--ignore-clock-values').assumptions[0], /the clock/);
   assert.ok(json(0, 'explore', stores, '--ignore-clock-values').complete);
 
-  const judges = script('const t = Date.now(); setTimeout(() => assert.ok(Date.now() - t >= 5), 5)');
-  assert.match(json(3, 'prove', judges, '--ignore-clock-values').tests[0].reason, /cannot be ignored/);
+  const judges = script(
+    'const t = Date.now(); setTimeout(() => assert.ok(Date.now() - t >= 5), 5)',
+  );
+  assert.match(
+    json(3, 'prove', judges, '--ignore-clock-values').tests[0].reason,
+    /cannot be ignored/,
+  );
 });
 
 test('the stalls at which a timer falls due are tried first', () => {
@@ -196,7 +221,10 @@ test('the stalls at which a timer falls due are tried first', () => {
 
   const { orders } = json(3, 'explore', file, '--max-paths', '100');
 
-  assert.deepEqual(orders.map(({ lines }) => lines[0]), ['fresh', 'expired']);
+  assert.deepEqual(
+    orders.map(({ lines }) => lines[0]),
+    ['fresh', 'expired'],
+  );
 });
 
 test('a seeded run prints a witness that repeats it', () => {

@@ -1,3 +1,4 @@
+/* global after, afterEach, before, beforeEach, describe, it */
 const { failing, plain, step, turn, waiting } = require('./steps.cjs');
 
 before(waiting('root before'));

@@ -1,3 +1,4 @@
+/* global afterEach, beforeEach, describe, it */
 const assert = require('node:assert');
 const { setTimeout: sleep } = require('node:timers/promises');
 

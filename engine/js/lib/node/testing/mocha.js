@@ -77,13 +77,17 @@ class Suite {
 
   /** @returns {boolean} */
   hasOnly() {
-    return this.tests.some((test) => test.isOnly) || this.suites.some((suite) => suite.isOnly || suite.hasOnly());
+    return (
+      this.tests.some((test) => test.isOnly) ||
+      this.suites.some((suite) => suite.isOnly || suite.hasOnly())
+    );
   }
 
   keepOnly() {
     if (!this.hasOnly()) return;
     this.tests = this.tests.filter((test) => test.isOnly);
-    this.suites = this.tests.length > 0 ? [] : this.suites.filter((suite) => suite.isOnly || suite.hasOnly());
+    this.suites =
+      this.tests.length > 0 ? [] : this.suites.filter((suite) => suite.isOnly || suite.hasOnly());
     for (const suite of this.suites) suite.keepOnly();
   }
 }
@@ -116,7 +120,8 @@ const open = [];
 
 /** @param {unknown} [title] */
 function innermost(title = '') {
-  if (open.length === 0) binding.unsupported('declaring a test or a hook after the file has loaded');
+  if (open.length === 0)
+    binding.unsupported('declaring a test or a hook after the file has loaded');
   if (typeof title !== 'string') binding.unsupported('a title that is no string');
   return open[open.length - 1];
 }
@@ -125,7 +130,8 @@ function innermost(title = '') {
 const suiteDeclarer = (marks) => (/** @type {string} */ title, /** @type {unknown} */ build) => {
   const parent = innermost(title ?? null);
   const suite = Object.assign(new Suite(parent, title), marks);
-  if (typeof build !== 'function' && !suite.isSkipped) binding.unsupported('a suite with no function');
+  if (typeof build !== 'function' && !suite.isSkipped)
+    binding.unsupported('a suite with no function');
   parent.suites.push(suite);
   open.push(suite);
   if (typeof build === 'function') build.call(suite.view);
@@ -138,7 +144,8 @@ const testDeclarer =
   ({ isSkipped, isOnly = false }) =>
   (/** @type {string} */ title, /** @type {any} */ callback) => {
     const suite = innermost(title ?? null);
-    if (callback && typeof callback !== 'function') binding.unsupported('a test that is no function');
+    if (callback && typeof callback !== 'function')
+      binding.unsupported('a test that is no function');
     const test = new Runnable(suite, title || '""', isSkipped ? undefined : callback, true);
     suite.tests.push(Object.assign(test, { isOnly }));
     return test.view;
@@ -150,14 +157,22 @@ const hookDeclarer =
   (/** @type {unknown[]} */ ...args) => {
     const suite = innermost();
     const callback = args.find((arg) => typeof arg === 'function');
-    const hook = new Runnable(suite, kind, callback ?? binding.unsupported('a hook with no function'), false);
+    const hook = new Runnable(
+      suite,
+      kind,
+      callback ?? binding.unsupported('a hook with no function'),
+      false,
+    );
     suite.hooks[kind].push(hook);
     return hook.view;
   };
 
 /** @param {typeof suiteDeclarer | typeof testDeclarer} declarer */
 const withVariants = (declarer) =>
-  Object.assign(declarer({}), { only: declarer({ isOnly: true }), skip: declarer({ isSkipped: true }) });
+  Object.assign(declarer({}), {
+    only: declarer({ isOnly: true }),
+    skip: declarer({ isSkipped: true }),
+  });
 
 const [describe, it] = [withVariants(suiteDeclarer), withVariants(testDeclarer)];
 const declarers = {

@@ -114,7 +114,7 @@ function* runSuite(suite) {
   if (cut === SKIP) suite.isSkipped = true;
   else if (cut) dropTests(suite, /** @type {Failure} */ (cut));
   let broken;
-  for (let test; !broken && !isAborted && (test = suite.tests.shift()); ) {
+  for (let test; !broken && !isAborted && (test = suite.tests.shift());) {
     if (test.callback && !suite.isPending()) broken = yield* runTest(test);
     else conclude(test, undefined, true);
   }
@@ -149,7 +149,8 @@ function runFile(root) {
     if (process.listenerCount('unhandledRejection') > 1) unverified('listens for rejections');
   });
   const onExit = () => {
-    if (current?.state === undefined) current?.failLate(ownFailure('the process exits before it ends'));
+    if (current?.state === undefined)
+      current?.failLate(ownFailure('the process exits before it ends'));
   };
   process.on('exit', onExit);
   drive(runSuite(root), () => {

@@ -36,7 +36,9 @@ function createMock(original, implementation, putBack) {
     once.delete(calls.length);
     let result, error;
     try {
-      return (result = call.target ? construct(callee, args, call.target) : apply(callee, call.this, args));
+      return (result = call.target
+        ? construct(callee, args, call.target)
+        : apply(callee, call.this, args));
     } catch (thrown) {
       throw (error = thrown);
     } finally {
@@ -57,7 +59,9 @@ function createMock(original, implementation, putBack) {
 
 /** @param {unknown} value */
 const checked = (value) =>
-  typeof value === 'function' ? value : unsupported('a mock with options, or of what is no function');
+  typeof value === 'function'
+    ? value
+    : unsupported('a mock with options, or of what is no function');
 
 function createMockTracker() {
   /** @type {any[]} */
@@ -76,6 +80,7 @@ function createMockTracker() {
 
     /** @type {(owner: any, name: PropertyKey, ...args: unknown[]) => Function} */
     method(owner, name, ...args) {
+      /** @type {PropertyDescriptor | undefined} */
       let property;
       for (let holder = owner; holder && !property; holder = Object.getPrototypeOf(holder))
         property = Object.getOwnPropertyDescriptor(holder, name);

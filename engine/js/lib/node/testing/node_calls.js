@@ -119,7 +119,10 @@ class Call {
     this.owner = owner;
     this.isTest = isTest;
     if (limit === undefined) return;
-    this.#timer = binding.setRunnerTimeout(() => this.isOver || this.cutShort(timedOut(limit)), limit);
+    this.#timer = binding.setRunnerTimeout(
+      () => this.isOver || this.cutShort(timedOut(limit)),
+      limit,
+    );
     this.#timer.unref();
   }
 
@@ -156,7 +159,8 @@ class Call {
           this.failure ??= ownFailure('it takes a callback, and also returns a promise');
         if (isPromise(result)) apply(then, result, [end, fail]);
         else if (takesDone) return;
-        else if (Object(result) === result && 'then' in Object(result)) Promise.resolve(result).then(end, fail);
+        else if (Object(result) === result && 'then' in Object(result))
+          Promise.resolve(result).then(end, fail);
         else end();
       } catch (error) {
         this.#goesOnAtOnce = Boolean(hookFollows?.());

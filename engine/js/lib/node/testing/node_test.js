@@ -7,7 +7,14 @@ const { markResult, unverified } = require('members/doubt');
 const process = require('node/process');
 const common = require('node/testing/common');
 const { createMockTracker } = require('node/testing/mock');
-const { callFor, findCulprit, findDeclarer, isPromise, nextJob, startAtOnce } = require('node/testing/node_calls');
+const {
+  callFor,
+  findCulprit,
+  findDeclarer,
+  isPromise,
+  nextJob,
+  startAtOnce,
+} = require('node/testing/node_calls');
 const { Entry, Hook } = require('node/testing/node_tree');
 const { defineLazy, defineUnmodelled } = require('properties');
 
@@ -29,7 +36,8 @@ const isFlag = (/** @type {unknown} */ value) =>
   typeof value === 'boolean' || (typeof value === 'string' && value !== '');
 const HOOK_OPTIONS = {
   timeout: (/** @type {any} */ value) =>
-    HOOKS_ARE_VERIFIED && (value === Infinity || (Number.isInteger(value) && value > 0 && value <= LONGEST_DELAY)),
+    HOOKS_ARE_VERIFIED &&
+    (value === Infinity || (Number.isInteger(value) && value > 0 && value <= LONGEST_DELAY)),
 };
 const OPTIONS = {
   ...HOOK_OPTIONS,
@@ -215,7 +223,8 @@ function createContext(test) {
     },
   };
   for (const kind of HOOK_KINDS)
-    context[kind] = (/** @type {unknown} */ hook, /** @type {any} */ options) => addHook(test, kind, hook, options);
+    context[kind] = (/** @type {unknown} */ hook, /** @type {any} */ options) =>
+      addHook(test, kind, hook, options);
   if (HOOKS_ARE_VERIFIED) defineLazy(context, 'assert', () => createAssert(test));
   defineLazy(context, 'mock', () => {
     const tracker = createMockTracker();

@@ -158,7 +158,8 @@ class Entry {
     if (!this.failure) {
       yield* awaitCalm(JOBS_BEFORE_TEST);
       const call = (this.call = new Call(this, this.limit, true));
-      const hookFollows = () => parent.hooks.afterEach.length > 0 && !this.running && !this.isSkipped;
+      const hookFollows = () =>
+        parent.hooks.afterEach.length > 0 && !this.running && !this.isSkipped;
       yield call.run(wasSkipped ? () => {} : callback, this.context, hookFollows);
       if (this.running) yield* this.#awaitSubtests(call);
       call.finish();
@@ -223,7 +224,8 @@ class Entry {
    * @param {boolean} [sparesWaiting] Whether those that never began count as skipped.
    */
   cancel(failure, sparesWaiting = false) {
-    for (const entry of [this.running, ...this.queue.splice(0)]) entry?.cancel(failure, sparesWaiting);
+    for (const entry of [this.running, ...this.queue.splice(0)])
+      entry?.cancel(failure, sparesWaiting);
     if (sparesWaiting && !this.hasStarted) this.isSkipped = true;
     else if (!this.isSkipped) this.fail(failure);
     this.end();
