@@ -6,6 +6,7 @@ package(default_visibility = ["//visibility:private"])
 
 cc_folder(
     name = "commands",
+    apart = ["command_line.cc"],
     exclude = ["main.cc"],
     deps = [
         "//base",

@@ -1,7 +1,7 @@
 """Runs clang-tidy on the folders of the given C++ files. Started by tools/lint.
 
 Nearly all of clang-tidy's time goes into the libraries' headers. So a folder's sources are checked
-as one translation unit, and a unit that has passed is skipped until something in it changes.
+as one unit, as Bazel compiles them, and a unit that has passed is skipped until it changes.
 """
 
 import collections
@@ -22,7 +22,6 @@ ENVIRONMENT = Path(os.environ["TICKWISE_ENV"])
 PASSED = ENVIRONMENT / "tidy-passed"
 TARGET = "x86_64-conda-linux-gnu"
 INCLUDE = re.compile(rb'^#include "([^"]+)"', re.MULTILINE)
-NAME_CLASH = re.compile(r"error: (redefinition of|.* is ambiguous|functions that differ only)")
 FOLDER_FLAGS = ("-iquote", "-isystem", "-I")
 
 type Flag = tuple[str, ...]
@@ -34,8 +33,15 @@ def bazel(*arguments: str) -> str:
 
 
 def generate_headers() -> None:
-    headers = bazel("query", r'filter("\.(h|inc)$", kind("generated file", //...:*))').split()
-    bazel("build", "--show_result=0", *headers)
+    query = r'filter("(\.h|\.inc|_unit(_test)?\.cc)$", kind("generated file", //...:*))'
+    bazel("build", "--show_result=0", *bazel("query", query).split())
+
+
+def parts_of(source: str) -> list[str]:
+    """The files that a unit includes (base/folder.bzl), or the source itself."""
+    if not source.endswith(("_unit.cc", "_unit_test.cc")):
+        return [source]
+    return [name.decode() for name in INCLUDE.findall(Path(source).read_bytes())]
 
 
 def flags_by_source() -> dict[str, list[Flag]]:
@@ -46,7 +52,10 @@ def flags_by_source() -> dict[str, list[Flag]]:
         words: list[str] = action["arguments"]
         flags: list[Flag] = [(word,) for word in words if re.match(r"-(D[^_]|I.|std=)", word)]
         flags += [pair for pair in itertools.pairwise(words) if pair[0] in FOLDER_FLAGS]
-        result[words[words.index("-c") + 1]] = flags
+        source = words[words.index("-c") + 1]
+        # Build tools are compiled a second time, from units that need not have been written.
+        if "-exec-" not in source:
+            result |= dict.fromkeys(parts_of(source), flags)
     return result
 
 
@@ -101,13 +110,9 @@ def check(sources: list[str], flags: list[Flag]) -> list[str]:
     if marker.exists():
         return []
     passed, output = run_tidy(sources, flags)
-    problems = [] if passed else [output]
-    if NAME_CLASH.search(output) and len(sources) > 1:
-        # Two files may use one private name, and then compile only apart.
-        problems = check(sources[::2], flags) + check(sources[1::2], flags)
-    if not problems:
+    if passed:
         marker.touch()
-    return problems
+    return [] if passed else [output]
 
 
 def main(files: list[str]) -> int:

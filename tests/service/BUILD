@@ -1,3 +1,5 @@
+load("//base:folder.bzl", "cc_unit_test")
+
 package(
     default_testonly = True,
     default_visibility = ["//tests:__subpackages__"],
@@ -43,7 +45,7 @@ genrule(
     ],
 )
 
-cc_test(
+cc_unit_test(
     name = "service_test",
     srcs = glob(["*_test.cc"]),
     data = [":certificates"],
