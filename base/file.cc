@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "absl/strings/str_cat.h"
+#include "base/output_file.h"
 #include "base/text.h"
 #include "utf8_validity.h"
 
@@ -20,9 +21,9 @@ struct FileCloser {
 };
 using File = std::unique_ptr<std::FILE, FileCloser>;
 
-absl::Status FileError(std::string_view verb, const std::string& name) {
+absl::Status ReadError(const std::string& name) {
   const int error = errno;
-  return absl::ErrnoToStatus(error, absl::StrCat("cannot ", verb, " ", name));
+  return absl::ErrnoToStatus(error, absl::StrCat("cannot read ", name));
 }
 
 }  // namespace
@@ -37,7 +38,7 @@ absl::Status ErrorAt(std::string_view file, int line, std::string_view problem) 
 
 absl::StatusOr<std::string> ReadFile(const std::string& path) {
   const File file(path == kStandardInput ? stdin : std::fopen(path.c_str(), "rbe"));
-  if (file == nullptr) return FileError("read", path);
+  if (file == nullptr) return ReadError(path);
   std::string contents;
   std::array<char, 1 << 16> buffer;
   while (const size_t size = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
@@ -47,7 +48,7 @@ absl::StatusOr<std::string> ReadFile(const std::string& path) {
           DisplayName(path), " is larger than the limit of ", kMaxFileBytes >> 20, " MiB"));
     }
   }
-  if (std::ferror(file.get()) != 0) return FileError("read", DisplayName(path));
+  if (std::ferror(file.get()) != 0) return ReadError(DisplayName(path));
   return contents;
 }
 
@@ -66,13 +67,9 @@ absl::StatusOr<std::string> ReadTextFile(const std::string& path) {
 }
 
 absl::Status WriteFile(const std::string& path, std::string_view contents) {
-  const File file(std::fopen(path.c_str(), "wbe"));
-  if (file == nullptr ||
-      std::fwrite(contents.data(), 1, contents.size(), file.get()) != contents.size() ||
-      std::fflush(file.get()) != 0) {
-    return FileError("write", path);
-  }
-  return absl::OkStatus();
+  OutputFile file(path);
+  file.Write(contents);
+  return file.Commit();
 }
 
 }  // namespace tickwise::base

@@ -27,6 +27,7 @@ absl::StatusOr<std::string> ReadFile(const std::string& path);
 absl::StatusOr<std::string> ReadTextFile(const std::string& path);
 absl::StatusOr<std::string> CleanText(std::string_view bytes, std::string_view file);
 
+// Replaces the file in one step, as OutputFile does.
 absl::Status WriteFile(const std::string& path, std::string_view contents);
 
 }  // namespace tickwise::base
