@@ -25,7 +25,7 @@ std::string LabelOf(v1::ProofVerdict verdict) {
   return absl::AsciiStrToLower(absl::StripPrefix(v1::ProofVerdict_Name(verdict), "PROOF_VERDICT_"));
 }
 
-std::string_view NameOf(v1::TestRunner runner) {
+std::string_view RunnerName(v1::TestRunner runner) {
   if (runner == v1::TEST_RUNNER_UNSPECIFIED) return "";
   return runner == v1::TEST_RUNNER_NODE ? "node:test" : "mocha";
 }
@@ -68,7 +68,7 @@ bool Mentions(const v1::ProveResponse& proof, std::string_view words) {
 
 std::string Conclusion(const ProofReport& report) {
   const v1::ProveResponse& proof = report.proof;
-  const std::string_view runner = NameOf(proof.runner());
+  const std::string_view runner = RunnerName(proof.runner());
   std::string text =
       absl::StrCat(Tally(proof), " on ", report.profile, runner.empty() ? "" : " with ", runner,
                    ", in ", base::Count(proof.search().paths(), "path"), ".\n");
@@ -132,7 +132,7 @@ std::string ProofReport::Json() const {
   const v1::Exploration& search = proof.search();
   return base::ToJson(base::JsonObject()
                           .Add("verdict", LabelOf(proof.verdict()))
-                          .Add("runner", NameOf(proof.runner()))
+                          .Add("runner", RunnerName(proof.runner()))
                           .Add("profile", profile)
                           .Add("complete", search.complete())
                           .Add("exhaustive", search.exhaustive())

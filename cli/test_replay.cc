@@ -25,14 +25,14 @@ std::string Plain(std::string_view name) {
   return absl::StrJoin(absl::StrSplit(spaced, absl::ByAnyChar(" \n\t"), absl::SkipEmpty()), " ");
 }
 
-struct Tally {
+struct TestTally {
   int passes = 0;
   int failures = 0;
 };
 
 // By full name. node:test nests its lines, and Mocha joins the names.
-std::map<std::string, Tally> ReadReport(std::string_view report) {
-  std::map<std::string, Tally> tallies;
+std::map<std::string, TestTally> ReadReport(std::string_view report) {
+  std::map<std::string, TestTally> tallies;
   std::vector<std::string_view> open;
   for (std::string_view line : absl::StrSplit(report, '\n', absl::SkipWhitespace())) {
     const size_t indent = line.find_first_not_of(' ');
@@ -46,7 +46,7 @@ std::map<std::string, Tally> ReadReport(std::string_view report) {
     if (!absl::ConsumePrefix(&line, "ok ")) continue;
     line.remove_prefix(std::min(line.find(' '), line.size()));
     if (!open.empty() && absl::ConsumePrefix(&line, " -")) open.resize(indent / kIndentOfSubtest);
-    Tally& tally = tallies[Plain(absl::StrCat(absl::StrJoin(open, " "), line))];
+    TestTally& tally = tallies[Plain(absl::StrCat(absl::StrJoin(open, " "), line))];
     ++(has_failed ? tally.failures : tally.passes);
   }
   return tallies;
@@ -56,7 +56,7 @@ std::map<std::string, Tally> ReadReport(std::string_view report) {
 
 std::string FirstTestDifference(const v1::RunResponse& expected,
                                 const base::SubprocessResult& actual) {
-  std::map<std::string, Tally> tallies = ReadReport(actual.out);
+  std::map<std::string, TestTally> tallies = ReadReport(actual.out);
   const bool has_exited = actual.end == base::SubprocessResult::End::kExited;
   bool any_fails = false;
   for (const v1::TestResult& test : expected.tests()) {
@@ -69,7 +69,7 @@ std::string FirstTestDifference(const v1::RunResponse& expected,
   }
   for (const v1::TestResult& test : expected.tests()) {
     // Mocha has no line for a test whose hook fails, and two for one that fails after its end.
-    const Tally& tally = tallies[Plain(test.name())];
+    const TestTally& tally = tallies[Plain(test.name())];
     if (!test.has_failure() || tally.failures > 0 || tally.passes <= 0) continue;
     return absl::StrCat("\"", base::Printable(test.name()), "\" passed, and fails in the witness");
   }

@@ -1,17 +1,6 @@
 #include "engine/js/async_context.h"
 
 namespace tickwise::engine {
-namespace {
-
-// How QuickJS queues its two kinds of promise job. A reaction has the resolver of the promise that
-// `then` made, or for an `await` only a handler.
-constexpr int kReactionArguments = 5;
-constexpr int kReactionResolver = 0;
-constexpr int kReactionHandler = 2;
-constexpr int kThenableArguments = 3;
-constexpr int kThenablePromise = 0;
-
-}  // namespace
 
 uint32_t AsyncContext::ContextOf(const Event& event) const {
   switch (event.kind) {

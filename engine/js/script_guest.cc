@@ -12,11 +12,6 @@
 namespace tickwise::engine {
 namespace {
 
-// How QuickJS queues a promise reaction.
-constexpr int kReactionArguments = 5;
-constexpr int kReactionHandler = 2;
-constexpr int kReactionValue = 4;
-
 // QuickJS polls for an interruption after every 10,000 calls and jumps.
 constexpr int kPollsOfALongCallback = 10;
 

@@ -9,6 +9,15 @@
 
 namespace tickwise::engine {
 
+// How QuickJS queues its two kinds of promise job. A reaction has the resolver of the promise that
+// `then` made, or for an `await` only a handler.
+inline constexpr int kReactionArguments = 5;
+inline constexpr int kReactionResolver = 0;
+inline constexpr int kReactionHandler = 2;
+inline constexpr int kReactionValue = 4;
+inline constexpr int kThenableArguments = 3;
+inline constexpr int kThenablePromise = 0;
+
 class JobQueue {
  public:
   struct Job {

@@ -24,7 +24,7 @@ bool IsLoop(const SyntaxNode& node) {
                        {"while_statement", "do_statement", "for_statement", "for_in_statement"});
 }
 
-bool IsFunction(const SyntaxNode& node) {
+bool HoldsAFunctionBody(const SyntaxNode& node) {
   return node.is_named &&
          (node.type.find("function") != node.type.npos || node.type == "method_definition");
 }
@@ -52,13 +52,13 @@ Loops LoopsAt(const base::SyntaxTree& tree, const char* place) {
   for (const SyntaxNode* node = tree.nodes().data(); node < end && loops.next == nullptr;) {
     const bool is_around =
         node->text.data() <= place && place < node->text.data() + node->text.size();
-    if (IsFunction(*node) && is_around) {
+    if (HoldsAFunctionBody(*node) && is_around) {
       loops.around.clear();
       end = node + node->size;
     }
     if (IsLoop(*node) && is_around) loops.around.insert(loops.around.begin(), node);
     if (IsLoop(*node) && place < node->text.data()) loops.next = node;
-    node += IsFunction(*node) && !is_around ? node->size : 1;
+    node += HoldsAFunctionBody(*node) && !is_around ? node->size : 1;
   }
   return loops;
 }
