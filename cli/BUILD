@@ -1,18 +1,24 @@
-# The binary and its commands.
+# The commands, and the two binaries that have them (see binary.h).
 
 load("//base:folder.bzl", "cc_folder")
 
 package(default_visibility = ["//visibility:private"])
 
+SERVE = glob(["serve_*"])
+
 cc_folder(
     name = "commands",
     apart = ["command_line.cc"],
-    exclude = ["main.cc"],
+    exclude = SERVE + [
+        "grpc_binary.cc",
+        "main.cc",
+        "plain_binary.cc",
+    ],
     deps = [
         "//base",
         "//cli/hunt",
         "//cli/view",
-        "//clients/cpp:client",
+        "//clients/cpp:calls",
         "//clients/cpp/files",
         "//conformance/programs",
         "//conformance/reports",
@@ -26,16 +32,39 @@ cc_folder(
         "//runtimes/hunt",
         "//runtimes/hunt/command",
         "//runtimes/sample",
-        "//service:server",
         "@env//:absl",
         "@env//:cli11",
         "@env//:protobuf",
     ],
 )
 
+cc_library(
+    name = "main",
+    srcs = ["main.cc"],
+    deps = [
+        ":commands",
+        "//base/version",
+    ],
+    alwayslink = True,
+)
+
 cc_binary(
     name = "tickwise",
-    srcs = ["main.cc"],
+    srcs = ["plain_binary.cc"],
+    data = [":grpc/tickwise"],
     visibility = ["//visibility:public"],
-    deps = [":commands"],
+    deps = [
+        ":main",
+        "//service/direct",
+    ],
+)
+
+cc_binary(
+    name = "grpc/tickwise",
+    srcs = SERVE + ["grpc_binary.cc"],
+    deps = [
+        ":main",
+        "//clients/cpp:client",
+        "//service:server",
+    ],
 )

@@ -17,6 +17,7 @@ std::unique_ptr<Command> MakeDiffCommand();
 std::unique_ptr<Command> MakeViewCommand();
 std::unique_ptr<Command> MakeReplayCommand();
 std::unique_ptr<Command> MakeConformCommand();
+// Null in the binary without gRPC.
 std::unique_ptr<Command> MakeServeCommand();
 std::unique_ptr<Command> MakeProfilesCommand();
 std::unique_ptr<Command> MakePackCommand();

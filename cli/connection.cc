@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/status_macros.h"
 #include "base/text.h"
+#include "cli/binary.h"
 
 namespace tickwise::cli {
 
@@ -26,16 +27,7 @@ void ConnectionFlags::AddParameters(std::vector<Parameter>& parameters) {
 }
 
 absl::StatusOr<Connection> ConnectionFlags::Connect(bool expects_script) const {
-  if (options_.address.empty()) {
-    // Nobody shares this server, so --jobs and a pager need no guard against them.
-    ASSIGN_OR_RETURN(
-        std::unique_ptr<service::Server> server,
-        service::Server::Start(
-            {.limits = {.max_searches = 4096, .max_runs = 4096, .max_write_stall_ms = 86'400'000},
-             .fork_first_worker = expects_script}));
-    Client client(server->InProcessChannel());
-    return Connection{std::move(server), std::move(client)};
-  }
+  if (options_.address.empty()) return StartLocalService(expects_script);
   ConnectionOptions options = options_;
   if (!token_file_.empty()) {
     ASSIGN_OR_RETURN(const std::string token, base::ReadTextFile(token_file_));
@@ -44,7 +36,7 @@ absl::StatusOr<Connection> ConnectionFlags::Connect(bool expects_script) const {
       return absl::InvalidArgumentError(token_file_ + " must hold one token, on one line");
     }
   }
-  ASSIGN_OR_RETURN(Client client, Client::Connect(options));
+  ASSIGN_OR_RETURN(Client client, ConnectToServer(options));
   return Connection{nullptr, std::move(client)};
 }
 

@@ -9,13 +9,12 @@
 #include "absl/status/statusor.h"
 #include "cli/command.h"
 #include "clients/cpp/client.h"
-#include "service/server.h"
 
 namespace tickwise::cli {
 
 struct Connection {
-  // Null for a remote service.
-  std::unique_ptr<service::Server> local_server;
+  // Keeps the gRPC server in this process running, if there is one.
+  std::shared_ptr<void> local_server;
   Client client;
 };
 

@@ -1,11 +1,15 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <iostream>
 
 #include "absl/base/log_severity.h"
 #include "absl/log/globals.h"
 #include "absl/log/initialize.h"
+#include "base/version/version.h"
+#include "cli/binary.h"
 #include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/prove_command.h"
@@ -23,6 +27,10 @@ void OccupyClosedStreams() {
 }  // namespace
 
 int main(int argc, char** argv) {
+  if (const absl::Status status = tickwise::cli::HandOverIfGrpcIsNeeded(argc, argv); !status.ok()) {
+    std::cerr << "tickwise: " << status.message() << "\n";
+    return tickwise::cli::kExitBadInput;
+  }
   OccupyClosedStreams();
   // The libraries log errors that they also return, and those are reported in our own words.
   absl::InitializeLog();
@@ -33,7 +41,7 @@ int main(int argc, char** argv) {
       .summary =
           "Finds flaky tests on real Node. Runs scripts on an event loop with Node's exact "
           "scheduling, and lists every order that they can print.",
-      .version = "0.1.0",
+      .version = tickwise::base::VersionAndCommit(),
       .notes = R"(Examples:
   tickwise hunt -- npm test                        find flaky tests, and what fails each
   tickwise exec -- npm test                        run them with no waiting
@@ -49,7 +57,7 @@ int main(int argc, char** argv) {
 'tickwise COMMAND --help' has each command's flags. Exit code 2 means bad usage or input.)",
   };
   // In the order of --help.
-  const std::array commands = {
+  std::array commands = {
       tickwise::cli::MakeHuntCommand(),    tickwise::cli::MakeExecCommand(),
       tickwise::cli::MakeProveCommand(),   tickwise::cli::MakeRunCommand(),
       tickwise::cli::MakeExploreCommand(), tickwise::cli::MakeCheckCommand(),
@@ -58,5 +66,6 @@ int main(int argc, char** argv) {
       tickwise::cli::MakeServeCommand(),   tickwise::cli::MakeProfilesCommand(),
       tickwise::cli::MakePackCommand(),
   };
-  return tickwise::cli::RunCommandLine(program, commands, argc, argv);
+  const auto end = std::remove(commands.begin(), commands.end(), nullptr);
+  return tickwise::cli::RunCommandLine(program, {commands.begin(), end}, argc, argv);
 }

@@ -74,3 +74,8 @@ prepare_sanitizers_if_asked() {
   export ASAN_OPTIONS=exitcode=99:allow_addr2line=1:detect_container_overflow=0
   export UBSAN_OPTIONS=exitcode=99:allow_addr2line=1:print_stacktrace=1
 }
+
+# describe_commit: what `tickwise --version` reads from tickwise.commit. Nothing outside a checkout.
+describe_commit() {
+  [[ ! -e $root/.git ]] || git -C "$root" describe --always --dirty --abbrev=12 --exclude '*' || true
+}

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 
 from command_test_case import EXAMPLES, TICKWISE, CommandTestCase, main
@@ -8,6 +9,18 @@ RACE = EXAMPLES / "race.txtpb"
 class UsageTest(CommandTestCase):
     def test_version(self):
         self.assertRegex(self.tickwise("--version").stdout, r"^tickwise \d+\.\d+\.\d+\n$")
+
+    def test_local_commands_need_no_grpc_and_the_others_name_what_is_missing(self):
+        alone = shutil.copy(TICKWISE, self.folder)
+        for arguments, exits, printed in [
+            (["run", RACE], 0, "immediate"),
+            (["profiles"], 0, "node24"),
+            (["profiles", "--server=unix:nothing"], 2, "must be moved together"),
+            (["serve"], 2, "must be moved together"),
+        ]:
+            done = subprocess.run([alone, *arguments], capture_output=True, text=True, check=False)
+            self.assertEqual(done.returncode, exits, done.stderr)
+            self.assertIn(printed, done.stdout + done.stderr)
 
     def test_every_command_has_help_with_an_example(self):
         overview = self.tickwise("--help").stdout

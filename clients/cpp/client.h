@@ -21,6 +21,8 @@ class Channel;
 
 namespace tickwise {
 
+class Transport;
+
 struct ConnectionOptions {
   // "host:port" or "unix:PATH". If empty, Connect starts a private `tickwise serve` from PATH,
   // which stops with the last copy of the client.
@@ -50,6 +52,8 @@ class Client {
   static absl::StatusOr<Client> Connect(const ConnectionOptions& options);
   // Over an existing channel, such as Server::InProcessChannel. Uses the token and the timeout.
   explicit Client(std::shared_ptr<grpc::Channel> channel, const ConnectionOptions& options = {});
+  // For the command line, which calls its own handlers without gRPC.
+  explicit Client(std::shared_ptr<Transport> transport);
 
   // Each stream comes in two forms. The one without a callback gathers it into one message.
 
@@ -98,9 +102,7 @@ class Client {
   void CancelCalls() const;
 
  private:
-  class Connection;
-
-  std::shared_ptr<const Connection> connection_;
+  std::shared_ptr<Transport> transport_;
 };
 
 }  // namespace tickwise

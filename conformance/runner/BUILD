@@ -8,7 +8,7 @@ cc_folder(
     name = "runner",
     deps = [
         "//base",
-        "//clients/cpp:client",
+        "//clients/cpp:calls",
         "//clients/cpp/files",
         "//conformance/programs",
         "//conformance/table",

@@ -8,7 +8,7 @@ cc_folder(
     name = "testees",
     deps = [
         "//base",
-        "//clients/cpp:client",
+        "//clients/cpp:calls",
         "//clients/cpp/files",
         "//conformance/needs",
         "//conformance/programs",
