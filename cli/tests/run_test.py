@@ -13,6 +13,32 @@ class RunTest(CommandTestCase):
         self.assertEqual([row[2] for row in rows[1:]], phases)
         self.assertEqual([int(float(row[0])) for row in rows[1:]], [0, 0, 0, 0, 3, 3, 3, 10])
 
+    def test_the_continuation_of_an_await_has_its_function_and_line(self):
+        source = """async function plain() {
+          await null;
+          try {
+            await Promise.reject(1);
+          } catch {}
+        }
+        async function* generator() {
+          await null;
+        }
+        plain().then(function after() { generator().next(); });"""
+        for profile in ("node24", "browser"):
+            events = self.json("run", self.write("a.js", source), "--profile", profile)["events"]
+            places = [(e["label"], e["line"]) for e in events if e["kind"] == "microtask"]
+            # An async generator's body runs as an inner function, which has no name.
+            expected = [("plain", 2), ("plain", 4), ("after", 10), ("(anonymous)", 8)]
+            self.assertEqual(places[:4], expected)
+
+    def test_a_callback_has_the_line_of_its_call_however_far_into_a_function(self):
+        gaps = [0, 1, 2, 3, 4, 70, 200, 20_000]
+        call = "x = [" + "x," * 100 + "]; setImmediate(() => {});\n"
+        source = "let x;\n" + "".join("\n" * gap + call for gap in gaps)
+        lines = [n for n, text in enumerate(source.split("\n"), 1) if "setImmediate" in text]
+        events = self.json("run", self.write("a.js", source))["events"]
+        self.assertEqual([event["line"] for event in events[1:]], lines)
+
     def test_json_has_numbers_as_numbers_and_fields_at_their_default(self):
         run = self.json("run", self.write("a.yaml", 'main: [{log: "\\"\\\\\\t\\e"}]'))
         self.assertEqual(run["lines"], ['"\\\t\x1b'])

@@ -33,6 +33,7 @@ Outcome PageOpRunner::Run(const Op& op, Site site) {
       break;
     case Op::Kind::kThrow:
       loop_.Write(Stream::kStderr, absl::StrCat("Uncaught Error: ", op.text, "\n"));
+      loop_.NoteThrow([&op] { return absl::StrCat("Error: ", op.text); });
       return Outcome::kThrew;
     default:
       LOG(FATAL) << "a browser has no " << LackedByBrowser(op);

@@ -32,6 +32,7 @@ uint32_t PageTimers::Start(double delay_ms, bool repeats, CallbackId callback, S
   Nesting outer = running_;
   if (loop_.event().kind == CallbackKind::kMicrotask) outer.standard = 0;
   Nest(timer, outer);
+  loop_.NoteDelay(static_cast<double>(timer.rank.delay.count()));
   if (timer.rank.delay > Millis(0)) {
     timer.deadline = loop_.world().ReadClock({.site = site}) + timer.rank.delay;
     if (loop_.searching()) loop_.world().NoteTimerDue(timer.deadline);

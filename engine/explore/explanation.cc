@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -22,13 +23,32 @@ bool IsNamedPlace(const Incident& incident) {
          (incident.kind == Incident::Kind::kInstant && incident.moment.kind == Moment::Kind::kCall);
 }
 
+bool FallsInCallback(const Incident& incident) {
+  using enum Incident::Kind;
+  if (incident.kind == kInstant) return incident.moment.kind == Moment::Kind::kCall;
+  return incident.kind == kShortBusyWait || incident.kind == kDateAhead ||
+         incident.kind == kFullPipe;
+}
+
 class IncidentDescriber {
  public:
   IncidentDescriber(const StallSolver& solver, const Subject& subject)
       : solver_(solver), subject_(subject) {}
 
-  // Describes the first of `rest`; empty if it did not happen. Takes the incidents in order.
-  std::string Describe(std::span<const Incident> rest) {
+  // Describes the first of `rest`, with no text if it did not happen. Takes the incidents in order.
+  Condition Describe(std::span<const Incident> rest) {
+    const Incident& incident = rest.front();
+    std::string text = Clause(rest);
+    const bool is_stall = incident.kind <= Incident::Kind::kSlowOperation;
+    return {.text = std::move(text),
+            .stall = Millis(is_stall ? solver_.Slack(incident.span) : 0),
+            .sequence = incident.callbacks,
+            .is_in_callback = FallsInCallback(incident),
+            .places = std::exchange(named_, {})};
+  }
+
+ private:
+  std::string Clause(std::span<const Incident> rest) {
     const Incident& incident = rest.front();
     const Incident* const before = last_place_;
     if (IsNamedPlace(incident)) last_place_ = &incident;
@@ -67,13 +87,12 @@ class IncidentDescriber {
     return "";
   }
 
- private:
   static const Incident* NextPlace(std::span<const Incident> rest) {
     const auto found = std::ranges::find_if(rest, IsNamedPlace);
     return found == rest.end() ? nullptr : &*found;
   }
 
-  std::string When(const Incident* before, std::span<const Incident> rest) const {
+  std::string When(const Incident* before, std::span<const Incident> rest) {
     if (before != nullptr && IsNamedPlace(rest.front())) {
       return absl::StrCat("between ", Name(*before), " and ", Name(rest.front()));
     }
@@ -81,7 +100,7 @@ class IncidentDescriber {
     return before == nullptr ? "before the end" : absl::StrCat("after ", Happens(*before));
   }
 
-  std::string DescribeMissedPoll(Site site, const Incident* next) const {
+  std::string DescribeMissedPoll(Site site, const Incident* next) {
     if (next == nullptr || next->moment.site == site) {
       return absl::StrCat(Io(site), " takes another turn of the loop");
     }
@@ -91,11 +110,11 @@ class IncidentDescriber {
     return absl::StrCat(Io(site), " is not done before ", Happens(*next));
   }
 
-  std::string Name(const Incident& place) const {
+  std::string Name(const Incident& place) {
     if (place.kind != Incident::Kind::kLandmark) return Where(place.moment.site);
     // As Landmark numbers them.
     constexpr std::array kNouns = {"timer", "interval", "immediate", "I/O"};
-    const SourceLocation location = subject_.Locate(place.moment.site);
+    const SourceLocation location = Locate(place.moment.site);
     const std::string_view file =
         std::string_view(location.file).substr(location.file.rfind('/') + 1);
     return absl::StrCat(
@@ -103,43 +122,47 @@ class IncidentDescriber {
         location.line == 0 ? location.phrase : absl::StrCat(file, ":", location.line));
   }
 
-  std::string Happens(const Incident& place) const {
+  std::string Happens(const Incident& place) {
     constexpr std::array kVerbs = {" fires", " fires", " runs", " calls back"};
     if (place.kind != Incident::Kind::kLandmark) return Name(place);
     return Name(place) + kVerbs.at(static_cast<size_t>(place.landmark));
   }
 
-  std::string Where(Site site) const {
-    return site == kNoSite ? "the script" : subject_.Locate(site).phrase;
-  }
-  std::string Io(Site site) const { return absl::StrCat("the I/O from ", Where(site)); }
+  std::string Where(Site site) { return site == kNoSite ? "the script" : Locate(site).phrase; }
+  std::string Io(Site site) { return absl::StrCat("the I/O from ", Where(site)); }
+
+  SourceLocation Locate(Site site) { return named_.emplace_back(subject_.Locate(site)); }
 
   const StallSolver& solver_;
   const Subject& subject_;
   const Incident* last_place_ = nullptr;
+  // In the clause that is being made.
+  std::vector<SourceLocation> named_;
 };
 
 }  // namespace
 
-std::string ExplainIncidents(const std::vector<Incident>& incidents, const StallSolver& solver,
-                             const Subject& subject) {
+void ExplainIncidents(const std::vector<Incident>& incidents, const StallSolver& solver,
+                      const Subject& subject, Order& order) {
   IncidentDescriber describer(solver, subject);
   std::vector<std::string> clauses;
   size_t omitted = 0;
+  order.conditions.clear();
   for (std::span rest(incidents); !rest.empty(); rest = rest.subspan(1)) {
-    std::string clause = describer.Describe(rest);
-    if (clause.empty()) continue;
+    Condition condition = describer.Describe(rest);
+    if (condition.text.empty()) continue;
     const bool is_choice = rest.front().kind >= Incident::Kind::kMissedPoll;
-    if (is_choice && std::ranges::count(clauses, clause) > 0) continue;
+    if (is_choice && std::ranges::count(clauses, condition.text) > 0) continue;
     if (clauses.size() < kMostClauses) {
-      clauses.push_back(std::move(clause));
+      clauses.push_back(condition.text);
+      order.conditions.push_back(std::move(condition));
     } else {
       ++omitted;
     }
   }
-  if (clauses.empty()) return "with no stall";
   if (omitted > 0) clauses.push_back(absl::StrCat(omitted, " more such things happen"));
-  return absl::StrCat("if ", absl::StrJoin(clauses, ", and "));
+  order.reason =
+      clauses.empty() ? "with no stall" : absl::StrCat("if ", absl::StrJoin(clauses, ", and "));
 }
 
 }  // namespace tickwise::engine

@@ -4,9 +4,9 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
+#include "engine/explore/explore.h"
 #include "engine/explore/stall_solver.h"
 #include "engine/loop/subject.h"
 
@@ -37,10 +37,12 @@ struct Incident {
   StallSolver::Constraint span;
   // The operation that was overtaken.
   Site other_site = kNoSite;
+  // How many had begun.
+  int64_t callbacks = 0;
 };
 
-// Says what must happen for the path with these incidents, as Order::reason.
-std::string ExplainIncidents(const std::vector<Incident>& incidents, const StallSolver& solver,
-                             const Subject& subject);
+// Says what must happen for the path with these incidents, in `reason` and `conditions`.
+void ExplainIncidents(const std::vector<Incident>& incidents, const StallSolver& solver,
+                      const Subject& subject, Order& order);
 
 }  // namespace tickwise::engine

@@ -33,6 +33,17 @@ struct SearchOptions {
   std::function<void(const SearchProgress&)> on_progress = [](const SearchProgress&) {};
 };
 
+// One clause of an order's reason, and its place in the witness's run.
+struct Condition {
+  std::string text;
+  Millis stall{0};
+  // The last event that has begun by then, and whether it is still running.
+  int64_t sequence = 0;
+  bool is_in_callback = false;
+  // Those that `text` names.
+  std::vector<SourceLocation> places;
+};
+
 // What a run prints on standard output, and its exit code.
 struct Order {
   std::vector<std::string> lines;
@@ -45,6 +56,7 @@ struct Order {
   std::string reason;
   // What ends the process, if an error does.
   std::optional<Failure> error;
+  std::vector<Condition> conditions;
 };
 
 struct Exploration {

@@ -20,6 +20,9 @@ uint64_t DigestOf(const Order& order) {
 
 size_t SizeOf(const Order& order) {
   size_t bytes = 2 * sizeof(Order) + order.witness.size() + order.reason.size();
+  for (const Condition& condition : order.conditions) {
+    bytes += sizeof(Condition) + condition.text.size();
+  }
   if (order.error) bytes += order.error->message.size();
   for (const std::string& line : order.lines) bytes += sizeof(std::string) + line.size();
   return bytes;

@@ -123,8 +123,8 @@ class Prover {
         .exit_code = IsProcessEnd(run.reason) ? run.exit_code : 1,
         .stall = Millis(path.solver().stall()),
         .witness = path.has_ended() ? "" : traversal_.WitnessText(std::move(witness)),
-        .reason = world.Explain(),
         .error = failed.failure};
+    world.Explain(*record.counterexample);
     const auto doubt = std::ranges::find_if(
         path.gaps(), [&](const Gap& gap) { return gap.casts_doubt && gap.stage <= failed.stage; });
     record.doubt = doubt == path.gaps().end() ? "" : doubt->cause;

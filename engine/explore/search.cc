@@ -90,7 +90,7 @@ class Searcher {
     order->stall = stall;
     if (!found_.Wants(*order)) return;
     order->witness = traversal_.WitnessText(world.MakeWitness());
-    order->reason = world.Explain();
+    world.Explain(*order);
     found_.Hold(*std::move(order));
   }
 

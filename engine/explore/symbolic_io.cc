@@ -80,11 +80,11 @@ std::optional<size_t> SymbolicWorld::ChooseNext(const PollRequest& request,
   const size_t first = by_finish[0].second;
   const Site first_site = jobs_[first].operation.site;
   if (!chosen && options[0]) {
-    incidents_.push_back({.kind = Incident::Kind::kMissedPoll, .moment = {.site = first_site}});
+    Note({.kind = Incident::Kind::kMissedPoll, .moment = {.site = first_site}});
   } else if (chosen && *chosen != first) {
-    incidents_.push_back({.kind = Incident::Kind::kOvertaking,
-                          .moment = {.site = jobs_[*chosen].operation.site},
-                          .other_site = first_site});
+    Note({.kind = Incident::Kind::kOvertaking,
+          .moment = {.site = jobs_[*chosen].operation.site},
+          .other_site = first_site});
   }
   return chosen;
 }

@@ -29,9 +29,9 @@ World::MarkId SymbolicWorld::Mark(ScriptClock clock, Site site) {
   SpinMark& mark = marks_.emplace_back(SpinMark{clock, instant, last_instant_, std::nullopt});
   if (clock == ScriptClock::kDate) {
     mark.start = AddDate(Millis(1));
-    incidents_.push_back({.kind = Incident::Kind::kShortBusyWait,
-                          .moment = {.site = site},
-                          .span = NoLater(mark.start, instant + Millis(1))});
+    Note({.kind = Incident::Kind::kShortBusyWait,
+          .moment = {.site = site},
+          .span = NoLater(mark.start, instant + Millis(1))});
   }
   return static_cast<MarkId>(marks_.size() - 1);
 }
@@ -94,8 +94,7 @@ Micros SymbolicWorld::TryClockValue(Micros least, Site site) {
   AddInstant(now_, Incident::Kind::kInstant, {.site = site});
   OfferDueTimes();
   const Time date = AddDate(Millis(0));
-  incidents_.push_back(
-      {.kind = Incident::Kind::kDateAhead, .moment = {.site = site}, .span = NoLater(now_, date)});
+  Note({.kind = Incident::Kind::kDateAhead, .moment = {.site = site}, .span = NoLater(now_, date)});
   return std::max<Micros>(least, FixValue(date));
 }
 

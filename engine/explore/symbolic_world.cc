@@ -38,14 +38,14 @@ Time SymbolicWorld::ReadClock(Moment moment) {
 int SymbolicWorld::Choose(int count) {
   const int choice = path_.Choose(count);
   choices_.push_back(choice);
-  if (choice != 0) incidents_.push_back({.kind = Incident::Kind::kUnusualChoice});
+  if (choice != 0) Note({.kind = Incident::Kind::kUnusualChoice});
   return choice;
 }
 
 PipeWrite SymbolicWorld::OverfillPipe(int64_t room) {
   pipe_write_ = static_cast<PipeWrite>(path_.Choose(static_cast<int>(PipeWrite::kWhenRead) + 1));
   pipe_room_ = room;
-  if (pipe_write_ != PipeWrite::kAtOnce) incidents_.push_back({.kind = Incident::Kind::kFullPipe});
+  if (pipe_write_ != PipeWrite::kAtOnce) Note({.kind = Incident::Kind::kFullPipe});
   return pipe_write_;
 }
 
@@ -78,8 +78,7 @@ void SymbolicWorld::AssumeStallBelow(Millis stall, std::string_view assumption) 
 }
 
 void SymbolicWorld::NoteLandmark(Landmark landmark, Site site) {
-  incidents_.push_back(
-      {.kind = Incident::Kind::kLandmark, .landmark = landmark, .moment = {.site = site}});
+  Note({.kind = Incident::Kind::kLandmark, .landmark = landmark, .moment = {.site = site}});
 }
 
 void SymbolicWorld::NoteTestEnd() {
@@ -178,7 +177,7 @@ Time SymbolicWorld::AddPriced(Time base, Incident::Kind kind, Moment moment) {
   const int variable = path_.solver().AddPriced(VariableOf(base), OffsetOf(base).count());
   const Time time = MakeTime(variable, Millis(0));
   busy_before_.resize(variable + 1);
-  incidents_.push_back({.kind = kind, .moment = moment, .span = NoLater(base, time)});
+  Note({.kind = kind, .moment = moment, .span = NoLater(base, time)});
   return time;
 }
 

@@ -48,7 +48,9 @@ class SymbolicWorld final : public World {
 
   // For the solution of least stall. Leaves the profile and fingerprint empty.
   Witness MakeWitness() const;
-  std::string Explain() const { return ExplainIncidents(incidents_, path_.solver(), subject_); }
+  void Explain(Order& order) const {
+    ExplainIncidents(incidents_, path_.solver(), subject_, order);
+  }
   const std::set<std::string>& assumptions() const { return assumptions_; }
   bool script_saw_clock() const { return !script_clock_.empty(); }
   bool tries_clock_values() const {
@@ -120,6 +122,7 @@ class SymbolicWorld final : public World {
   bool Decide(Time a, Time b) override;
   void Require(Time earlier, Time later);
   void AbandonIfPathEnded();
+  void Note(const Incident& incident) { incidents_.emplace_back(incident).callbacks = callbacks(); }
   // A variable that is `base` plus stall.
   Time AddPriced(Time base, Incident::Kind kind, Moment moment);
   // The next instant of the loop's thread. Requires `base` >= now_.

@@ -5,8 +5,8 @@
 
 #include "absl/container/inlined_vector.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "base/modules/module_resolver.h"
+#include "engine/js/quickjs/object_layout.h"
 #include "engine/js/source/running_loops.h"
 
 namespace tickwise::engine {
@@ -14,6 +14,19 @@ namespace {
 
 // QuickJS polls for an interruption after every 10,000 calls and jumps.
 constexpr int kPollsOfALongCallback = 10;
+
+// An atom as UTF-8.
+class AtomText {
+ public:
+  AtomText(JSContext* context, JSAtom atom)
+      : string_(context, JS_AtomToString(context, atom)), text_(context, string_.get()) {}
+
+  std::string_view view() const { return text_.view(); }
+
+ private:
+  Local string_;
+  Text text_;
+};
 
 // Its arguments are the function and its site.
 JSValue RunQueuedJob(JSContext* context, int /*count*/, JSValue* arguments) {
@@ -77,7 +90,12 @@ Outcome ScriptGuest::Run(const Event& event) {
     return Outcome::kReturned;
   }
   if (threw) {
-    const Local noted(context(), CallHook("noteThrow", {JS_GetException(context())}));
+    const JSValue thrown = JS_GetException(context());
+    loop_.NoteThrow([&] {
+      const Local text(context(), CallHook("describeThrown", {JS_DupValue(context(), thrown)}));
+      return std::string(text.threw() ? "" : Text(context(), text.get()).view());
+    });
+    const Local noted(context(), CallHook("noteThrow", {thrown}));
     if (MustUnwind()) return Outcome::kReturned;
   }
   if (traces_jobs_) TraceNewJobs();
@@ -132,12 +150,30 @@ void ScriptGuest::TraceNewJobs() {
       JS_ToUint32(context(), &site, job->Argument(1));
       job_label_ = NameOf(job->Argument(0));
     } else if (job->argument_count == kReactionArguments) {
-      site = SiteOfFunction(job->Argument(kReactionHandler));
-      if (site != kNoSite) job_label_ = NameOf(job->Argument(kReactionHandler));
+      const Origin origin = OriginOfHandler(job->Argument(kReactionHandler));
+      site = origin.site;
+      if (site != kNoSite) job_label_ = NameOf(origin.function);
     }
     const Callback callback = loop_.Enqueue(CallbackKind::kMicrotask, kNoCallback, site);
     traced_jobs_.push_back({job, callback, job_label_});
   }
+}
+
+ScriptGuest::Origin ScriptGuest::OriginOfHandler(JSValue handler) const {
+  const std::optional<CodePlace> waiting = PlaceOfAwait(handler);
+  if (!waiting) return {handler, SiteOfFunction(handler)};
+  // lib/async_generators.js awaits on behalf of a script's generator.
+  for (const std::optional<CodePlace>& place : {waiting, PlaceOfAwaitingGenerator(handler)}) {
+    if (!place) continue;
+    const Site site = SiteOf(*place, AtomText(context(), place->File()).view());
+    if (site != kNoSite) return {place->function, site};
+  }
+  return {handler, kNoSite};
+}
+
+Site ScriptGuest::SiteOf(const CodePlace& place, std::string_view file) const {
+  // The library's files have no such name, and finding a line takes longer than this test.
+  return file.starts_with('/') ? sources_.SiteOf(file, place.Line()) : kNoSite;
 }
 
 Site ScriptGuest::SiteOfFunction(JSValue function) const {
@@ -167,13 +203,12 @@ JSValue ScriptGuest::Load(const Sources::Code& code) {
 }
 
 Site ScriptGuest::RunningSite(bool past_packages) const {
-  JS_ThrowInternalError(context(), "site");
-  const Local error(context(), JS_GetException(context()));
-  const Text stack(context(), error.Property("stack").get());
   Site innermost = kNoSite;
-  for (const std::string_view frame : absl::StrSplit(stack.view(), '\n')) {
-    const Site site = sources_.SiteOfFrame(frame);
-    if (site != kNoSite && !(past_packages && base::IsInNodeModules(frame))) return site;
+  CallStack stack(realm_.jobs());
+  while (const std::optional<CodePlace> place = stack.Next()) {
+    const AtomText file(context(), place->File());
+    const Site site = SiteOf(*place, file.view());
+    if (site != kNoSite && !(past_packages && base::IsInNodeModules(file.view()))) return site;
     if (innermost == kNoSite) innermost = site;
   }
   if (innermost != kNoSite) return innermost;
@@ -263,9 +298,21 @@ JSValue ScriptGuest::Apply(JSValue function, JSValue receiver, JSValue arguments
                             JS_DupValue(context(), arguments)});
 }
 
+// Runs no code of the script's, such as a getter or a trap, since only a traced run calls it.
 std::string ScriptGuest::NameOf(JSValue function) const {
-  const Local name(context(), CallHook("nameOf", {JS_DupValue(context(), function)}));
-  return std::string(JS_IsString(name.get()) ? Text(context(), name.get()).view() : "");
+  constexpr std::string_view kNoName = "(anonymous)";
+  JSPropertyDescriptor property;
+  if (JS_IsFunction(context(), function) == 0 ||
+      JS_GetClassID(function) == static_cast<JSClassID>(layout::Class::kProxy) ||
+      JS_GetOwnProperty(context(), &property, function, name_key_) <= 0) {
+    return std::string(kNoName);
+  }
+  JS_FreeValue(context(), property.getter);
+  JS_FreeValue(context(), property.setter);
+  const Local name(context(), property.value);
+  if (JS_IsString(name.get()) == 0) return std::string(kNoName);
+  const Text text(context(), name.get());
+  return std::string(text.view().empty() ? kNoName : text.view());
 }
 
 }  // namespace tickwise::engine

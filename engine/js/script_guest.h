@@ -15,6 +15,7 @@
 #include <string_view>
 
 #include "engine/js/async_context.h"
+#include "engine/js/quickjs/call_stack.h"
 #include "engine/js/quickjs/realm.h"
 #include "engine/js/quickjs/values.h"
 #include "engine/js/source/sources.h"
@@ -47,7 +48,7 @@ class ScriptGuest : public Guest {
   AsyncContext& async_context() { return async_context_; }
   // Calls what the boot module exports under `name`. Takes over the arguments.
   JSValue CallHook(const char* name, std::initializer_list<JSValue> arguments = {}) const;
-  // The script's line that is running. That is costly, so the other two ask only if it is wanted.
+  // The script's line that is running. The other two ask for it only if it is wanted.
   // If `past_packages`, a line that called into node_modules goes before the lines there.
   Site RunningSite(bool past_packages = false) const;
   Site CurrentSite() const { return loop_.wants_sites() ? RunningSite(true) : kNoSite; }
@@ -94,15 +95,24 @@ class ScriptGuest : public Guest {
     std::string label;
   };
 
+  // The script's function that a promise job runs or continues, and where.
+  struct Origin {
+    JSValue function;
+    Site site;
+  };
+
   // Says where the script was, if `thrown` is what interrupted a long callback.
   void WarnOfLoop(JSValue thrown);
   void TraceNewJobs();
+  Origin OriginOfHandler(JSValue handler) const;
+  Site SiteOf(const CodePlace& place, std::string_view file) const;
   Site SiteOfFunction(JSValue function) const;
 
   Realm& realm_;
   Sources& sources_;
   EventLoop& loop_;
   AsyncContext async_context_{realm_};
+  const JSAtom name_key_ = JS_NewAtom(context(), "name");
   // By id. The second reaches only as far as it is needed, since timers keep their own arguments.
   BulkVector<JSValue> held_{JS_UNDEFINED};
   BulkVector<JSValue> held_arguments_;

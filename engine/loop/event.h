@@ -85,11 +85,18 @@ class Observer {
   virtual bool WantsEvents() const { return false; }
   // Before the callback runs.
   virtual void OnEvent(const Event& /*event*/, std::string_view /*label*/) {}
+
+  // The same for the methods below. Requires WantsEvents.
+  virtual bool WantsQueues() const { return WantsEvents(); }
   // The last event put a callback in a queue (an interval or a refreshed timer again, with the
   // same ticket), or took one out that will not run.
   virtual void OnQueued(CallbackKind /*kind*/, const Callback& /*callback*/,
                         std::string_view /*label*/) {}
   virtual void OnCancelled(const Callback& /*callback*/) {}
+  // What was queued last is a new timer with this delay.
+  virtual void OnDelay(double /*delay_ms*/) {}
+  // The last event ends by throwing. The error is empty if it cannot be read.
+  virtual void OnThrow(std::string_view /*error*/) {}
 };
 
 }  // namespace tickwise::engine

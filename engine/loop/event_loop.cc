@@ -25,6 +25,7 @@ EventLoop::EventLoop(World& world, Observer& observer, const RunLimits& limits)
       observer_(observer),
       limits_(limits),
       wants_events_(observer.WantsEvents()),
+      wants_queues_(observer.WantsQueues()),
       searching_(world.IsSearching()) {}
 
 void EventLoop::Start(Guest& guest, CallbackId main) {

@@ -52,6 +52,10 @@ class EventLoop {
   const RunLimits& limits() const { return limits_; }
   // Whether anybody reads the sites; a guest for which they are costly can pass kNoSite if not.
   bool wants_sites() const { return wants_events_ || searching_; }
+  // Call before the current callback ends by throwing. `describe` gives the error's text.
+  void NoteThrow(const auto& describe) {
+    if (wants_queues_) observer_.OnThrow(describe());
+  }
   void QueueMicrotask(CallbackId id, Site site);
   void Write(Stream stream, std::string_view text);
   // Adds to RunResult::warnings, once.
@@ -72,10 +76,13 @@ class EventLoop {
     return callback;
   }
   void NoteQueued(CallbackKind kind, const Callback& callback) {
-    if (wants_events_) observer_.OnQueued(kind, callback, guest_->Label(kind, callback.id));
+    if (wants_queues_) observer_.OnQueued(kind, callback, guest_->Label(kind, callback.id));
   }
   void NoteCancelled(const Callback& callback) {
-    if (wants_events_) observer_.OnCancelled(callback);
+    if (wants_queues_) observer_.OnCancelled(callback);
+  }
+  void NoteDelay(double delay_ms) {
+    if (wants_queues_) observer_.OnDelay(delay_ms);
   }
   Guest& guest() { return *guest_; }
 
@@ -136,6 +143,7 @@ class EventLoop {
   const RunLimits& limits_;
   Guest* guest_ = nullptr;
   const bool wants_events_;
+  const bool wants_queues_;
   const bool searching_;
   bool stopped_ = false;
   Step step_ = Step::kEnded;

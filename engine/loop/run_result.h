@@ -53,6 +53,8 @@ struct TestResult {
   State state = State::kUnfinished;
   // If it failed.
   Failure failure;
+  // The sequence number of the event that last set `state`.
+  uint64_t sequence = 0;
 };
 
 struct RunResult {

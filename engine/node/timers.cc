@@ -16,6 +16,7 @@ TimerId Timers::Start(double delay_ms, Options options, CallbackId id, Site site
   timer.repeats = options.repeats;
   timer.refed = options.refed;
   timer.callback = loop_.Enqueue(timer.kind(), id, site);
+  loop_.NoteDelay(timer.delay_ms);
   Insert(timer, site);
   if (loop_.searching()) loop_.world().NoteTimerDue(timer.due);
   return &timer;

@@ -59,6 +59,7 @@ Outcome OpRunner::RunOnce(const Op& op, Site site) {
     case Op::Kind::kThrow:
       // Node ignores a throw in the exit listener of a fatal error.
       if (!loop_.exiting() || error_.empty()) error_ = op.text;
+      loop_.NoteThrow([&op] { return absl::StrCat("Error: ", op.text); });
       return Outcome::kThrew;
     case Op::Kind::kExit:
       loop_.set_exit_code(op.exit_code);

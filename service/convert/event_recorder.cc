@@ -82,8 +82,11 @@ void EventRecorder::Describe(engine::CallbackKind kind, const engine::Callback& 
   message.set_label(base::ToUtf8(label, kMaxLabelBytes));
   if (subject_ == nullptr || callback.site == engine::kNoSite) return;
   const auto [entry, is_new] = locations_.try_emplace(callback.site);
-  if (is_new) entry->second = subject_->Locate(callback.site);
-  message.set_file(base::ToUtf8(entry->second.file, kMaxLabelBytes));
+  if (is_new) {
+    entry->second = subject_->Locate(callback.site);
+    entry->second.file = base::ToUtf8(entry->second.file, kMaxLabelBytes);
+  }
+  message.set_file(entry->second.file);
   message.set_line(entry->second.line);
 }
 
@@ -123,6 +126,16 @@ void EventRecorder::OnQueued(engine::CallbackKind kind, const engine::Callback& 
 
 void EventRecorder::OnCancelled(const engine::Callback& callback) {
   if (include_queues_ && Reserve(kBytesPerTicket)) event_.add_cancelled(callback.ticket);
+}
+
+void EventRecorder::OnDelay(double delay_ms) {
+  if (include_queues_ && !event_.truncated()) {
+    event_.mutable_queued()->rbegin()->set_delay_ms(delay_ms);
+  }
+}
+
+void EventRecorder::OnThrow(std::string_view error) {
+  if (include_queues_) event_.set_thrown(base::ToUtf8(error, kMaxMessageBytes));
 }
 
 }  // namespace tickwise::service

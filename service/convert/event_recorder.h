@@ -38,6 +38,8 @@ class EventRecorder final : public engine::Observer {
   void OnQueued(engine::CallbackKind kind, const engine::Callback& callback,
                 std::string_view label) override;
   void OnCancelled(const engine::Callback& callback) override;
+  void OnDelay(double delay_ms) override;
+  void OnThrow(std::string_view error) override;
 
  private:
   // Whether the event can hold this much more.

@@ -26,6 +26,7 @@ class RunStreamer final : public engine::Observer {
   RunStreamer(const v1::RunRequest& request, const engine::Subject& subject, CallTimer& timer,
               const Sink<v1::RunResponse>& sink)
       : wants_events_(request.include_events() || request.include_queues()),
+        wants_queues_(request.include_queues()),
         recorder_(request.has_script() ? &subject : nullptr, request.include_queues(),
                   [this](v1::Event& event) { Add(event); }),
         timer_(timer),
@@ -35,11 +36,14 @@ class RunStreamer final : public engine::Observer {
   void OnEvent(const engine::Event& event, std::string_view label) override {
     recorder_.OnEvent(event, label);
   }
+  bool WantsQueues() const override { return wants_queues_; }
   void OnQueued(engine::CallbackKind kind, const engine::Callback& callback,
                 std::string_view label) override {
     recorder_.OnQueued(kind, callback, label);
   }
   void OnCancelled(const engine::Callback& callback) override { recorder_.OnCancelled(callback); }
+  void OnDelay(double delay_ms) override { recorder_.OnDelay(delay_ms); }
+  void OnThrow(std::string_view error) override { recorder_.OnThrow(error); }
 
   void OnOutput(engine::Stream stream, std::string_view text) override {
     if (wants_events_) recorder_.OnOutput(stream, text);
@@ -78,6 +82,7 @@ class RunStreamer final : public engine::Observer {
       v1::TestResult& message = *response_.add_tests();
       message.set_name(test.name);
       message.set_skipped(test.state == kSkipped);
+      message.set_sequence(test.sequence);
       if (test.state == kFailed) Write(test.failure, *message.mutable_failure());
     }
     Send();
@@ -107,6 +112,7 @@ class RunStreamer final : public engine::Observer {
   }
 
   const bool wants_events_;
+  const bool wants_queues_;
   EventRecorder recorder_;
   CallTimer& timer_;
   const Sink<v1::RunResponse>& sink_;
@@ -138,6 +144,10 @@ absl::Status LocalOrderRunner::Run(const v1::RunRequest& request, const OrderCal
   RETURN_IF_ERROR(ReadRunOptions(request, call.limits, options));
   ASSIGN_OR_RETURN(const std::unique_ptr<engine::Subject> subject,
                    ReadSubject(request, call.limits));
+  if (request.has_mocha_timeout_ms() &&
+      !subject->UseMocha(engine::Millis(request.mocha_timeout_ms()))) {
+    return InvalidField("mocha_timeout_ms", "only a script for Node can be a test file for Mocha");
+  }
 
   RunStreamer streamer(request, *subject, timer, sink);
   if (call.flush != nullptr) *call.flush = [&streamer] { streamer.Send(); };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
+#include <utility>
 
 #include "base/status_macros.h"
 #include "base/text.h"
@@ -9,6 +11,25 @@
 #include "service/orders/failure_messages.h"
 
 namespace tickwise::service {
+namespace {
+
+void WriteCondition(const engine::Condition& condition, v1::Condition& message) {
+  message.set_text(base::ToUtf8(condition.text));
+  message.set_stall_ms(WholeMilliseconds(condition.stall));
+  message.set_sequence(condition.sequence);
+  message.set_is_in_callback(condition.is_in_callback);
+  std::set<std::pair<std::string, int>> lines;
+  for (const engine::SourceLocation& place : condition.places) {
+    if (place.line > 0) lines.emplace(place.file, place.line);
+  }
+  for (const auto& [file, line] : lines) {
+    v1::SourceLine& added = *message.add_lines();
+    added.set_file(base::ToUtf8(file));
+    added.set_line(line);
+  }
+}
+
+}  // namespace
 
 uint32_t WholeMilliseconds(engine::Millis time) {
   return std::clamp<int64_t>(time.count(), 0, std::numeric_limits<uint32_t>::max());
@@ -27,6 +48,9 @@ void Write(const engine::Order& order, v1::Order& message) {
   message.set_witness(order.witness);
   message.set_reason(base::ToUtf8(order.reason));
   if (order.error) Write(*order.error, *message.mutable_error());
+  for (const engine::Condition& condition : order.conditions) {
+    WriteCondition(condition, *message.add_conditions());
+  }
 }
 
 void Write(const engine::Exploration& exploration, v1::Exploration& message) {

@@ -112,7 +112,13 @@ class EquivalenceTest : public ServerTest, public testing::WithParamInterface<st
     request.set_profile(GetParam());
     request.set_include_queues(true);
     request.set_max_callbacks(kMostCallbacks + 1);
-    return Dump(client().Run(request).value().events());
+    v1::RunResponse run = client().Run(request).value();
+    // A hosted loop's client knows these already, so only Run reports them.
+    for (v1::Event& event : *run.mutable_events()) {
+      event.clear_thrown();
+      for (v1::QueuedCallback& queued : *event.mutable_queued()) queued.clear_delay_ms();
+    }
+    return Dump(run.events());
   }
 
   std::string CreateFor(const v1::Program& program, bool for_client) {

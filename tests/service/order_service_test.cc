@@ -48,6 +48,46 @@ TEST_F(OrderServiceTest, RunReportsOutputAndEvents) {
   EXPECT_THAT(late.lines(), ElementsAre("héllo"));
 }
 
+TEST_F(OrderServiceTest, RunReportsDelaysAndThrowsWithTheQueues) {
+  for (const auto& [profile, least_delay] : {std::pair{"node24", 1}, std::pair{"browser", 0}}) {
+    v1::RunRequest request = Text{R"(include_queues: true program {
+      main { set_timeout { callback: "fail" } }
+      main { queue_microtask { log: "job" } }
+      callbacks { label: "fail" operations { throw: "no" } } })"};
+    request.set_profile(profile);
+    const v1::RunResponse run = client().Run(request).value();
+
+    ASSERT_GE(run.events_size(), 3);
+    EXPECT_TRUE(run.events(0).queued(0).has_delay_ms());
+    EXPECT_EQ(run.events(0).queued(0).delay_ms(), least_delay);
+    EXPECT_FALSE(run.events(0).queued(1).has_delay_ms());
+    EXPECT_FALSE(run.events(1).has_thrown());
+    EXPECT_EQ(run.events(2).thrown(), "Error: no");
+  }
+}
+
+TEST_F(OrderServiceTest, AnOrdersConditionsArePlacedInItsRun) {
+  const v1::ExploreResponse found = client()
+                                        .Explore(Text{R"(script { entry: "a.js" files {
+    key: "a.js"
+    value: "setImmediate(() => {\n"
+           "  setTimeout(console.log, 50, 'a');\n"
+           "  setTimeout(console.log, 10, 'b');\n"
+           "});" } })"})
+                                        .value();
+
+  ASSERT_EQ(found.orders_size(), 2);
+  EXPECT_EQ(found.orders(0).conditions_size(), 0);
+  ASSERT_EQ(found.orders(1).conditions_size(), 1);
+  const v1::Condition& stall = found.orders(1).conditions(0);
+  EXPECT_EQ(found.orders(1).reason(), "if " + stall.text());
+  EXPECT_EQ(stall.stall_ms(), 40);
+  EXPECT_EQ(stall.sequence(), 2);
+  EXPECT_TRUE(stall.is_in_callback());
+  EXPECT_THAT(stall.lines(),
+              ElementsAre(Property(&v1::SourceLine::line, 2), Property(&v1::SourceLine::line, 3)));
+}
+
 TEST_F(OrderServiceTest, BadProgramsAreRefusedByField) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"", "subject:"},

@@ -37,10 +37,11 @@ class Signal {
 }
 
 /**
+ * @param {Generator | undefined} _waiter A trace shows its place, which it finds in this argument.
  * @param {unknown} value
  * @param {Step} step Gets "next" and the result, or "throw" and the reason. It must not throw.
  */
-async function wait(value, step) {
+async function wait(_waiter, value, step) {
   /** @type {Mode} */
   let mode = 'next';
   try {
@@ -95,7 +96,7 @@ class Driver {
 
   /** @type {(value: unknown, step: Step) => void} */
   #wait(value, step) {
-    wait(value, (mode, result) => {
+    wait(this.#body, value, (mode, result) => {
       step(mode, result);
       this.#serve();
     });

@@ -1,8 +1,9 @@
-// The functions that script_guest.cc calls on every platform.
+// The functions that script_guest.cc calls on every platform, and the browser's nameOf.
 'use strict';
 
 const { apply } = Reflect;
-const { getOwnPropertyDescriptor } = Object;
+const { getOwnPropertyDescriptor, getPrototypeOf } = Object;
+const toText = String;
 const { classId } = require('binding');
 const { watchError } = require('engine_errors');
 const { placeOf } = require('host');
@@ -24,11 +25,25 @@ Object.assign(require('clocks').rewriting, {
 const PROXY = classId(new Proxy({}, {}));
 
 /**
- * Neither of the two below may run a script's code, since only a traced run calls them.
+ * Nothing below may run a script's code, since only a traced run calls it.
  * @param {unknown} value
  * @returns {value is Function}
  */
 const isPlainFunction = (value) => typeof value === 'function' && classId(value) !== PROXY;
+
+/**
+ * Empty unless the object has or inherits that property as a plain string.
+ * @param {object | null} object
+ * @param {string} key
+ * @returns {string}
+ */
+function plainText(object, key) {
+  for (let at = object; at !== null && classId(at) !== PROXY; at = getPrototypeOf(at)) {
+    const own = getOwnPropertyDescriptor(at, key);
+    if (own !== undefined) return typeof own.value === 'string' ? own.value : '';
+  }
+  return '';
+}
 
 module.exports = {
   apply,
@@ -36,9 +51,14 @@ module.exports = {
   watchError,
 
   /** @param {unknown} callback */
-  nameOf(callback) {
-    const name = isPlainFunction(callback) && getOwnPropertyDescriptor(callback, 'name')?.value;
-    return typeof name === 'string' && name !== '' ? name : '(anonymous)';
+  nameOf: (callback) => (isPlainFunction(callback) && plainText(callback, 'name')) || '(anonymous)',
+
+  /** @param {any} thrown */
+  describeThrown(thrown) {
+    if (typeof thrown !== 'object' && typeof thrown !== 'function') return toText(thrown);
+    const name = plainText(thrown, 'name');
+    const message = plainText(thrown, 'message');
+    return name && message ? `${name}: ${message}` : name || message;
   },
 
   /** @param {any} handler */

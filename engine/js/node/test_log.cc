@@ -75,6 +75,7 @@ JSValue RecordTest(NodeGuest& guest, const NativeCall& call) {
   TestResult& test = guest.test_log().tests.at(call.Int(0));
   if (IsOver(guest) || test.state == TestResult::State::kFailed) return JS_UNDEFINED;
   test.state = static_cast<TestResult::State>(call.Int(1));
+  test.sequence = guest.loop().event().sequence;
   if (test.state == TestResult::State::kFailed) test.failure = FailureOf(guest, call, 2, test.site);
   return JS_UNDEFINED;
 }

@@ -40,6 +40,9 @@ class JobQueue {
     return next == head_ ? nullptr : next;
   }
 
+  // A field of the runtime, by which others can be found.
+  const void* head() const { return head_; }
+
  private:
   const Job* head_;
 };

@@ -1,7 +1,7 @@
 // How the pinned QuickJS (commit f1139494) lays out its values in memory on a 64-bit machine, as
-// far as StateDigest reads them. Its API shows nothing of closures, promises or suspended
-// functions. Only StateDigest uses this, on the script's thread. tests/prove fails if an upgrade
-// moves a field.
+// far as StateDigest and CallStack read them. Its API shows nothing of closures, promises or
+// suspended functions. They use this on the script's thread. tests/prove fails if an
+// upgrade moves a field.
 #pragma once
 
 #include <quickjs/quickjs.h>
@@ -130,6 +130,21 @@ struct Code {
   int source_bytes;
   int position_bytes;
   const char* positions;
+};
+
+// A function that is running. Frame has these fields too, from its `caller` on.
+struct Activation {
+  const Activation* caller;
+  JSValue function;
+  std::array<const void*, 3> slots_and_captures;
+  const uint8_t* next_instruction;
+};
+
+// The end of a runtime's fields, up to its queue of jobs.
+struct RuntimeTail {
+  const Activation* innermost;
+  std::array<const void*, 4> handlers;
+  Link jobs;
 };
 
 // An async function or a generator, between its steps.
