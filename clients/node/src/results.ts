@@ -38,7 +38,7 @@ type Plain<Message> = Omit<Message, '$typeName' | '$unknown'>;
 
 export type Failure = Plain<orders.Failure>;
 
-export type Order = Omit<Plain<orders.Order>, 'error'> & { error?: Failure };
+export type Order = Omit<Plain<orders.Order>, 'error' | 'conditions'> & { error?: Failure };
 
 /** One outcome of a scenario. Its witness is for `createLoop` and `runLoop`. */
 export interface LoopOrder extends Order {
