@@ -13,13 +13,11 @@ from measure import (
     runs_per_second,
     usages_beyond_start,
 )
+from start import STARTS, TICKWISE, TWO_LINES, fastest_node, start_seconds
 
-TICKWISE = "bazel-bin/cli/tickwise"
 RUN = (TICKWISE, "run", "--timeout", "60")
 WORKLOAD = "bench/workload.js"
-TWO_LINES = "bench/two_lines.js"
 MILLION = 1_000_000
-STARTS = 31
 
 
 def row(work: str, measured: str, ratio: str, target: str, met: bool) -> None:
@@ -76,9 +74,8 @@ def compare_workloads(node: str, engine: Results) -> None:
 
 
 def compare_with_starts(node: str, service: Results) -> None:
-    two_lines = [(node, TWO_LINES), (TICKWISE, "run", TWO_LINES)]
-    start, ours = (usage.cpu_seconds for usage in median_usages(two_lines, STARTS))
-    speed_row("`tickwise run` of two lines, whole process", ours, "Node", start, 2)
+    start, ours = start_seconds(node)
+    speed_row("`tickwise run` of two lines, whole process", ours, "the fastest Node", start, 3)
     explore = service["ExploreTableCases"]["median_seconds"]
     speed_row("`Explore` of a table case, median wall time", explore, "a Node start", start, 10)
 
@@ -122,7 +119,7 @@ def main(node: str) -> None:
     print("| Work | Measured | Ratio | Target | Met |\n|---|---|---|---|---|")
     compare_workloads(node, engine)
     service = run_benchmarks("bazel-bin/bench/service_benchmark")
-    compare_with_starts(node, service)
+    compare_with_starts(fastest_node([node]), service)
     compare_with_empty_handlers(service)
     report_memory_and_growth(engine, service)
 

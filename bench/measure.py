@@ -24,8 +24,12 @@ class Usage:
 
 def run(command: Command) -> Usage:
     """The cost of a process and of those that it waited for."""
-    # Extra certificates would add their loading to each start of Node.
-    environment = {name: text for name, text in os.environ.items() if name != "NODE_EXTRA_CA_CERTS"}
+    # NODE_EXTRA_CA_CERTS alone can triple a start of Node. NODE_PATH is tools/bench's own.
+    environment = {
+        name: text
+        for name, text in os.environ.items()
+        if not name.startswith("NODE_") or name == "NODE_PATH"
+    }
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process:
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)

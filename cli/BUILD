@@ -52,6 +52,16 @@ cc_binary(
     name = "tickwise",
     srcs = ["plain_binary.cc"],
     data = [":grpc/tickwise"],
+    # For a quick start. Abseil has no static build. The loader searches the libraries in this order
+    # for each symbol, so those with the most wanted ones come first.
+    linkopts = [
+        "-l:libprotobuf.a",
+        "-l:libutf8_validity.a",
+        "-l:libtree-sitter.a",
+        "-lstdc++",
+        "-lpthread",
+        "-lc",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         ":main",
