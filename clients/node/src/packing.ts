@@ -3,6 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
 
+import { findBinary } from './binary.js';
 import type { ProgramJson, ScriptJson } from './generated/tickwise/v1/program_pb.js';
 
 export interface Packed {
@@ -11,9 +12,9 @@ export interface Packed {
 }
 
 const run = (...args: string[]) =>
-  spawnSync('tickwise', args, { encoding: 'utf8', maxBuffer: Infinity });
+  spawnSync(findBinary(), args, { encoding: 'utf8', maxBuffer: Infinity });
 
-/** The script with its modules and packages, or the program. Nothing if no `tickwise` on PATH can. */
+/** The script with its modules and packages, or the program. Nothing if no `tickwise` can tell. */
 export function pack(path: string): Packed | undefined {
   const done = run('pack', resolve(path));
   if (done.status === 0) return JSON.parse(done.stdout) as Packed;

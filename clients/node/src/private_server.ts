@@ -5,6 +5,7 @@ import { createConnection } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
+import { findBinary } from './binary.js';
 import { TickwiseError } from './errors.js';
 import { realSleep } from './real.js';
 
@@ -34,7 +35,7 @@ export async function startPrivateServer(timeoutMs: number): Promise<PrivateServ
   const log = openSync(join(folder, 'log'), 'w');
   const args = ['serve', '--listen', address, '--until-stdin-closes'];
   // Detached, since Ctrl-C is for the caller to handle.
-  const child = spawn('tickwise', args, { stdio: ['pipe', log, log], detached: true });
+  const child = spawn(findBinary(), args, { stdio: ['pipe', log, log], detached: true });
   closeSync(log);
 
   let failure: string | undefined;

@@ -52,7 +52,7 @@ export interface SearchOptions {
 
 /**
  * Reads `entry`, its modules and packages, and any other `files`. The server sees no more.
- * Finding the modules takes `tickwise` on PATH. Without it, list them in `files`.
+ * Finding the modules takes the `tickwise` command. Without it, list them in `files`.
  */
 export function readScript(entry: string | URL, files: (string | URL)[] = []): Script {
   if (/\.(json|ya?ml|txtpb|textproto)$/i.test(String(entry))) {

@@ -1,11 +1,11 @@
 """Asks `tickwise pack` what a file needs, so that this library sends what the command line does."""
 
 import os
-import shutil
 import subprocess
 
 from google.protobuf import json_format
 
+from tickwise._binary import find_binary
 from tickwise._errors import InvalidArgumentError
 from tickwise.v1.order_service_pb2 import RunRequest
 from tickwise.v1.program_pb2 import Program, Script
@@ -15,7 +15,7 @@ SCRIPT_ENDINGS = (".js", ".cjs", ".mjs", ".ts", ".cts", ".mts")
 
 def pack(path: str | os.PathLike[str]) -> Script | Program | None:
     """The script with its modules and packages, or the program. None if no `tickwise` can tell."""
-    command = shutil.which("tickwise")
+    command = find_binary()
     if command is None:
         return None
     done = subprocess.run(

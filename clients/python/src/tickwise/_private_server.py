@@ -8,6 +8,7 @@ import time
 import weakref
 from pathlib import Path
 
+from tickwise._binary import find_binary
 from tickwise._errors import UnavailableError
 
 
@@ -15,7 +16,7 @@ class PrivateServer:
     """Listens in a folder that only this user can enter. Ends at `stop` or with this process."""
 
     def __init__(self, timeout: float) -> None:
-        command = shutil.which("tickwise")
+        command = find_binary()
         if command is None:
             raise UnavailableError("tickwise is not on PATH; install it, or give an address")
         folder = Path(tempfile.mkdtemp(prefix="tickwise-"))

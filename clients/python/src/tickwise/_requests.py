@@ -52,7 +52,7 @@ def read_script(
 ) -> Script:
     """Reads `entry`, its modules and packages, and any other `files`. The server sees no more.
 
-    Finding the modules takes `tickwise` on PATH. Without it, list them in `files`.
+    Finding the modules takes the `tickwise` command. Without it, list them in `files`.
     """
     if Path(entry).suffix.lower() in (".json", ".yaml", ".yml", ".txtpb", ".textproto"):
         raise InvalidArgumentError(
