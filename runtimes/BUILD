@@ -12,6 +12,7 @@ cc_folder(
         "//engine/world",
         "//runtimes/preload:files",
         "//runtimes/preload:plan",
+        "//runtimes/preload_folder",
         "@env//:absl",
     ],
 )

@@ -14,6 +14,7 @@
 #include "engine/world/witness.h"
 #include "runtimes/preload/files.h"
 #include "runtimes/preload/plan.h"
+#include "runtimes/preload_folder/preload_folder.h"
 
 namespace tickwise::runtimes {
 namespace {
@@ -74,7 +75,7 @@ base::SubprocessOptions OptionsFor(const NodeCommand& command,
 absl::StatusOr<NodeRun> RunWithPlan(const NodeCommand& command, Plan plan,
                                     std::span<const PlanStep> steps,
                                     std::string_view script_readings) {
-  ASSIGN_OR_RETURN(const base::ScratchFolder scratch, base::ScratchFolder::Create());
+  ASSIGN_OR_RETURN(const base::ScratchFolder scratch, MakePreloadFolder());
   const std::filesystem::path& folder = scratch.path();
   absl::Status written =
       base::WriteFile(folder / "plan", absl::StrCat(BytesOf<Plan>({&plan, 1}), BytesOf(steps)));

@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 from pathlib import Path
+from unittest import mock
 
 from command_test_case import EXAMPLES, TICKWISE, CommandTestCase, main, real_node
 
@@ -35,6 +36,12 @@ class ReplayTest(CommandTestCase):
     def test_timers(self):
         self.assert_all_orders_replay(EXAMPLES / "six-orders.js", 6)
         self.assert_all_orders_replay(EXAMPLES / "race.txtpb", 2, ["node10", "node20"])
+
+    def test_a_space_in_the_folder_for_temporary_files(self):
+        spaced = self.folder / "a b"
+        spaced.mkdir()
+        with mock.patch.dict(os.environ, TMPDIR=str(spaced), TEST_TMPDIR=str(spaced)):
+            self.assert_all_orders_replay(EXAMPLES / "race.txtpb", 2, ["node24"])
 
     def test_pool_jobs_and_a_timer_that_takes_no_real_time(self):
         self.assert_all_orders_replay(self.write("a.yaml", JOBS), 6)

@@ -20,6 +20,7 @@ cc_folder(
         "//base",
         "//runtimes/clock/keeper:files",
         "//runtimes/clock/library:files",
+        "//runtimes/preload_folder",
         "@env//:absl",
     ],
 )

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -15,26 +14,10 @@
 #include "base/status_macros.h"
 #include "runtimes/clock/keeper/files.h"
 #include "runtimes/clock/library/files.h"
+#include "runtimes/preload_folder/preload_folder.h"
 
 namespace tickwise::shared_clock {
 namespace {
-
-// LD_PRELOAD is split at spaces and colons, and nothing escapes them.
-bool CanPreloadFrom(const std::filesystem::path& folder) {
-  struct statvfs mount;
-  return folder.native().find_first_of(" :") == std::string::npos &&
-         statvfs(folder.c_str(), &mount) == 0 && (mount.f_flag & ST_NOEXEC) == 0;
-}
-
-absl::StatusOr<base::ScratchFolder> MakeFolder() {
-  ASSIGN_OR_RETURN(base::ScratchFolder usual, base::ScratchFolder::Create());
-  if (CanPreloadFrom(usual.path())) return usual;
-  absl::StatusOr<base::ScratchFolder> other = base::ScratchFolder::CreateIn("/tmp");
-  if (other.ok() && CanPreloadFrom(other->path())) return other;
-  return absl::FailedPreconditionError(
-      "the clock needs a TMPDIR that allows running programs and has no space or colon in its "
-      "path");
-}
 
 // Not a file on disk: a process that another thread is starting could hold that open for writing,
 // and it could then not be run.
@@ -52,7 +35,7 @@ absl::StatusOr<std::string> WriteKeeper() {
 void RunFiles::Unmap::operator()(SharedClock* memory) const { munmap(memory, sizeof(SharedClock)); }
 
 absl::StatusOr<RunFiles> RunFiles::Create() {
-  ASSIGN_OR_RETURN(base::ScratchFolder folder, MakeFolder());
+  ASSIGN_OR_RETURN(base::ScratchFolder folder, runtimes::MakePreloadFolder());
   RETURN_IF_ERROR(base::WriteFile(folder.path() / kLibraryFile,
                                   runtimes::ClockLibraryFiles().front().contents));
   const std::filesystem::path path = folder.path() / kMemoryFile;
