@@ -8,7 +8,10 @@ SERVE = glob(["serve_*"])
 
 cc_folder(
     name = "commands",
-    apart = ["command_line.cc"],
+    apart = [
+        "command_line.cc",
+        "config_file.cc",
+    ],
     exclude = SERVE + [
         "grpc_binary.cc",
         "main.cc",
@@ -74,6 +77,7 @@ cc_binary(
     srcs = SERVE + ["grpc_binary.cc"],
     deps = [
         ":main",
+        "//base/version",
         "//clients/cpp:client",
         "//service:server",
     ],

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "cli/units.h"
 
 namespace tickwise::cli {
 
@@ -34,6 +35,8 @@ struct Parameter {
   bool required = false;
   // The heading that help puts a flag under.
   std::string group = "OPTIONS";
+  // Lets a uint64_t be given as 2GiB or 90s.
+  Unit unit = Unit::kNone;
 };
 
 struct CommandSyntax {
@@ -42,6 +45,9 @@ struct CommandSyntax {
   std::vector<Parameter> parameters;
   // For the end of --help: examples, and exit codes.
   std::string notes;
+  // A flag that is not given then comes from its variable (TICKWISE_MAX_RUNS for --max-runs), or
+  // else from the file that --config names. Requires that each parameter is a flag with one name.
+  bool configurable = false;
 };
 
 // One subcommand. To add one, write NAME_command.cc, and list it in commands.h and main.cc.

@@ -98,8 +98,7 @@ absl::Status ConformFlags::Complete() {
       {int{generate.has_value()} + int{record} + int{verify} + int{merge} > 1,
        "--generate, --record, --verify and --merge exclude each other"},
       {merge && tables.empty(), "--merge needs the reports that --json printed"},
-      {merge &&
-           (selects || !runtimes.empty() || !profiles.empty() || !connection.address().empty()),
+      {merge && (selects || !runtimes.empty() || !profiles.empty() || connection.has_server_flag()),
        "--merge runs nothing, and takes no flag that selects cases or testees"},
       {generate && std::ranges::count(profiles, "standard") > 0,
        "--generate needs a Node's profile; `standard` has only the tables' cases"},

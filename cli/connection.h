@@ -1,5 +1,5 @@
-// Gives a command its client: of the server that --server names, or else of one that is started in
-// this process. Commands call it on the main thread.
+// Gives a command its client: of the server that --server or TICKWISE_SERVER names, or else of one
+// that is started in this process. Commands call it on the main thread.
 #pragma once
 
 #include <memory>
@@ -28,6 +28,8 @@ class ConnectionFlags {
   absl::StatusOr<Connection> Connect(bool expects_script = false) const;
 
   const std::string& address() const { return options_.address; }
+  // False if the address is only the environment's.
+  bool has_server_flag() const;
 
  private:
   ConnectionOptions options_;

@@ -10,12 +10,9 @@ namespace tickwise::cli {
 absl::Status HandOverIfGrpcIsNeeded(int /*argc*/, char** /*argv*/) { return absl::OkStatus(); }
 
 absl::StatusOr<Connection> StartLocalService(bool expects_script) {
-  // Nobody shares this server, so --jobs and a pager need no guard against them.
-  ASSIGN_OR_RETURN(
-      std::unique_ptr<service::Server> server,
-      service::Server::Start(
-          {.limits = {.max_searches = 4096, .max_runs = 4096, .max_write_stall_ms = 86'400'000},
-           .fork_first_worker = expects_script}));
+  ASSIGN_OR_RETURN(std::unique_ptr<service::Server> server,
+                   service::Server::Start(
+                       {.limits = service::kLocalLimits, .fork_first_worker = expects_script}));
   Client client(server->InProcessChannel());
   return Connection{std::move(server), std::move(client)};
 }

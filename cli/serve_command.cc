@@ -1,23 +1,25 @@
-#include <poll.h>
-#include <sys/signalfd.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdint>
 #include <iostream>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "absl/log/check.h"
 #include "absl/log/globals.h"
 #include "absl/log/log.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "base/status_macros.h"
+#include "base/text.h"
+#include "base/version/version.h"
 #include "cli/commands.h"
+#include "cli/serve_signals.h"
+#include "cli/units.h"
 #include "service/server.h"
 
 namespace tickwise::cli {
@@ -63,34 +65,63 @@ constexpr auto kLimitFlags = std::to_array<LimitFlag>({
     {"--loop-idle-ms", &service::Limits::loop_idle_ms, "How long an unused loop is kept"},
 });
 
-// Construct it before any thread starts, so that all of them leave the signals to it.
-class StopRequest {
- public:
-  StopRequest() {
-    sigemptyset(&signals_);
-    sigaddset(&signals_, SIGINT);
-    sigaddset(&signals_, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
-  }
-
-  // Afterwards a signal ends the process at once.
-  void Await(bool or_end_of_input) const {
-    const int signals = signalfd(-1, &signals_, SFD_CLOEXEC);
-    PCHECK(signals >= 0);
-    std::array<pollfd, 2> sources = {{{signals, POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}}};
-    for (bool stop = false; !stop;) {
-      if (poll(sources.data(), or_end_of_input ? 2 : 1, -1) < 0) continue;
-      signalfd_siginfo ignored{};
-      const bool signalled = sources[0].revents != 0;
-      stop = read(signalled ? signals : STDIN_FILENO, &ignored, sizeof(ignored)) <= 0 || signalled;
-    }
-    close(signals);
-    pthread_sigmask(SIG_UNBLOCK, &signals_, nullptr);
-  }
-
- private:
-  sigset_t signals_{};
+struct QuotaFlag {
+  std::string_view name;
+  service::Quota service::Quotas::* field;
+  std::string_view help;
 };
+
+constexpr auto kQuotaFlags = std::to_array<QuotaFlag>({
+    {"--quota-loops", &service::Quotas::loops, "One identity's hosted loops"},
+    {"--quota-loop-memory-bytes", &service::Quotas::loop_memory_bytes, "Their memory"},
+    {"--quota-runs", &service::Quotas::runs, "Its Run calls at once"},
+    {"--quota-searches", &service::Quotas::searches, "Its searches at once"},
+    {"--quota-streams", &service::Quotas::streams, "Its streams on loops at once"},
+});
+
+Unit UnitOf(std::string_view flag) {
+  if (flag.ends_with("-bytes")) return Unit::kBytes;
+  return flag.ends_with("-ms") ? Unit::kMilliseconds : Unit::kNone;
+}
+
+std::string UsageOf(std::string_view flag) {
+  const Unit unit = UnitOf(flag);
+  return absl::StrCat(flag, unit == Unit::kNone ? " N" : unit == Unit::kBytes ? " SIZE" : " TIME");
+}
+
+Parameter Quantity(std::string_view flag, std::string_view help, uint64_t& target) {
+  return {
+      .usage = UsageOf(flag), .help = std::string(help), .target = &target, .unit = UnitOf(flag)};
+}
+
+absl::Status CheckRange(std::string_view flag, uint64_t value) {
+  if (value > 0 && value <= kHighestLimit) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(flag, " must be from 1 to ", kHighestLimit));
+}
+
+// `text` is N or NAME=N. A certificate's name has "=" in it.
+absl::Status AddToQuota(std::string_view flag, std::string_view text, service::Quota& quota) {
+  const size_t equals = text.rfind('=');
+  const bool is_named = equals != std::string_view::npos;
+  const std::optional<uint64_t> value =
+      ParseQuantity(is_named ? text.substr(equals + 1) : text, UnitOf(flag));
+  if (!value) {
+    return absl::InvalidArgumentError(absl::StrCat(flag, " takes ", DescribeQuantity(UnitOf(flag)),
+                                                   ", alone or after NAME=, not '",
+                                                   base::Printable(text), "'"));
+  }
+  const std::string name(absl::StripAsciiWhitespace(text.substr(0, equals)));
+  (is_named ? quota.by_identity[name] : quota.usual) = *value;
+  return absl::OkStatus();
+}
+
+void Reload(service::Server& server) {
+  if (const absl::Status status = server.Reload(); !status.ok()) {
+    LOG(ERROR) << "Not reloaded, so the old tokens and certificates stay: " << status.message();
+  } else {
+    LOG(INFO) << "Reloaded";
+  }
+}
 
 class ServeCommand final : public Command {
  public:
@@ -98,7 +129,10 @@ class ServeCommand final : public Command {
   absl::StatusOr<int> Run() override;
 
  private:
+  absl::Status CompleteOptions();
+
   service::ServerOptions options_;
+  std::array<std::vector<std::string>, kQuotaFlags.size()> quotas_;
   uint64_t grace_ms_ = 10'000;
   bool until_stdin_closes_ = false;
 };
@@ -125,40 +159,73 @@ CommandSyntax ServeCommand::Syntax() {
                &options_.allow_unauthenticated},
               {"--metrics-listen ADDRESS", "Serve Prometheus metrics at HOST:PORT/metrics",
                &options_.metrics_listen},
-              {"--grace-ms N", "How long calls may go on after SIGTERM", &grace_ms_},
+              {"--metrics-token-file FILE", "Require one of these bearer tokens for /metrics",
+               &options_.metrics_token_file},
+              {"--access-log FILE", "Add a line of JSON for each call; - for standard output",
+               &options_.access_log},
+              {"--cores N", "Long scripts and programs that compute at once (default: one a core)",
+               &options_.cores},
+              {"--allow-unconfined", "Run scripts even where seccomp cannot confine them",
+               &options_.allow_unconfined},
+              Quantity("--keepalive-ms", "How long a connection is quiet before it is pinged",
+                       options_.keepalive_ms),
+              Quantity("--keepalive-timeout-ms", "How long a ping may go unanswered",
+                       options_.keepalive_timeout_ms),
+              Quantity("--grace-ms", "How long calls may go on after SIGTERM", grace_ms_),
               {"--until-stdin-closes", "Also stop when standard input ends, as when a parent dies",
                &until_stdin_closes_},
           },
       .notes = R"(Prints "Listening on ADDRESS" on standard error once it takes calls.
-Hosted loops are kept in memory only, and are lost when it stops.
+Hosted loops are kept in memory only, and are lost when it stops. SIGHUP reads the
+tokens and certificates again, and reopens the access log.
+
+A flag that is not given comes from its variable (TICKWISE_MAX_RUNS for --max-runs), or else
+from the file of --config (max-runs = 32). A SIZE is like 2GiB, and a TIME like 90s. A quota
+holds for each identity, or as NAME=N for one, and may be repeated.
 
 Examples:
+  tickwise serve --config /etc/tickwise/tickwise.toml
   tickwise serve
   tickwise serve --listen unix:/tmp/tickwise.sock
   tickwise serve --listen 0.0.0.0:50051 --tls-cert cert.pem --tls-key key.pem --token-file tokens)",
+      .configurable = true,
   };
   for (const LimitFlag& flag : kLimitFlags) {
-    syntax.parameters.push_back({.usage = absl::StrCat(flag.name, " N"),
-                                 .help = std::string(flag.help),
-                                 .target = &(options_.limits.*flag.field),
-                                 .group = "LIMITS"});
+    syntax.parameters.push_back(Quantity(flag.name, flag.help, options_.limits.*flag.field));
+    syntax.parameters.back().group = "LIMITS";
+  }
+  for (size_t i = 0; i < kQuotaFlags.size(); ++i) {
+    syntax.parameters.push_back({.usage = UsageOf(kQuotaFlags[i].name),
+                                 .help = std::string(kQuotaFlags[i].help),
+                                 .target = &quotas_[i],
+                                 .group = "QUOTAS"});
   }
   return syntax;
 }
 
-absl::StatusOr<int> ServeCommand::Run() {
+absl::Status ServeCommand::CompleteOptions() {
   for (const LimitFlag& flag : kLimitFlags) {
-    const uint64_t limit = options_.limits.*flag.field;
-    if (limit == 0 || limit > kHighestLimit) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(flag.name, " must be from 1 to ", kHighestLimit));
+    RETURN_IF_ERROR(CheckRange(flag.name, options_.limits.*flag.field));
+  }
+  RETURN_IF_ERROR(CheckRange("--keepalive-ms", options_.keepalive_ms));
+  RETURN_IF_ERROR(CheckRange("--keepalive-timeout-ms", options_.keepalive_timeout_ms));
+  for (size_t i = 0; i < kQuotaFlags.size(); ++i) {
+    for (const std::string& text : quotas_[i]) {
+      RETURN_IF_ERROR(AddToQuota(kQuotaFlags[i].name, text, options_.quotas.*kQuotaFlags[i].field));
     }
   }
   if (options_.listen.empty()) options_.listen.emplace_back(kDefaultAddress);
+  options_.version = base::kVersion;
+  options_.commit = base::Commit();
+  return absl::OkStatus();
+}
+
+absl::StatusOr<int> ServeCommand::Run() {
+  RETURN_IF_ERROR(CompleteOptions());
   // A log that nobody reads any more must not end the server.
   std::signal(SIGPIPE, SIG_IGN);
   absl::SetStderrThreshold(absl::LogSeverityAtLeast::kInfo);
-  const StopRequest stop_request;
+  const ServeSignals signals;
   ASSIGN_OR_RETURN(const std::unique_ptr<service::Server> started,
                    service::Server::Start(options_));
   service::Server& server = *started;
@@ -169,7 +236,8 @@ absl::StatusOr<int> ServeCommand::Run() {
   if (!server.metrics_address().empty()) {
     std::cerr << "Metrics on " + server.metrics_address() + "\n";
   }
-  stop_request.Await(until_stdin_closes_);
+  NotifyServiceManager("READY=1");
+  while (signals.Await(until_stdin_closes_) == ServeSignals::Request::kReload) Reload(server);
   LOG(INFO) << "Draining for up to " << grace_ms_ << " ms";
   server.Shutdown(absl::Milliseconds(std::min(grace_ms_, kHighestLimit)));
   LOG(INFO) << "Stopped";

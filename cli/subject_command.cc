@@ -14,6 +14,7 @@
 #include "absl/strings/str_split.h"
 #include "base/file.h"
 #include "base/status_macros.h"
+#include "base/text.h"
 #include "cli/presentation.h"
 #include "clients/cpp/files/message_file.h"
 
@@ -135,6 +136,11 @@ absl::StatusOr<files::SubjectMessage> SubjectCommand::ReadSubject() const {
     return absl::InvalidArgumentError(absl::StrCat(
         base::DisplayName(path_), " is a program; only a script takes arguments, --env, ",
         "--file, --click and --io-latency"));
+  }
+  if (const auto entry = script->files().find(script->entry());
+      entry != script->files().end() &&
+      absl::StripAsciiWhitespace(base::WithoutByteOrderMark(entry->second)).empty()) {
+    PrintWarnings(std::array{base::DisplayName(path_) + " is empty, so nothing runs"});
   }
   script->mutable_argv()->Assign(arguments_.begin(), arguments_.end());
   script->set_io_latency_ms(io_latency_ms_);

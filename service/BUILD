@@ -4,7 +4,10 @@ package(default_visibility = ["//:service_linkers"])
 
 cc_library(
     name = "limits",
-    hdrs = ["limits.h"],
+    hdrs = [
+        "limits.h",
+        "quotas.h",
+    ],
 )
 
 cc_library(

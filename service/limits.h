@@ -35,4 +35,12 @@ struct Limits {
   uint64_t loop_idle_ms = 3'600'000;
 };
 
+// For a command's own service. Nobody shares it, so --jobs and a pager need no guard against them,
+// and it takes the largest file that the command reads, with others beside it.
+inline constexpr Limits kLocalLimits = {.max_request_bytes = 256 << 20,
+                                        .max_source_bytes = 192 << 20,
+                                        .max_searches = 4096,
+                                        .max_runs = 4096,
+                                        .max_write_stall_ms = 86'400'000};
+
 }  // namespace tickwise::service

@@ -3,6 +3,7 @@
 // own process. It runs its own threads, and its methods are thread-safe.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "service/limits.h"
+#include "service/quotas.h"
 
 namespace grpc {
 class Channel;
@@ -38,6 +40,24 @@ struct ServerOptions {
   // Makes the first script start sooner. Only for a process that has one thread so far, and whose
   // own user sends the scripts: that worker is a copy of the process, environment included.
   bool fork_first_worker = false;
+
+  Quotas quotas = {};
+  // How many long scripts and programs compute at once; 0 for one on each core.
+  uint64_t cores = 0;
+  // Runs scripts even where seccomp cannot confine them.
+  bool allow_unconfined = false;
+
+  // If given, /metrics needs one of its bearer tokens.
+  std::string metrics_token_file = "";
+  // For the metric tickwise_build_info.
+  std::string version = "";
+  std::string commit = "";
+  // The file that gets a line of JSON for each call; "-" for standard output, empty for none.
+  std::string access_log = "";
+
+  // A quiet connection is pinged after the first, and dropped after the second without an answer.
+  uint64_t keepalive_ms = 60'000;
+  uint64_t keepalive_timeout_ms = 20'000;
 };
 
 class Server {
@@ -57,7 +77,11 @@ class Server {
   // For `Client(server.InProcessChannel())`.
   virtual std::shared_ptr<grpc::Channel> InProcessChannel() = 0;
 
-  // Reports NOT_SERVING, lets calls finish for up to `grace`, and cancels the rest.
+  // Reads the tokens and certificates again, and reopens the access log. Loops and connections
+  // stay, but an open call whose token is gone is ended. If a file is bad, all stay as they were.
+  virtual absl::Status Reload() = 0;
+
+  // Reports NOT_SERVING, lets calls finish for up to `grace`, and ends the rest with UNAVAILABLE.
   virtual void Shutdown(absl::Duration grace) = 0;
 };
 
@@ -66,6 +90,7 @@ class Server {
 // The names by which programs embed a server.
 namespace tickwise {
 using service::Limits;
+using service::Quotas;
 using service::Server;
 using service::ServerOptions;
 }  // namespace tickwise

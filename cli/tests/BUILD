@@ -22,6 +22,7 @@ exports_files(
         test,
         "//cli:tickwise",
         "//examples",
+        "//packaging:tickwise.toml",
         "@env//:bin/python3",
     ],
 ) for test in glob(["*_test.py"])]

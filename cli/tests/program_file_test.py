@@ -68,6 +68,20 @@ class ProgramFileTest(CommandTestCase):
             done = self.tickwise("run", self.write(name, ""))
             self.assertIn(f"{name} has nothing in `main`", done.stderr)
 
+    def test_an_empty_script_runs_with_a_warning(self):
+        for name in ["-", self.write("a.js", "\ufeff\r\n")]:
+            self.assertIn("is empty, so nothing runs", self.tickwise("run", name).stderr)
+
+    def test_deep_nesting_is_named(self):
+        text = "main: " + "[" * 5000 + "]" * 5000
+        self.assert_refused(
+            ["run", self.write("a.yaml", text)], "a.yaml:1: this is nested too deep"
+        )
+
+    def test_a_script_may_be_as_large_as_any_file(self):
+        script = self.write("a.js", "console.log('large');\n//" + "x" * (60 << 20))
+        self.assertEqual(self.lines("run", script), ["large"])
+
     def test_aliases_cannot_make_a_huge_program(self):
         operations = "&all [&one {log: " + "x" * 100_000 + "}" + ", *one" * 100 + "]"
         text = f"main: {operations}\ncallbacks:\n" + "- {operations: *all}\n" * 1000

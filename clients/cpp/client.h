@@ -24,8 +24,9 @@ namespace tickwise {
 class Transport;
 
 struct ConnectionOptions {
-  // "host:port" or "unix:PATH". If empty, Connect starts a private `tickwise serve` from PATH,
-  // which stops with the last copy of the client.
+  // "host:port" or "unix:PATH". If empty, TICKWISE_SERVER; without that, Connect starts a private
+  // `tickwise serve` from PATH, which stops with the last copy of the client. The token and TLS
+  // have variables too (docs/server.md).
   std::string address;
   // Either file implies it. Without a CA file, the system's roots are trusted.
   bool tls = false;
@@ -49,7 +50,7 @@ class Client {
   using OnInvocation = std::function<void(const v1::Invocation&, v1::CallbackResult&)>;
 
   // Does not contact the server at an address: the first call does.
-  static absl::StatusOr<Client> Connect(const ConnectionOptions& options);
+  static absl::StatusOr<Client> Connect(const ConnectionOptions& given);
   // Over an existing channel, such as Server::InProcessChannel. Uses the token and the timeout.
   explicit Client(std::shared_ptr<grpc::Channel> channel, const ConnectionOptions& options = {});
   // For the command line, which calls its own handlers without gRPC.

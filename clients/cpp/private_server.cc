@@ -36,8 +36,8 @@ absl::Status PrivateServer::Spawn() {
   }
   line_ = ends[0];
   const absl::StatusOr<pid_t> pid =
-      base::Spawn({.arguments = {"tickwise", "serve", "--listen", address(), "--grace-ms", "0",
-                                 "--until-stdin-closes"},
+      base::Spawn({.arguments = {"tickwise", "serve", "--private", "--listen", address(),
+                                 "--grace-ms", "0", "--until-stdin-closes"},
                    .redirections = {{STDIN_FILENO, ends[1]}, {STDERR_FILENO, ends[1]}}},
                   "give an address, or put tickwise on PATH");
   close(ends[1]);

@@ -9,19 +9,23 @@ import (
 	"crypto/rand"
 	"crypto/tls"
 	"encoding/hex"
+	"errors"
 	"math"
 	"strings"
+	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/metadata"
 
 	pb "tickwise/v1"
 )
 
-// Options say how to reach a server.
+// Options say how to reach a server. What they leave out comes from TICKWISE_SERVER, TICKWISE_TOKEN
+// and the variables for TLS (docs/server.md).
 type Options struct {
-	// Address is "host:port" or "unix:PATH". If it is empty, Connect starts a private
+	// Address is "host:port" or "unix:PATH". Without one, Connect starts a private
 	// `tickwise serve` from PATH.
 	Address string
 	// TLS is nil for a plain connection.
@@ -42,6 +46,14 @@ type Client struct {
 
 // Connect makes a client. It does not contact a server at an address: the first call does.
 func Connect(ctx context.Context, options Options) (*Client, error) {
+	options, err := withEnvironment(options)
+	if err != nil {
+		return nil, err
+	}
+	if strings.IndexFunc(options.Token, func(c rune) bool { return c <= ' ' || c > '~' }) >= 0 {
+		return nil, errors.New("a token must be printable ASCII without spaces; " +
+			"give it without the name that it has in a server's token file")
+	}
 	client := &Client{token: options.Token}
 	address := options.Address
 	if address == "" {
@@ -61,17 +73,17 @@ func Connect(ctx context.Context, options Options) (*Client, error) {
 }
 
 func dialOptions(address string, options Options) []grpc.DialOption {
-	security := grpc.WithInsecure()
+	all := plainText()
 	if options.TLS != nil {
-		security = grpc.WithTransportCredentials(credentials.NewTLS(options.TLS))
+		all = []grpc.DialOption{grpc.WithTransportCredentials(credentials.NewTLS(options.TLS))}
 	}
-	all := []grpc.DialOption{
-		security,
+	all = append(all,
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
-	}
-	// Older versions of gRPC send a socket's path as the host, which the server refuses.
+		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 30 * time.Second, Timeout: 20 * time.Second}),
+	)
+	// Older versions of gRPC send a socket's path as the host, to a proxy too, and the server refuses it.
 	if strings.HasPrefix(address, "unix:") {
-		all = append(all, grpc.WithAuthority("localhost"))
+		all = append(all, grpc.WithAuthority("localhost"), grpc.WithNoProxy())
 	}
 	return append(all, options.DialOptions...)
 }

@@ -27,7 +27,7 @@ func startPrivateServer(ctx context.Context) (*privateServer, error) {
 	}
 	socket := filepath.Join(folder, "socket")
 	server := &privateServer{address: "unix://" + socket, folder: folder, ended: make(chan struct{})}
-	server.command = exec.Command("tickwise", "serve", "--listen", "unix:"+socket, "--until-stdin-closes")
+	server.command = exec.Command("tickwise", "serve", "--private", "--listen", "unix:"+socket, "--until-stdin-closes")
 	var log strings.Builder
 	server.command.Stderr = &log
 	if _, err = server.command.StdinPipe(); err == nil {

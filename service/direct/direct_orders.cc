@@ -52,14 +52,14 @@ absl::Status Dispatch(OrderRunner& runner, std::string_view method,
 }  // namespace
 
 DirectOrders::DirectOrders(bool fork_first_worker)
-    : runner_(fork_first_worker ? MakeRunnerWithForkedWorker(Limits()) : MakeWorkerRunner()) {}
+    : runner_(fork_first_worker ? MakeRunnerWithForkedWorker(kLocalLimits) : MakeWorkerRunner()) {}
 
 DirectOrders::~DirectOrders() = default;
 
 absl::Status DirectOrders::Call(std::string_view method,
                                 const google::protobuf::MessageLite& request,
                                 OnResponse on_response) {
-  OrderCall call;
+  OrderCall call{.limits = kLocalLimits};
   std::atomic<bool> out_of_memory = false;
   call.cancelled = [&] {
     if (memory_.ResidentBytes() > call.limits.max_memory_bytes) out_of_memory = true;

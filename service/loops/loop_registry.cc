@@ -43,9 +43,23 @@ absl::StatusOr<std::string> NewLoopId(const std::string& key) {
 
 }  // namespace
 
-LoopRegistry::LoopRegistry(const Limits& limits, Executor& executor)
-    : host_{limits, executor}, deletions_(kDeletionsRemembered) {
+LoopRegistry::LoopRegistry(const Limits& limits, Executor& executor, Quotas quotas)
+    : limits_(limits),
+      executor_(executor),
+      quotas_(std::move(quotas)),
+      deletions_(kDeletionsRemembered) {
   ExpireIdleLoops();
+}
+
+LoopRegistry::Owner& LoopRegistry::OwnerFor(const std::string& identity) {
+  std::unique_ptr<Owner>& owner = owners_[identity];
+  if (owner == nullptr) {
+    // Not make_unique, since the memory cannot be moved.
+    owner.reset(new Owner{
+        {limits_, executor_,
+         LoopMemory(memory_, quotas_.loop_memory_bytes.Of(identity), quotas_.loops.Of(identity))}});
+  }
+  return *owner;
 }
 
 absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::FindCreated(
@@ -66,12 +80,17 @@ absl::StatusOr<std::shared_ptr<LoopSession>> LoopRegistry::Create(
   absl::ReleasableMutexLock lock(mutex_);
   auto earlier = FindCreated(caller, key);
   if (!earlier.ok() || *earlier != nullptr) return earlier;
-  if (loops_.size() >= host_.limits.max_loops) {
-    return OverLimit("max-loops", host_.limits.max_loops, "too many loops; delete some");
+  Owner& owner = OwnerFor(caller.identity);
+  if (const uint64_t quota = quotas_.loops.Of(caller.identity); owner.loops >= quota) {
+    return OverLimit("quota-loops", quota, "you have too many loops; delete some");
   }
-  RETURN_IF_ERROR(AdmitBatch(loop.first, 0, host_));
-  if (loop.witness) RETURN_IF_ERROR(host_.memory.Admit(EstimateBytes(*loop.witness)));
-  auto session = std::make_shared<LoopSession>(id, std::move(loop), host_);
+  if (loops_.size() >= limits_.max_loops) {
+    return OverLimit("max-loops", limits_.max_loops, "too many loops; delete some");
+  }
+  RETURN_IF_ERROR(AdmitBatch(loop.first, 0, owner.host));
+  if (loop.witness) RETURN_IF_ERROR(owner.host.memory.Admit(EstimateBytes(*loop.witness)));
+  auto session = std::make_shared<LoopSession>(id, std::move(loop), owner.host);
+  ++owner.loops;
   auto entry = std::make_unique<const Entry>(caller.identity, session, key);
   if (!key.id.empty())
     created_.emplace(OwnerAndId(entry->identity, entry->created_by.id), entry.get());
@@ -88,7 +107,7 @@ absl::Status LoopRegistry::UnknownLoop(std::string_view id) const {
   if (id.empty()) return InvalidField("loop_id", "is required");
   return absl::NotFoundError(
       absl::StrCat("there is no loop ", Quote(id), ": it was deleted, went unused for ",
-                   absl::FormatDuration(absl::Milliseconds(host_.limits.loop_idle_ms)),
+                   absl::FormatDuration(absl::Milliseconds(limits_.loop_idle_ms)),
                    ", or lived on a server that has stopped (loops are kept in memory only)"));
 }
 
@@ -127,6 +146,7 @@ v1::ListLoopsResponse LoopRegistry::List(const Caller& caller,
 }
 
 std::shared_ptr<LoopSession> LoopRegistry::Remove(Loops::iterator loop) {
+  --OwnerFor(loop->second->identity).loops;
   created_.erase(OwnerAndId(loop->second->identity, loop->second->created_by.id));
   return loops_.extract(loop).mapped()->session;
 }
@@ -159,8 +179,27 @@ size_t LoopRegistry::size() const {
   return loops_.size();
 }
 
+LoopMemory& LoopRegistry::MemoryOf(const std::string& identity) {
+  const absl::MutexLock lock(mutex_);
+  return OwnerFor(identity).host.memory;
+}
+
+std::map<std::string, uint64_t> LoopRegistry::SizeByIdentity() const {
+  const absl::MutexLock lock(mutex_);
+  std::map<std::string, uint64_t> sizes;
+  for (const auto& [identity, owner] : owners_) sizes[identity] = owner->loops;
+  return sizes;
+}
+
+std::map<std::string, uint64_t> LoopRegistry::BytesByIdentity() const {
+  const absl::MutexLock lock(mutex_);
+  std::map<std::string, uint64_t> bytes;
+  for (const auto& [identity, owner] : owners_) bytes[identity] = owner->host.memory.used();
+  return bytes;
+}
+
 void LoopRegistry::ExpireIdleLoops() {
-  const engine::Millis idle(host_.limits.loop_idle_ms);
+  const engine::Millis idle(limits_.loop_idle_ms);
   const SteadyClock::time_point now = SteadyClock::now();
   std::vector<std::shared_ptr<LoopSession>> expired;
   {
@@ -171,8 +210,8 @@ void LoopRegistry::ExpireIdleLoops() {
     }
   }
   for (const std::shared_ptr<LoopSession>& session : expired) session->Discard();
-  host_.executor.PostAt(now + std::clamp(idle / 4, engine::Millis(1), kMaxSweepInterval),
-                        [this] { ExpireIdleLoops(); });
+  executor_.PostAt(now + std::clamp(idle / 4, engine::Millis(1), kMaxSweepInterval),
+                   [this] { ExpireIdleLoops(); });
 }
 
 }  // namespace tickwise::service

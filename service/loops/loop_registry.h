@@ -17,6 +17,7 @@
 #include "service/loops/caller.h"
 #include "service/loops/loop_session.h"
 #include "service/loops/recent_requests.h"
+#include "service/quotas.h"
 #include "tickwise/v1/loop_service.pb.h"
 
 namespace tickwise::service {
@@ -24,7 +25,7 @@ namespace tickwise::service {
 class LoopRegistry {
  public:
   // `limits` must outlive the registry, and `executor` must be stopped before it is destroyed.
-  LoopRegistry(const Limits& limits, Executor& executor);
+  LoopRegistry(const Limits& limits, Executor& executor, Quotas quotas = {});
 
   absl::StatusOr<std::shared_ptr<LoopSession>> Create(const Caller& caller,
                                                       const v1::CreateLoopRequest& request);
@@ -37,8 +38,11 @@ class LoopRegistry {
   void InterruptAll();
 
   size_t size() const;
-  LoopMemory& memory() { return host_.memory; }
-  uint64_t bytes() const { return host_.memory.used(); }
+  uint64_t bytes() const { return memory_.used(); }
+  LoopMemory& MemoryOf(const std::string& identity);
+  // These have each identity that has ever had a loop or a search of one.
+  std::map<std::string, uint64_t> SizeByIdentity() const;
+  std::map<std::string, uint64_t> BytesByIdentity() const;
 
  private:
   // A caller's identity, and a loop's id or a request's. The views point into the Entry.
@@ -48,8 +52,13 @@ class LoopRegistry {
     std::shared_ptr<LoopSession> session;
     RequestKey created_by;
   };
+  struct Owner {
+    LoopHost host;
+    uint64_t loops = 0;
+  };
   using Loops = std::map<OwnerAndId, std::unique_ptr<const Entry>>;
 
+  Owner& OwnerFor(const std::string& identity) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   absl::Status UnknownLoop(std::string_view id) const;
   // Null if the request is new.
   absl::StatusOr<std::shared_ptr<LoopSession>> FindCreated(const Caller& caller,
@@ -58,9 +67,14 @@ class LoopRegistry {
   std::shared_ptr<LoopSession> Remove(Loops::iterator loop) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void ExpireIdleLoops();
 
-  LoopHost host_;
+  const Limits& limits_;
+  Executor& executor_;
+  const Quotas quotas_;
+  LoopMemory memory_{limits_};
   // Never held while a loop's mutex is taken, so that one busy loop delays no other.
   mutable absl::Mutex mutex_;
+  // Never removed, since a stream can keep a deleted loop alive.
+  std::map<std::string, std::unique_ptr<Owner>> owners_ ABSL_GUARDED_BY(mutex_);
   Loops loops_ ABSL_GUARDED_BY(mutex_);
   absl::flat_hash_map<OwnerAndId, const Entry*> created_ ABSL_GUARDED_BY(mutex_);
   RecentRequests<std::monostate> deletions_ ABSL_GUARDED_BY(mutex_);

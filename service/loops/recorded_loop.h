@@ -25,11 +25,11 @@
 
 namespace tickwise::service {
 
-// What all of a server's loops share. It must outlive them.
+// What all of one identity's loops share. It must outlive them.
 struct LoopHost {
   const Limits& limits;
   Executor& executor;
-  LoopMemory memory{limits};
+  LoopMemory memory;
 };
 
 // Whether the server has room for `batch` on a loop with this HostedLoop::backlog.

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -22,6 +23,8 @@ struct OrderCall {
   std::function<bool()> cancelled = [] { return false; };
   // If set, receives a function that sends the unsent output. A stuck worker calls it as it exits.
   std::function<void()>* flush = nullptr;
+  // Whose share of the cores and the workers it uses.
+  std::string identity = "";
 };
 
 // Sends one message, and blocks while the reader is slow. False if the reader has gone.

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/cord.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "base/status_macros.h"
@@ -88,9 +89,13 @@ class ScenarioSearch {
 
   bool IsOutOfMemory(size_t bytes) {
     share_.Set(bytes);
-    out_of_memory_ = out_of_memory_ || bytes > limits_.max_loop_memory_bytes / kSharesOfMemory ||
-                     !memory_.Admit(0).ok();
-    return out_of_memory_;
+    if (!spent_flag_.empty()) return true;
+    if (const absl::Status room = memory_.Admit(0); !room.ok()) {
+      spent_flag_ = std::string(room.GetPayload(kLimitPayload).value_or(absl::Cord()));
+    } else if (bytes > limits_.max_loop_memory_bytes / kSharesOfMemory) {
+      spent_flag_ = "max-loop-memory-bytes";
+    }
+    return !spent_flag_.empty();
   }
 
   // The engine speaks of scripts, and takes any interruption for the time limit.
@@ -98,8 +103,8 @@ class ScenarioSearch {
     for (std::string& cause : causes) {
       absl::StrReplaceAll({{"the script reads the clock on", "the scenario reads the clock in"}},
                           &cause);
-      if (out_of_memory_ && absl::EndsWith(cause, "time limit")) {
-        cause = "the search used up its share of the server's --max-loop-memory-bytes";
+      if (!spent_flag_.empty() && absl::EndsWith(cause, "time limit")) {
+        cause = "the search used up its share of the server's --" + spent_flag_;
       }
     }
   }
@@ -111,7 +116,8 @@ class ScenarioSearch {
   LoopMemory::Share share_;
   v1::ExploreLoopResponse response_;
   size_t order_bytes_ = 0;
-  bool out_of_memory_ = false;
+  // The limit on memory that ended the search, if one did.
+  std::string spent_flag_;
 };
 
 }  // namespace

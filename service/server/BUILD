@@ -6,6 +6,12 @@ package(default_visibility = ["//:service_users"])
 
 cc_folder(
     name = "server",
+    apart = ["metrics_endpoint.cc"],
+    # OpenSSL, which gRPC loads anyway.
+    linkopts = [
+        "-lssl",
+        "-lcrypto",
+    ],
     deps = [
         "//base",
         "//proto:loop_service_grpc",
@@ -22,6 +28,7 @@ cc_folder(
         "@env//:absl",
         "@env//:grpc",
         "@env//:grpc_reflection",
+        "@env//:httplib",
         "@env//:prometheus",
         "@env//:protobuf",
     ],

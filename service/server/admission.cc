@@ -3,41 +3,61 @@
 #include <malloc.h>
 
 #include "absl/base/no_destructor.h"
+#include "absl/strings/str_cat.h"
 #include "base/process_memory.h"
 #include "base/status_macros.h"
 #include "service/convert/errors.h"
 
 namespace tickwise::service {
 
-absl::Status Admission::CheckRoom(Kind kind) {
-  if (kind == Kind::kAdvance || kind == Kind::kOpenEnded) {
-    if (Count(Kind::kAdvance) + Count(Kind::kOpenEnded) < limits_.max_streams) return {};
-    return OverLimit("max-streams", limits_.max_streams, "too many streams are open on loops");
-  }
-  RETURN_IF_ERROR(CheckOpen());
-  if (kind == Kind::kRun && Count(kind) >= limits_.max_runs) {
-    return OverLimit("max-runs", limits_.max_runs, "too many runs at once; try again later");
-  }
-  if (kind == Kind::kSearch && Count(kind) >= limits_.max_searches) {
-    return OverLimit("max-searches", limits_.max_searches,
-                     "too many searches at once; try again later");
-  }
-  return absl::OkStatus();
+uint64_t Admission::Counts::AgainstLimitOf(Kind kind) const {
+  const auto of = [this](Kind one) { return by_kind.at(static_cast<size_t>(one)); };
+  if (kind == Kind::kRun || kind == Kind::kSearch) return of(kind);
+  return of(Kind::kAdvance) + of(Kind::kOpenEnded);
 }
 
-absl::StatusOr<Admission::Slot> Admission::Enter(Kind kind) {
+absl::Status Admission::CheckRoom(Kind kind, const std::string& identity, const Counts& own) {
+  const uint64_t total = all_.AgainstLimitOf(kind);
+  const auto check = [&](std::string_view calls, const Quota& quota, uint64_t limit) {
+    if (own.AgainstLimitOf(kind) >= quota.Of(identity)) {
+      return OverLimit(absl::StrCat("quota-", calls), quota.Of(identity),
+                       absl::StrCat("you have too many ", calls, " at once; try again later"));
+    }
+    if (total < limit) return absl::OkStatus();
+    return OverLimit(absl::StrCat("max-", calls), limit,
+                     absl::StrCat("too many ", calls, " at once; try again later"));
+  };
+  if (kind == Kind::kAdvance || kind == Kind::kOpenEnded) {
+    return check("streams", quotas_.streams, limits_.max_streams);
+  }
+  RETURN_IF_ERROR(CheckOpen());
+  return kind == Kind::kRun ? check("runs", quotas_.runs, limits_.max_runs)
+                            : check("searches", quotas_.searches, limits_.max_searches);
+}
+
+absl::StatusOr<Admission::Slot> Admission::Enter(Kind kind, const std::string& identity) {
   const absl::MutexLock lock(mutex_);
-  RETURN_IF_ERROR(CheckRoom(kind));
-  ++Count(kind);
-  return Slot(this, [kind](Admission* admission) {
+  Counts& own = by_identity_[identity];
+  RETURN_IF_ERROR(CheckRoom(kind, identity, own));
+  ++all_.Of(kind);
+  ++own.Of(kind);
+  return Slot(this, [kind, &own](Admission* admission) {
     const absl::MutexLock leaving(admission->mutex_);
-    --admission->Count(kind);
+    --admission->all_.Of(kind);
+    --own.Of(kind);
   });
 }
 
 uint64_t Admission::count(Kind kind) const {
   const absl::MutexLock lock(mutex_);
-  return counts_.at(static_cast<size_t>(kind));
+  return all_.AgainstLimitOf(kind);
+}
+
+std::map<std::string, uint64_t> Admission::CountByIdentity(Kind kind) const {
+  const absl::MutexLock lock(mutex_);
+  std::map<std::string, uint64_t> counts;
+  for (const auto& [identity, own] : by_identity_) counts[identity] = own.AgainstLimitOf(kind);
+  return counts;
 }
 
 void Admission::Drain(absl::Duration grace) {
@@ -47,12 +67,10 @@ void Admission::Drain(absl::Duration grace) {
 }
 
 bool Admission::IsDrained() {
-  return Count(Kind::kRun) + Count(Kind::kSearch) + Count(Kind::kAdvance) == 0;
+  return all_.Of(Kind::kRun) + all_.Of(Kind::kSearch) + all_.Of(Kind::kAdvance) == 0;
 }
 
-absl::Status Admission::CheckOpen() const {
-  return draining_ ? absl::UnavailableError("the server is shutting down") : absl::OkStatus();
-}
+absl::Status Admission::CheckOpen() const { return draining_ ? ShuttingDown() : absl::OkStatus(); }
 
 absl::Status Admission::CheckMemory() const {
   if (ResidentBytes() <= limits_.max_memory_bytes) return absl::OkStatus();
@@ -61,6 +79,8 @@ absl::Status Admission::CheckMemory() const {
   if (ResidentBytes() <= limits_.max_memory_bytes) return absl::OkStatus();
   return OverLimit("max-memory-bytes", limits_.max_memory_bytes, "the server is out of memory");
 }
+
+absl::Status ShuttingDown() { return absl::UnavailableError("the server is shutting down"); }
 
 uint64_t ResidentBytes() {
   static const absl::NoDestructor<base::ProcessMemory> memory("self");

@@ -1,17 +1,20 @@
-// Counts the calls that can last, each kind against its own limit, so that none crowds out another
-// or the short calls. A call over the limit is refused, not queued. The gRPC handlers enter before
-// they work, and the server drains it to shut down. Thread-safe.
+// Counts the calls that can last, each kind against its own limit and its caller's quota, so that
+// none crowds out another or the short calls. A call over either is refused, not queued. The gRPC
+// handlers enter before they work, and the server drains it to shut down. Thread-safe.
 #pragma once
 
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "service/limits.h"
+#include "service/quotas.h"
 
 namespace tickwise::service {
 
@@ -27,10 +30,13 @@ class Admission {
   // One call, which is counted until the last copy is destroyed.
   using Slot = std::shared_ptr<void>;
 
-  explicit Admission(const Limits& limits) : limits_(limits) {}
+  Admission(const Limits& limits, const Quotas& quotas) : limits_(limits), quotas_(quotas) {}
 
-  absl::StatusOr<Slot> Enter(Kind kind);
+  absl::StatusOr<Slot> Enter(Kind kind, const std::string& identity);
+  // The calls that count against the same limit as `kind`. Both kinds of stream share one.
   uint64_t count(Kind kind) const;
+  // Has each identity that has ever entered.
+  std::map<std::string, uint64_t> CountByIdentity(Kind kind) const;
 
   // From now on runs, searches and new loops are sent elsewhere. Waits up to `grace` for the calls
   // that end by themselves.
@@ -42,17 +48,27 @@ class Admission {
   absl::Status CheckMemory() const;
 
  private:
-  uint64_t& Count(Kind kind) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    return counts_.at(static_cast<size_t>(kind));
-  }
-  absl::Status CheckRoom(Kind kind) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  struct Counts {
+    uint64_t& Of(Kind kind) { return by_kind.at(static_cast<size_t>(kind)); }
+    uint64_t AgainstLimitOf(Kind kind) const;
+
+    std::array<uint64_t, 4> by_kind = {};
+  };
+
+  absl::Status CheckRoom(Kind kind, const std::string& identity, const Counts& own)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   bool IsDrained() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const Limits& limits_;
+  const Quotas& quotas_;
   mutable absl::Mutex mutex_;
-  std::array<uint64_t, 4> counts_ ABSL_GUARDED_BY(mutex_) = {};
+  Counts all_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, Counts> by_identity_ ABSL_GUARDED_BY(mutex_);
   std::atomic<bool> draining_ = false;
 };
+
+// What a stopping server answers.
+absl::Status ShuttingDown();
 
 // The memory that this process holds now.
 uint64_t ResidentBytes();

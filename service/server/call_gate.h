@@ -1,8 +1,11 @@
-// What every gRPC handler does before and after its work: it identifies the caller and checks the
-// request's size, and at the end counts the call and converts its status. Thread-safe.
+// What happens to every call before and after its work: its headers are screened, its caller is
+// identified and its size checked, and at the end it is counted and logged, and its status is
+// converted. The ports' credentials and the gRPC handlers call it. Thread-safe.
 #pragma once
 
-#include <optional>
+#include <atomic>
+#include <memory>
+#include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
@@ -10,28 +13,50 @@
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/status.h"
 #include "service/limits.h"
-#include "service/loops/caller.h"
-#include "service/loops/executor.h"
+#include "service/server/access_log.h"
+#include "service/server/call_record.h"
 #include "service/server/metrics.h"
-#include "service/server/tokens.h"
+#include "service/server/open_calls.h"
+#include "service/server/reloadable.h"
+#include "service/server/secrets.h"
 
 namespace tickwise::service {
 
-struct CallGate {
-  // Fails with UNAUTHENTICATED.
-  absl::StatusOr<Caller> Identify(const grpc::ServerContextBase& context) const;
-  absl::Status CheckSize(const google::protobuf::MessageLite& request) const;
-  // Counts the call, and gives its status with an ErrorInfo.
-  grpc::Status FinishCall(std::string_view method, SteadyClock::time_point began,
-                          const absl::Status& status) const;
+class CallGate {
+ public:
+  explicit CallGate(const Limits& limits) : limits_(limits) {}
 
-  const Limits& limits;
-  // If present, each call needs one.
-  std::optional<Tokens> tokens;
-  // TLS has verified each client's certificate.
-  bool mutual_tls = false;
-  // May be null.
-  Metrics* metrics = nullptr;
+  const Limits& limits() const { return limits_; }
+  std::shared_ptr<const Secrets> secrets() const { return secrets_.Get(); }
+  // Also ends the open calls whose tokens are gone.
+  void SetSecrets(Secrets secrets);
+  // Before the first call. Either may be null.
+  void ReportTo(Metrics* metrics, AccessLog* log);
+
+  // Judges a call by two of its headers, and reports it if it is refused.
+  absl::Status Screen(std::string_view path, std::string_view authorization);
+  // For a call that can last. Use it before Begin, so that it cannot slip past a reload or Close.
+  std::shared_ptr<OpenCall> Open(grpc::ServerContextBase& context) { return open_.Enter(context); }
+  CallRecord Begin(std::string_view method, const grpc::ServerContextBase& context) const;
+  absl::Status CheckSize(const google::protobuf::MessageLite& request) const;
+  // Reports the call, and gives its status with an ErrorInfo.
+  grpc::Status Finish(const CallRecord& call, absl::Status status) const;
+
+  // Ends all open and later calls with UNAVAILABLE.
+  void Close();
+  // When Screen last let a call through.
+  SteadyClock::time_point last_passed() const { return last_passed_; }
+
+ private:
+  void Report(const CallRecord& call, absl::StatusCode code) const;
+
+  const Limits& limits_;
+  Reloadable<Secrets> secrets_;
+  OpenCalls open_;
+  Metrics* metrics_ = nullptr;
+  AccessLog* log_ = nullptr;
+  std::atomic<bool> closed_ = false;
+  std::atomic<SteadyClock::time_point> last_passed_{};
 };
 
 }  // namespace tickwise::service

@@ -49,11 +49,11 @@ class LoopService final
  public:
   explicit LoopService(const Backend& backend) : backend_(backend) {}
 
-#define TICKWISE_UNARY_CALL(Name)                                                         \
-  grpc::Status Name(grpc::ServerContext* context, const v1::Name##Request* request,       \
-                    v1::Name##Response* response) override {                              \
-    const SteadyClock::time_point began = SteadyClock::now();                             \
-    return backend_.gate.FinishCall(#Name, began, Handle(*context, *request, *response)); \
+#define TICKWISE_UNARY_CALL(Name)                                                   \
+  grpc::Status Name(grpc::ServerContext* context, const v1::Name##Request* request, \
+                    v1::Name##Response* response) override {                        \
+    const CallRecord call = backend_.gate.Begin(#Name, *context);                   \
+    return backend_.gate.Finish(call, Handle(call, *request, *response));           \
   }
   TICKWISE_UNARY_CALL(CreateLoop)
   TICKWISE_UNARY_CALL(GetLoop)
@@ -87,8 +87,8 @@ class LoopService final
 
   grpc::ServerBidiReactor<v1::AttachRequest, v1::AttachResponse>* Attach(
       grpc::CallbackServerContext* context) override {
-    const auto reactor = std::make_shared<AttachReactor>(backend_, "Attach");
-    reactor->Start(reactor, *context, Admission::Kind::kOpenEnded, [reactor] {
+    const auto reactor = std::make_shared<AttachReactor>(backend_, "Attach", *context);
+    reactor->Start(reactor, Admission::Kind::kOpenEnded, [reactor] {
       reactor->ReadNext();
       return absl::OkStatus();
     });
@@ -98,43 +98,41 @@ class LoopService final
   grpc::Status ExploreLoop(
       grpc::ServerContext* context,
       grpc::ServerReaderWriter<v1::ExploreLoopResponse, v1::ExploreLoopRequest>* client) override {
-    const auto send = [&](const v1::ExploreLoopResponse& response) {
-      const StallWatchdog watchdog(*context, backend_);
-      return client->Write(response);
+    const auto search = [&](const OrderCall& call, OpenCall& open) {
+      const auto send = [&](const v1::ExploreLoopResponse& response) {
+        const StallWatchdog watchdog(open, backend_);
+        return client->Write(response);
+      };
+      const auto receive = [&]() -> absl::StatusOr<v1::ExploreLoopRequest> {
+        const StallWatchdog watchdog(open, backend_);
+        v1::ExploreLoopRequest request;
+        if (!client->Read(&request)) return absl::CancelledError("the client stopped answering");
+        RETURN_IF_ERROR(backend_.gate.CheckSize(request));
+        return request;
+      };
+      return ExploreScenario({send, receive}, call, backend_.loops.MemoryOf(call.identity));
     };
-    const auto receive = [&]() -> absl::StatusOr<v1::ExploreLoopRequest> {
-      const StallWatchdog watchdog(*context, backend_);
-      v1::ExploreLoopRequest request;
-      if (!client->Read(&request)) return absl::CancelledError("the client stopped answering");
-      RETURN_IF_ERROR(backend_.gate.CheckSize(request));
-      return request;
-    };
-    return ServeLongCall(backend_, "ExploreLoop", Admission::Kind::kSearch, *context,
-                         [&](const OrderCall& call) {
-                           return ExploreScenario({send, receive}, call, backend_.loops.memory());
-                         });
+    return ServeLongCall(backend_, "ExploreLoop", Admission::Kind::kSearch, *context, search);
   }
 
  private:
   template <typename Request, typename Response>
-  absl::Status Handle(const grpc::ServerContext& context, const Request& request,
-                      Response& response) {
-    ASSIGN_OR_RETURN(const Caller caller, backend_.gate.Identify(context));
+  absl::Status Handle(const CallRecord& call, const Request& request, Response& response) {
+    RETURN_IF_ERROR(call.refusal);
     RETURN_IF_ERROR(backend_.gate.CheckSize(request));
     if constexpr (std::is_same_v<Request, v1::CreateLoopRequest>) {
       RETURN_IF_ERROR(backend_.admission.CheckOpen());
     }
-    return LoopCalls(backend_.loops, caller).Handle(request, response);
+    return LoopCalls(backend_.loops, call.caller).Handle(request, response);
   }
 
   template <typename Logic, typename Response, typename Request>
   grpc::ServerWriteReactor<Response>* Stream(std::string_view method, Admission::Kind kind,
-                                             const grpc::CallbackServerContext& context,
+                                             grpc::CallbackServerContext& context,
                                              const Request& request) {
     using Reactor = StreamReactor<grpc::ServerWriteReactor<Response>, Logic, Response>;
-    const auto reactor = std::make_shared<Reactor>(backend_, method);
-    reactor->Start(reactor, context, kind,
-                   [reactor, &request] { return reactor->Receive(request); });
+    const auto reactor = std::make_shared<Reactor>(backend_, method, context);
+    reactor->Start(reactor, kind, [reactor, &request] { return reactor->Receive(request); });
     return reactor.get();
   }
 

@@ -19,63 +19,67 @@ class OrderService final : public v1::OrderService::Service {
 
   grpc::Status Run(grpc::ServerContext* context, const v1::RunRequest* request,
                    grpc::ServerWriter<v1::RunResponse>* writer) override {
-    return Serve("Run", Admission::Kind::kRun, *context, *request, [&](const OrderCall& call) {
-      return backend_.runner.Run(*request, call, SinkFor(*context, *writer));
-    });
+    return Serve("Run", Admission::Kind::kRun, *context, *request,
+                 [&](const OrderCall& call, OpenCall& open) {
+                   return backend_.runner.Run(*request, call, SinkFor(open, *writer));
+                 });
   }
 
   grpc::Status Explore(grpc::ServerContext* context, const v1::ExploreRequest* request,
                        grpc::ServerWriter<v1::ExploreResponse>* writer) override {
     return Serve("Explore", Admission::Kind::kSearch, *context, *request,
-                 [&](const OrderCall& call) {
-                   return backend_.runner.Explore(*request, call, SinkFor(*context, *writer));
+                 [&](const OrderCall& call, OpenCall& open) {
+                   return backend_.runner.Explore(*request, call, SinkFor(open, *writer));
                  });
   }
 
   grpc::Status Check(grpc::ServerContext* context, const v1::CheckRequest* request,
                      v1::CheckResponse* response) override {
-    return Serve("Check", Admission::Kind::kSearch, *context, *request, [&](const OrderCall& call) {
-      ASSIGN_OR_RETURN(v1::CheckResponse judged, backend_.runner.Check(*request, call));
-      *response = std::move(judged);
-      return absl::OkStatus();
-    });
+    return Serve("Check", Admission::Kind::kSearch, *context, *request,
+                 [&](const OrderCall& call, OpenCall& /*open*/) {
+                   ASSIGN_OR_RETURN(v1::CheckResponse judged,
+                                    backend_.runner.Check(*request, call));
+                   *response = std::move(judged);
+                   return absl::OkStatus();
+                 });
   }
 
   grpc::Status Prove(grpc::ServerContext* context, const v1::ProveRequest* request,
                      v1::ProveResponse* response) override {
-    return Serve("Prove", Admission::Kind::kSearch, *context, *request, [&](const OrderCall& call) {
-      ASSIGN_OR_RETURN(v1::ProveResponse proof, backend_.runner.Prove(*request, call));
-      *response = std::move(proof);
-      return absl::OkStatus();
-    });
+    return Serve("Prove", Admission::Kind::kSearch, *context, *request,
+                 [&](const OrderCall& call, OpenCall& /*open*/) {
+                   ASSIGN_OR_RETURN(v1::ProveResponse proof, backend_.runner.Prove(*request, call));
+                   *response = std::move(proof);
+                   return absl::OkStatus();
+                 });
   }
 
   grpc::Status ListProfiles(grpc::ServerContext* context,
                             const v1::ListProfilesRequest* /*request*/,
                             v1::ListProfilesResponse* response) override {
-    const SteadyClock::time_point began = SteadyClock::now();
+    const CallRecord call = backend_.gate.Begin("ListProfiles", *context);
     *response = tickwise::service::ListProfiles();
-    return backend_.gate.FinishCall("ListProfiles", began,
-                                    backend_.gate.Identify(*context).status());
+    return backend_.gate.Finish(call, call.refusal);
   }
 
  private:
   template <typename Work>
   grpc::Status Serve(std::string_view method, Admission::Kind kind, grpc::ServerContext& context,
                      const google::protobuf::MessageLite& request, Work work) {
-    return ServeLongCall(backend_, method, kind, context, [&](const OrderCall& call) {
-      RETURN_IF_ERROR(backend_.gate.CheckSize(request));
-      return work(call);
-    });
+    return ServeLongCall(backend_, method, kind, context,
+                         [&](const OrderCall& call, OpenCall& open) {
+                           RETURN_IF_ERROR(backend_.gate.CheckSize(request));
+                           return work(call, open);
+                         });
   }
 
   template <typename Response>
-  Sink<Response> SinkFor(grpc::ServerContext& context, grpc::ServerWriter<Response>& writer) {
-    return [this, &context, &writer](const Response& response) {
+  Sink<Response> SinkFor(OpenCall& open, grpc::ServerWriter<Response>& writer) {
+    return [this, &open, &writer](const Response& response) {
       // The last message goes out together with the status.
       if (response.has_result())
         return writer.Write(response, grpc::WriteOptions().set_last_message());
-      const StallWatchdog watchdog(context, backend_);
+      const StallWatchdog watchdog(open, backend_);
       return writer.Write(response);
     };
   }

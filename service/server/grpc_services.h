@@ -15,7 +15,7 @@ namespace tickwise::service {
 
 // What the handlers work with. All of it must outlive them.
 struct Backend {
-  const CallGate& gate;
+  CallGate& gate;
   Admission& admission;
   Executor& executor;
   LoopRegistry& loops;

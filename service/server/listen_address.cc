@@ -63,10 +63,10 @@ absl::StatusOr<ListenAddress> ListenAddress::Parse(std::string_view text) {
     if (!address.path_.empty()) return address;
   } else if (const size_t colon = text.rfind(':'); colon != std::string_view::npos) {
     address.host_ = absl::StripSuffix(absl::StripPrefix(text.substr(0, colon), "["), "]");
-    address.port_ = text.substr(colon + 1);
     uint32_t port = 0;
-    if (!address.host_.empty() && absl::SimpleAtoi(address.port_, &port) &&
+    if (!address.host_.empty() && absl::SimpleAtoi(text.substr(colon + 1), &port) &&
         port <= std::numeric_limits<uint16_t>::max()) {
+      address.port_ = static_cast<int>(port);
       return address;
     }
   }
@@ -92,7 +92,8 @@ absl::Status ListenAddress::CheckFree() const {
     addrinfo hints{};
     hints.ai_socktype = SOCK_STREAM;
     addrinfo* found = nullptr;
-    if (const int failure = getaddrinfo(host_.c_str(), port_.c_str(), &hints, &found)) {
+    if (const int failure =
+            getaddrinfo(host_.c_str(), absl::StrCat(port_).c_str(), &hints, &found)) {
       return refuse(gai_strerror(failure));
     }
     const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);

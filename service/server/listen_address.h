@@ -22,13 +22,16 @@ class ListenAddress {
   std::string WithPort(int port) const;
 
   const std::string& text() const { return text_; }
+  // Empty and 0 for a Unix socket.
+  const std::string& host() const { return host_; }
+  int port() const { return port_; }
 
  private:
   std::string text_;
   // Either of these; the host has no brackets.
   std::string path_;
   std::string host_;
-  std::string port_;
+  int port_ = 0;
 };
 
 }  // namespace tickwise::service

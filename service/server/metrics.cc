@@ -1,77 +1,83 @@
 #include "service/server/metrics.h"
 
-#include <exception>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
+#include "base/text.h"
 #include "prometheus/counter.h"
-#include "prometheus/exposer.h"
 #include "prometheus/histogram.h"
 #include "prometheus/metric_family.h"
 #include "prometheus/registry.h"
+#include "prometheus/text_serializer.h"
 
 namespace tickwise::service {
 namespace {
 
-class GaugeReader final : public prometheus::Collectable {
- public:
-  explicit GaugeReader(std::vector<Metrics::Gauge> gauges) : gauges_(std::move(gauges)) {}
-
-  std::vector<prometheus::MetricFamily> Collect() const override {
-    std::vector<prometheus::MetricFamily> families;
-    for (const Metrics::Gauge& gauge : gauges_) {
-      families.push_back({gauge.name, gauge.help, prometheus::MetricType::Gauge, {{}}});
-      families.back().metric[0].gauge.value = gauge.read();
-    }
-    return families;
-  }
-
- private:
-  const std::vector<Metrics::Gauge> gauges_;
-};
+void AddSample(double value, const prometheus::Labels& labels, prometheus::MetricFamily& family) {
+  prometheus::ClientMetric& sample = family.metric.emplace_back();
+  sample.gauge.value = sample.counter.value = value;
+  for (const auto& [name, text] : labels) sample.label.push_back({name, base::ToUtf8(text)});
+}
 
 class PrometheusMetrics final : public Metrics {
  public:
-  PrometheusMetrics(const std::string& address, std::vector<Gauge> gauges)
-      : gauges_(std::make_shared<GaugeReader>(std::move(gauges))), exposer_(address) {
-    exposer_.RegisterCollectable(registry_);
-    exposer_.RegisterCollectable(gauges_);
+  PrometheusMetrics(std::vector<Reading> readings, std::vector<GaugeByIdentity> by_identity)
+      : readings_(std::move(readings)), by_identity_(std::move(by_identity)) {}
+
+  void CountCall(const CallRecord& call, absl::StatusCode code, double seconds) override {
+    const std::string method(call.method);
+    const std::string code_name = absl::StatusCodeToString(code);
+    durations_.Add({{"method", method}}, buckets_).Observe(seconds);
+    calls_.Add({{"method", method}, {"code", code_name}}).Increment();
+    if (!call.refusal.ok()) return;
+    const std::string identity = base::ToUtf8(call.caller.identity);
+    identity_calls_.Add({{"identity", identity}, {"code", code_name}}).Increment();
+    identity_seconds_.Add({{"identity", identity}, {"method", method}}).Increment(seconds);
   }
 
-  int port() const override { return exposer_.GetListeningPorts().front(); }
-
-  void CountCall(std::string_view method, absl::StatusCode code, double seconds) override {
-    prometheus::Labels labels = {{"method", std::string(method)}};
-    durations_.Add(labels, buckets_).Observe(seconds);
-    labels["code"] = absl::StatusCodeToString(code);
-    calls_.Add(labels).Increment();
+  std::string Scrape() const override {
+    using enum prometheus::MetricType;
+    std::vector<prometheus::MetricFamily> families = registry_.Collect();
+    for (const Reading& reading : readings_) {
+      families.push_back(
+          {reading.name, reading.help, reading.name.ends_with("_total") ? Counter : Gauge, {}});
+      AddSample(reading.read(), reading.labels, families.back());
+    }
+    for (const GaugeByIdentity& gauge : by_identity_) {
+      families.push_back({gauge.name, gauge.help, Gauge, {}});
+      for (const auto& [identity, value] : gauge.read()) {
+        AddSample(static_cast<double>(value), {{"identity", identity}}, families.back());
+      }
+    }
+    return prometheus::TextSerializer().Serialize(families);
   }
 
  private:
+  using Counters = prometheus::Family<prometheus::Counter>;
+
+  Counters& AddCounters(const std::string& name, const std::string& help) {
+    return prometheus::BuildCounter().Name(name).Help(help).Register(registry_);
+  }
+
+  const std::vector<Reading> readings_;
+  const std::vector<GaugeByIdentity> by_identity_;
   const prometheus::Histogram::BucketBoundaries buckets_ = {0.001, 0.01, 0.1, 1, 10, 100};
-  const std::shared_ptr<prometheus::Registry> registry_ = std::make_shared<prometheus::Registry>();
-  prometheus::Family<prometheus::Counter>& calls_ = prometheus::BuildCounter()
-                                                        .Name("tickwise_calls_total")
-                                                        .Help("Calls that have ended.")
-                                                        .Register(*registry_);
+  prometheus::Registry registry_;
+  Counters& calls_ = AddCounters("tickwise_calls_total", "Calls that have ended.");
+  Counters& identity_calls_ =
+      AddCounters("tickwise_identity_calls_total", "An identity's calls that have ended.");
+  Counters& identity_seconds_ =
+      AddCounters("tickwise_identity_call_seconds_total", "How long they took together.");
   prometheus::Family<prometheus::Histogram>& durations_ = prometheus::BuildHistogram()
                                                               .Name("tickwise_call_seconds")
                                                               .Help("How long calls took.")
-                                                              .Register(*registry_);
-  const std::shared_ptr<GaugeReader> gauges_;
-  prometheus::Exposer exposer_;
+                                                              .Register(registry_);
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Metrics>> Metrics::Serve(const std::string& address,
-                                                        std::vector<Gauge> gauges) {
-  try {
-    return std::make_unique<PrometheusMetrics>(address, std::move(gauges));
-  } catch (const std::exception& error) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("cannot serve metrics on ", address, ": ", error.what()));
-  }
+std::unique_ptr<Metrics> Metrics::Make(std::vector<Reading> readings,
+                                       std::vector<GaugeByIdentity> by_identity) {
+  return std::make_unique<PrometheusMetrics>(std::move(readings), std::move(by_identity));
 }
 
 }  // namespace tickwise::service

@@ -1,33 +1,42 @@
-// Serves /metrics for Prometheus, on threads of its own. The server gives it the gauges, and
-// CallGate counts each call. No label holds anything that a client chose. Thread-safe.
+// What a server tells Prometheus. The server gives it the values to read at each scrape, CallGate
+// counts each call, and MetricsEndpoint serves the text. No label holds anything that a client
+// chose: identities come from the operator's tokens or authority. Thread-safe.
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "absl/status/statusor.h"
+#include "absl/status/status.h"
+#include "service/server/call_record.h"
 
 namespace tickwise::service {
 
 class Metrics {
  public:
-  // Read at each scrape.
-  struct Gauge {
+  // A name that ends in _total is a counter, and any other a gauge.
+  struct Reading {
     std::string name;
     std::string help;
     std::function<double()> read;
+    std::map<std::string, std::string> labels = {};
+  };
+  struct GaugeByIdentity {
+    std::string name;
+    std::string help;
+    std::function<std::map<std::string, uint64_t>()> read;
   };
 
-  // `address` is "HOST:PORT".
-  static absl::StatusOr<std::unique_ptr<Metrics>> Serve(const std::string& address,
-                                                        std::vector<Gauge> gauges);
+  static std::unique_ptr<Metrics> Make(std::vector<Reading> readings,
+                                       std::vector<GaugeByIdentity> by_identity);
   virtual ~Metrics() = default;
 
-  virtual int port() const = 0;
-  virtual void CountCall(std::string_view method, absl::StatusCode code, double seconds) = 0;
+  virtual void CountCall(const CallRecord& call, absl::StatusCode code, double seconds) = 0;
+  // In Prometheus's text format.
+  virtual std::string Scrape() const = 0;
 };
 
 }  // namespace tickwise::service

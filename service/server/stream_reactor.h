@@ -22,8 +22,10 @@ namespace tickwise::service {
 template <typename Base, typename Stream, typename Response>
 class StreamReactor : public Base {
  public:
-  StreamReactor(const Backend& backend, std::string_view method)
-      : backend_(backend), method_(method) {}
+  StreamReactor(const Backend& backend, std::string_view method, grpc::ServerContextBase& context)
+      : backend_(backend),
+        open_(backend.gate.Open(context)),
+        record_(backend.gate.Begin(method, context)) {}
 
   void OnWriteDone(bool ok) override {
     RunLocked([this, ok] {
@@ -51,18 +53,17 @@ class StreamReactor : public Base {
 
   // Admits the call, and then calls `begin`, which gives a status.
   template <typename Begin>
-  void Start(std::shared_ptr<StreamReactor> self, const grpc::ServerContextBase& context,
-             Admission::Kind kind, Begin begin) {
+  void Start(std::shared_ptr<StreamReactor> self, Admission::Kind kind, Begin begin) {
     weak_self_ = self;
     {
       const absl::MutexLock lock(mutex_);
       self_ = std::move(self);
     }
-    RunLocked([this, &context, kind, begin] {
+    RunLocked([this, kind, begin] {
       mutex_.AssertHeld();
-      // A cancellation came first, and the context may be gone.
+      // A cancellation came first, and the request may be gone.
       if (outcome_) return;
-      const absl::Status opened = Open(context, kind);
+      const absl::Status opened = Admit(kind);
       Fail(opened.ok() ? begin() : opened);
       SendNext(/*may_run_loop=*/false);
     });
@@ -127,12 +128,11 @@ class StreamReactor : public Base {
   absl::Mutex mutex_;
 
  private:
-  absl::Status Open(const grpc::ServerContextBase& context, Admission::Kind kind)
-      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    ASSIGN_OR_RETURN(Caller caller, backend_.gate.Identify(context));
-    ASSIGN_OR_RETURN(Admission::Slot slot, backend_.admission.Enter(kind));
+  absl::Status Admit(Admission::Kind kind) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    RETURN_IF_ERROR(record_.refusal);
+    ASSIGN_OR_RETURN(Admission::Slot slot, backend_.admission.Enter(kind, record_.caller.identity));
     slot_ = std::move(slot);
-    stream_.emplace(backend_.loops, std::move(caller), [this] { Wake(); });
+    stream_.emplace(backend_.loops, record_.caller, [this] { Wake(); });
     return absl::OkStatus();
   }
 
@@ -151,12 +151,12 @@ class StreamReactor : public Base {
     finished_ = true;
     stream_.reset();
     slot_.reset();
-    return backend_.gate.FinishCall(method_, began_, *outcome_);
+    return backend_.gate.Finish(record_, std::exchange(open_, nullptr)->Outcome(*outcome_));
   }
 
   const Backend& backend_;
-  const std::string_view method_;
-  const SteadyClock::time_point began_ = SteadyClock::now();
+  std::shared_ptr<OpenCall> open_ ABSL_GUARDED_BY(mutex_);
+  const CallRecord record_;
   std::weak_ptr<StreamReactor> weak_self_;
   std::atomic<bool> wake_posted_ = false;
 

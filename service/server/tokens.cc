@@ -55,12 +55,23 @@ absl::StatusOr<Tokens> Tokens::Parse(std::string_view text, std::string_view fil
         << file_name << ":" << number << ": the last word is taken as a token, and is short enough "
         << "to be guessed";
     tokens.entries_.push_back(
-        {words.size() == 2 ? words[0] : absl::StrCat("line ", number), token});
+        {words.size() == 2 ? words[0] : absl::StrCat("line ", number), token, words.size() == 1});
   }
   if (tokens.entries_.empty()) {
     return absl::InvalidArgumentError(absl::StrCat(file_name, " holds no token"));
   }
   return tokens;
+}
+
+void Tokens::Succeed(const Tokens& earlier) {
+  reloads_ = earlier.reloads_ + 1;
+  for (Entry& entry : entries_) {
+    if (!entry.is_bare) continue;
+    const auto before = std::ranges::find(earlier.entries_, entry.token, &Entry::token);
+    entry.identity = before != earlier.entries_.end() && before->is_bare
+                         ? before->identity
+                         : absl::StrCat(entry.identity, " of reload ", reloads_);
+  }
 }
 
 std::optional<std::string> Tokens::Identify(std::string_view authorization) const {

@@ -1,5 +1,5 @@
-// The bearer tokens that a server accepts. The server parses them when it starts, and CallGate
-// looks up each call's from any thread. No error message ever holds a token.
+// The bearer tokens that a server accepts. The server parses them when it starts or reloads,
+// and CallGate looks up each call's from any thread. No error message ever holds a token.
 #pragma once
 
 #include <optional>
@@ -17,6 +17,10 @@ class Tokens {
   // same name share their loops. Blank lines and lines that begin with "#" are skipped.
   static absl::StatusOr<Tokens> Parse(std::string_view text, std::string_view file_name);
 
+  // Gives each bare token the identity that it had in `earlier`, or one that no token has had. A
+  // line's number alone would hand loops to whichever token moves to that line.
+  void Succeed(const Tokens& earlier);
+
   // The identity behind the value of an `authorization` header.
   std::optional<std::string> Identify(std::string_view authorization) const;
 
@@ -24,9 +28,11 @@ class Tokens {
   struct Entry {
     std::string identity;
     std::string token;
+    bool is_bare = false;
   };
 
   std::vector<Entry> entries_;
+  int reloads_ = 0;
 };
 
 }  // namespace tickwise::service

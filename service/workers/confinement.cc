@@ -12,6 +12,7 @@
 #include <cerrno>
 #include <csignal>
 #include <fstream>
+#include <system_error>
 
 #include "absl/base/config.h"
 
@@ -23,6 +24,8 @@ absl::Status RestrictSyscalls(int socket) {
   // libseccomp kills a caller of another architecture, and sets no_new_privs.
   scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(EPERM));
   if (filter == nullptr) return absl::InternalError("cannot make a seccomp filter");
+  // Otherwise every refusal by the kernel is ECANCELED.
+  seccomp_attr_set(filter, SCMP_FLTATR_API_SYSRAWRC, 1);
   int error = 0;
   const auto allow = [&](int call, auto... only_if) {
     if (error != 0) return;
@@ -51,7 +54,8 @@ absl::Status RestrictSyscalls(int socket) {
 #endif
   if (error == 0) error = seccomp_load(filter);
   seccomp_release(filter);
-  return error == 0 ? absl::OkStatus() : absl::ErrnoToStatus(-error, "installing a seccomp filter");
+  if (error == 0) return absl::OkStatus();
+  return absl::UnimplementedError(std::generic_category().message(-error));
 }
 
 // The limit counts from what is mapped already, which under a sanitizer is terabytes.

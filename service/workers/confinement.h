@@ -15,7 +15,8 @@ absl::Status DieWhenClosed(int lifeline);
 // From now on this process can compute, take `memory_bytes` more memory, talk on `socket` and write
 // to standard error. Opening a file or a socket, starting a thread or a program, signalling another
 // process and making memory executable all fail with EPERM. Needs no privilege. Requires that the
-// process has one thread.
+// process has one thread. Fails with UNIMPLEMENTED if only seccomp is lacking; the limit on memory
+// then holds.
 absl::Status Confine(int socket, uint64_t memory_bytes);
 
 }  // namespace tickwise::service

@@ -43,12 +43,13 @@ std::vector<std::string> WorkerEnvironment() {
 }
 
 absl::StatusOr<pid_t> SpawnSelf(int socket, int lifeline, uint64_t memory_bytes) {
-  // In a session of its own, Ctrl-C reaches only the server, which may want to finish its calls.
+  // In a group of its own, Ctrl-C reaches only the server, which may want to finish its calls. In
+  // our session, so that if we die while it is paused and not yet tied to us, the kernel ends it.
   return base::Spawn({.program = "/proc/self/exe",
                       .arguments = {std::string(kWorkerName), absl::StrCat(memory_bytes)},
                       .environment = WorkerEnvironment(),
                       .redirections = {{kWorkerSocket, socket}, {kWorkerLifeline, lifeline}},
-                      .leads = base::SpawnRequest::Leads::kSession},
+                      .leads = base::SpawnRequest::Leads::kProcessGroup},
                      "posix_spawn");
 }
 
@@ -59,7 +60,7 @@ absl::StatusOr<pid_t> Fork(int socket, int lifeline, uint64_t memory_bytes) {
   if (pid > 0) return pid;
   dup2(socket, kWorkerSocket);
   dup2(lifeline, kWorkerLifeline);
-  setsid();
+  setpgid(0, 0);
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
@@ -72,8 +73,7 @@ absl::StatusOr<pid_t> Fork(int socket, int lifeline, uint64_t memory_bytes) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(Origin origin, uint64_t memory_bytes,
-                                                      MessageSocket::KeepWaiting keep_waiting) {
+absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(Origin origin, uint64_t memory_bytes) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     return CannotStart(absl::ErrnoToStatus(errno, "socketpair"));
@@ -89,19 +89,29 @@ absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(Origin origin, uint64_t me
   if (!pid.ok()) return CannotStart(pid.status());
   // Otherwise we would not see the socket close if the worker died.
   their_socket.reset();
-  auto worker =
-      absl::WrapUnique(new Worker(*pid, std::move(socket), std::move(lifeline), memory_bytes));
+  return absl::WrapUnique(new Worker(*pid, std::move(socket), std::move(lifeline), memory_bytes));
+}
 
+absl::Status Worker::AwaitReady(bool allow_unconfined, MessageSocket::KeepWaiting keep_waiting) {
+  if (ready_) return absl::OkStatus();
   workers::Reply greeting;
-  const MessageSocket::Outcome outcome = worker->socket().Receive(greeting, keep_waiting);
+  const MessageSocket::Outcome outcome = socket_.Receive(greeting, keep_waiting);
   if (outcome == MessageSocket::Outcome::kGaveUp) {
     return absl::CancelledError("the call ended before its worker process had started");
   }
   if (outcome != MessageSocket::Outcome::kDone) return CannotStart(absl::UnknownError("it died"));
-  if (const absl::Status confined = ToStatus(greeting.end()); !confined.ok()) {
-    return CannotStart(confined);
+  const absl::Status confined = ToStatus(greeting.end());
+  if (!confined.ok() && !absl::IsUnimplemented(confined)) return CannotStart(confined);
+  if (!confined.ok() && !allow_unconfined) {
+    return absl::UnavailableError(absl::StrCat(
+        "scripts run in a process that seccomp confines, and this kernel, container or emulator "
+        "has no seccomp filters (",
+        confined.message(),
+        "). Allow the system call seccomp or, if you trust the scripts, set "
+        "TICKWISE_ALLOW_UNCONFINED=1 where they run"));
   }
-  return worker;
+  ready_ = true;
+  return absl::OkStatus();
 }
 
 Worker::Worker(pid_t pid, Descriptor socket, Descriptor lifeline, uint64_t memory_bytes)

@@ -26,12 +26,14 @@ class Worker {
     kForked,
   };
 
-  // Returns once the process is confined. Fails with CANCELLED if `keep_waiting` ends first.
-  static absl::StatusOr<std::unique_ptr<Worker>> Start(Origin origin, uint64_t memory_bytes,
-                                                       MessageSocket::KeepWaiting keep_waiting);
+  static absl::StatusOr<std::unique_ptr<Worker>> Start(Origin origin, uint64_t memory_bytes);
+  // Returns once the process is confined, which comes before its first call. Fails with CANCELLED
+  // if `keep_waiting` ends first. With `allow_unconfined`, a machine without seccomp will do.
+  absl::Status AwaitReady(bool allow_unconfined, MessageSocket::KeepWaiting keep_waiting);
 
   ~Worker() { Kill(); }
 
+  pid_t pid() const { return pid_; }
   MessageSocket& socket() { return socket_; }
   uint64_t memory_bytes() const { return memory_bytes_; }
   uint64_t ResidentBytes() const { return memory_.ResidentBytes(); }
@@ -52,6 +54,7 @@ class Worker {
   const Descriptor lifeline_;
   const uint64_t memory_bytes_;
   const base::ProcessMemory memory_;
+  bool ready_ = false;
   std::optional<int> wait_status_;
 };
 

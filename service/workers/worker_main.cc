@@ -36,11 +36,22 @@ namespace {
 std::function<void()>* flush_gathered = nullptr;
 std::atomic<bool> sending = false;
 
+void SendGathered() {
+  if (flush_gathered != nullptr && *flush_gathered && !sending) (*flush_gathered)();
+}
+
 // The time is up and the script is stuck in native code, where it never checks. Sending here is
 // not async-signal-safe, but the process ends either way, and the server reports the same error.
 void OnOutOfTime(int /*signal*/) {
-  if (flush_gathered != nullptr && *flush_gathered && !sending) (*flush_gathered)();
+  SendGathered();
   _exit(kWorkerOutOfTime);
+}
+
+// What failed is mostly a large block, so there may be room to send.
+void OnOutOfMemory() {
+  std::set_new_handler([] { _exit(kWorkerOutOfMemory); });
+  SendGathered();
+  _exit(kWorkerOutOfMemory);
 }
 
 // Whatever the server had open without close-on-exec.
@@ -58,7 +69,7 @@ void CloseInheritedDescriptors() {
 absl::Status BecomeWorker(uint64_t memory_bytes) {
   prctl(PR_SET_NAME, kWorkerName.data());
   CloseInheritedDescriptors();
-  std::set_new_handler([] { _exit(kWorkerOutOfMemory); });
+  std::set_new_handler(OnOutOfMemory);
   // The kernel repeats SIGXCPU each second, and the second one kills.
   struct sigaction action{};
   action.sa_handler = OnOutOfTime;
@@ -125,7 +136,8 @@ absl::Status Perform(const workers::Call& message, std::function<void()>& flush,
 void WorkerMain(uint64_t memory_bytes) {
   MessageSocket socket(Descriptor(kWorkerSocket), std::numeric_limits<int32_t>::max());
   const absl::Status confined = BecomeWorker(memory_bytes);
-  if (!SendEnd(socket, confined) || !confined.ok()) _exit(1);
+  // Whether to go on without seccomp is the server's choice.
+  if (!SendEnd(socket, confined) || !(confined.ok() || absl::IsUnimplemented(confined))) _exit(1);
   for (workers::Call call; socket.Receive(call) == MessageSocket::Outcome::kDone;) {
     std::function<void()> flush;
     flush_gathered = &flush;

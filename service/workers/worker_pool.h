@@ -1,10 +1,11 @@
-// Keeps a few idle workers, since starting one costs far more than most scripts. The worker runner
-// takes one for each call. No call waits here for another: Admission bounds how many run at once.
-// Thread-safe.
+// Keeps a few idle workers, since starting one costs far more than most scripts. A worker serves
+// only one identity, so nobody can use up the others' workers, or leave anything in one. The worker
+// runner takes one for each call. Thread-safe.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "absl/base/thread_annotations.h"
@@ -16,17 +17,22 @@ namespace tickwise::service {
 
 class WorkerPool {
  public:
-  // An idle worker that is still alive, or else a new one.
-  absl::StatusOr<std::unique_ptr<Worker>> Take(uint64_t memory_bytes,
-                                               MessageSocket::KeepWaiting keep_waiting);
+  // An idle worker that is still alive, or else a new one, which is still starting.
+  absl::StatusOr<std::unique_ptr<Worker>> Take(const std::string& identity, uint64_t memory_bytes);
   // Keeps the worker unless it has grown large. Requires that its last call reached its end.
-  void Return(std::unique_ptr<Worker> worker);
+  void Return(const std::string& identity, std::unique_ptr<Worker> worker);
 
  private:
-  std::unique_ptr<Worker> TakeIdle();
+  struct Idle {
+    std::string identity;
+    std::unique_ptr<Worker> worker;
+  };
+
+  std::unique_ptr<Worker> TakeIdle(const std::string& identity);
 
   absl::Mutex mutex_;
-  std::vector<std::unique_ptr<Worker>> idle_ ABSL_GUARDED_BY(mutex_);
+  // The longest unused is first.
+  std::vector<Idle> idle_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace tickwise::service

@@ -5,15 +5,18 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdint>
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "service/convert/errors.h"
 #include "service/orders/call_timer.h"
+#include "service/workers/core_sharing.h"
 #include "service/workers/protocol.h"
 #include "service/workers/worker_pool.h"
 
@@ -61,9 +64,10 @@ Ending ExplainDeath(int wait_status, const CallTimer& timer, const Limits& limit
 template <typename Response>
 class Exchange {
  public:
-  Exchange(Worker& worker, const OrderCall& call, const CallTimer& timer,
+  Exchange(Worker& worker, CoreSharing::Claim& claim, const OrderCall& call, const CallTimer& timer,
            const Sink<Response>& sink)
       : worker_(worker),
+        claim_(claim),
         call_(call),
         timer_(timer),
         sink_(sink),
@@ -84,6 +88,7 @@ class Exchange {
       outcome = Outcome::kDone;
     }
     if (timer_.cancelled()) return absl::CancelledError("the call was cancelled");
+    claim_.Release();
     if (outcome == Outcome::kClosed) return ExplainDeath(worker_.Kill(), timer_, call_.limits);
     if (outcome == Outcome::kMalformed) {
       return absl::InternalError("the script's worker process sent a malformed or huge message");
@@ -98,7 +103,11 @@ class Exchange {
   using Outcome = MessageSocket::Outcome;
 
   bool IsWithin(absl::Duration overtime) {
-    return !timer_.ShouldStop() || (!timer_.cancelled() && absl::Now() < timer_.end() + overtime);
+    claim_.Poll();
+    if (!timer_.ShouldStop()) return true;
+    if (timer_.cancelled()) return false;
+    claim_.Hurry();
+    return absl::Now() < timer_.end() + overtime;
   }
 
   // Passes responses on until the end. While the sink blocks nothing is read, so the worker waits.
@@ -113,11 +122,14 @@ class Exchange {
         return Outcome::kDone;
       }
       if (!response.ParseFromString(reply.response())) return Outcome::kMalformed;
+      claim_.set_idle(true);
       timer_.Send(sink_, response);
+      claim_.set_idle(false);
     }
   }
 
   Worker& worker_;
+  CoreSharing::Claim& claim_;
   const OrderCall& call_;
   CallTimer timer_;
   const Sink<Response>& sink_;
@@ -126,16 +138,73 @@ class Exchange {
   bool reusable_ = false;
 };
 
+// A program runs on its call's thread, which waits for its turns where it polls for cancellation.
+// A small one ends before its first poll, and claims nothing.
+class TakingTurns {
+ public:
+  TakingTurns(CoreSharing& sharing, const OrderCall& call, TimeLimit limit)
+      : sharing_(sharing), original_(call), call_(call) {
+    // If the limit is bad, the runner refuses it.
+    const absl::StatusOr<CallTimer> timer = CallTimer::Start(limit.field, limit.milliseconds, call);
+    if (timer.ok()) end_ = timer->end();
+    call_.cancelled = [this] { return !AwaitTurn(); };
+  }
+  TakingTurns(const TakingTurns&) = delete;
+
+  const OrderCall& call() const { return call_; }
+
+  template <typename Response>
+  Sink<Response> Around(const Sink<Response>& sink) {
+    return [this, &sink](const Response& response) {
+      if (claim_) claim_->set_idle(true);
+      const bool sent = sink(response);
+      if (claim_) claim_->set_idle(false);
+      return sent;
+    };
+  }
+
+ private:
+  // False if the call is cancelled first.
+  bool AwaitTurn() {
+    if (!claim_) claim_.emplace(sharing_, original_.identity);
+    while (!original_.cancelled()) {
+      if (absl::Now() >= end_) claim_->Hurry();
+      if (claim_->AwaitCore()) return true;
+    }
+    return false;
+  }
+
+  CoreSharing& sharing_;
+  const OrderCall& original_;
+  OrderCall call_;
+  absl::Time end_ = absl::InfiniteFuture();
+  std::optional<CoreSharing::Claim> claim_;
+};
+
+bool EnvironmentAllowsUnconfined() {
+  const char* value = std::getenv("TICKWISE_ALLOW_UNCONFINED");
+  bool allowed = false;
+  return value != nullptr && absl::SimpleAtob(value, &allowed) && allowed;
+}
+
 class WorkerRunner final : public OrderRunner {
  public:
+  explicit WorkerRunner(WorkerOptions options)
+      : allow_unconfined_(options.allow_unconfined || EnvironmentAllowsUnconfined()),
+        sharing_(options.cores) {}
+
   absl::Status Run(const v1::RunRequest& request, const OrderCall& call,
                    const Sink<v1::RunResponse>& sink) override {
-    if (!request.has_script()) return local_.Run(request, call, sink);
+    const TimeLimit limit{"time_limit_ms", request.time_limit_ms()};
+    if (!request.has_script()) {
+      TakingTurns turns(sharing_, call, limit);
+      return local_.Run(request, turns.call(), turns.Around(sink));
+    }
     workers::Call message;
     message.set_run(request.SerializeAsString());
     bool has_result = false;
-    const Ending cut_off = Delegate<v1::RunResponse>(
-        message, {"time_limit_ms", request.time_limit_ms()}, call, [&](const auto& response) {
+    const Ending cut_off =
+        Delegate<v1::RunResponse>(message, limit, call, [&](const auto& response) {
           has_result = response.has_result();
           return sink(response);
         });
@@ -149,7 +218,10 @@ class WorkerRunner final : public OrderRunner {
 
   absl::Status Explore(const v1::ExploreRequest& request, const OrderCall& call,
                        const Sink<v1::ExploreResponse>& sink) override {
-    if (!request.has_script()) return local_.Explore(request, call, sink);
+    if (!request.has_script()) {
+      TakingTurns turns(sharing_, call, LimitOf(request.limits()));
+      return local_.Explore(request, turns.call(), turns.Around(sink));
+    }
     workers::Call message;
     message.set_explore(request.SerializeAsString());
     bool has_result = false;
@@ -170,7 +242,10 @@ class WorkerRunner final : public OrderRunner {
 
   absl::StatusOr<v1::CheckResponse> Check(const v1::CheckRequest& request,
                                           const OrderCall& call) override {
-    if (!request.has_script()) return local_.Check(request, call);
+    if (!request.has_script()) {
+      TakingTurns turns(sharing_, call, LimitOf(request.limits()));
+      return local_.Check(request, turns.call());
+    }
     workers::Call message;
     message.set_check(request.SerializeAsString());
     v1::CheckResponse judgement;
@@ -189,7 +264,10 @@ class WorkerRunner final : public OrderRunner {
 
   absl::StatusOr<v1::ProveResponse> Prove(const v1::ProveRequest& request,
                                           const OrderCall& call) override {
-    if (!request.has_script()) return local_.Prove(request, call);
+    if (!request.has_script()) {
+      TakingTurns turns(sharing_, call, LimitOf(request.limits()));
+      return local_.Prove(request, turns.call());
+    }
     workers::Call message;
     message.set_prove(request.SerializeAsString());
     v1::ProveResponse proof;
@@ -211,9 +289,10 @@ class WorkerRunner final : public OrderRunner {
 
   void ForkWorker(const Limits& limits) {
     absl::StatusOr<std::unique_ptr<Worker>> worker =
-        Worker::Start(Worker::Origin::kForked, limits.max_worker_memory_bytes, [] { return true; });
+        Worker::Start(Worker::Origin::kForked, limits.max_worker_memory_bytes);
     // Otherwise the first call starts one, or says why it cannot.
-    if (worker.ok()) pool_.Return(*std::move(worker));
+    if (!worker.ok() || !(*worker)->AwaitReady(allow_unconfined_, [] { return true; }).ok()) return;
+    pool_.Return("", *std::move(worker));
   }
 
  private:
@@ -226,32 +305,44 @@ class WorkerRunner final : public OrderRunner {
                   const Sink<Response>& sink) {
     message.mutable_limits()->assign(reinterpret_cast<const char*>(&call.limits), sizeof(Limits));
     message.set_deadline_unix_micros(absl::ToUnixMicros(call.deadline));
-    absl::StatusOr<std::unique_ptr<Worker>> worker =
-        pool_.Take(call.limits.max_worker_memory_bytes,
-                   [&call] { return !call.cancelled() && absl::Now() < call.deadline; });
-    RETURN_IF_ERROR(worker.status());
+    ASSIGN_OR_RETURN(std::unique_ptr<Worker> worker,
+                     pool_.Take(call.identity, call.limits.max_worker_memory_bytes));
+    CoreSharing::Claim claim(sharing_, call.identity, worker->pid());
+    RETURN_IF_ERROR(worker->AwaitReady(allow_unconfined_, [&] {
+      claim.Poll();
+      return !call.cancelled() && absl::Now() < call.deadline;
+    }));
+    const auto keep_worker = [&] {
+      claim.Release();
+      pool_.Return(call.identity, std::move(worker));
+    };
     // Only now, so that starting a process is not charged to the script.
     const absl::StatusOr<CallTimer> timer = CallTimer::Start(limit.field, limit.milliseconds, call);
     if (!timer.ok()) {
-      pool_.Return(*std::move(worker));
+      keep_worker();
       return timer.status();
     }
-    Exchange<Response> exchange(**worker, call, *timer, sink);
+    Exchange<Response> exchange(*worker, claim, call, *timer, sink);
     Ending ending = exchange.Perform(message);
-    if (exchange.worker_is_reusable()) pool_.Return(*std::move(worker));
+    if (exchange.worker_is_reusable()) keep_worker();
     return ending;
   }
 
+  const bool allow_unconfined_;
   LocalOrderRunner local_;
+  CoreSharing sharing_;
   WorkerPool pool_;
 };
 
 }  // namespace
 
-std::unique_ptr<OrderRunner> MakeWorkerRunner() { return std::make_unique<WorkerRunner>(); }
+std::unique_ptr<OrderRunner> MakeWorkerRunner(WorkerOptions options) {
+  return std::make_unique<WorkerRunner>(options);
+}
 
-std::unique_ptr<OrderRunner> MakeRunnerWithForkedWorker(const Limits& limits) {
-  auto runner = std::make_unique<WorkerRunner>();
+std::unique_ptr<OrderRunner> MakeRunnerWithForkedWorker(const Limits& limits,
+                                                        WorkerOptions options) {
+  auto runner = std::make_unique<WorkerRunner>(options);
   runner->ForkWorker(limits);
   return runner;
 }

@@ -1,13 +1,18 @@
 #include "service/workers/worker_runner.h"
 
+#include <seccomp.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <latch>
 #include <memory>
 #include <string>
 #include <thread>
@@ -46,6 +51,14 @@ std::vector<pid_t> ChildProcesses() {
     if (stat >> pid >> name >> state >> parent && parent == getpid()) children.push_back(pid);
   }
   return children;
+}
+
+bool IsPaused(pid_t process) {
+  std::string pid;
+  std::string name;
+  std::string state;
+  std::ifstream("/proc/" + std::to_string(process) + "/stat") >> pid >> name >> state;
+  return state == "T";
 }
 
 // Leaves it for its owner to collect.
@@ -182,9 +195,83 @@ TEST_F(WorkerRunnerTest, AMemoryBombEndsAtTheLimit) {
     const Ran ran = Run(Request(source));
 
     EXPECT_EQ(ran.result.reason(), v1::END_REASON_RESOURCE_LIMIT) << source << ran.status;
-    EXPECT_THAT(ran.result.message(), HasSubstr("memory")) << source;
+    EXPECT_THAT(ran.result.message(), HasSubstr("--max-worker-memory-bytes is 67108864")) << source;
     ExpectStillServes();
   }
+  EXPECT_EQ(Run(Request("console.log('before'); new Uint8Array(1e8);")).output, "before\n");
+}
+
+TEST_F(WorkerRunnerTest, NoWorkerServesTwoIdentities) {
+  for (const char* identity : {"red", "blue", "red", "blue"}) {
+    call_.identity = identity;
+    ExpectStillServes();
+  }
+
+  EXPECT_THAT(ChildProcesses(), SizeIs(2));
+}
+
+TEST_F(WorkerRunnerTest, ScriptsBeyondTheCoresArePausedAndCanBeCancelled) {
+  constexpr int kSpinners = 5;
+  runner_ = MakeWorkerRunner({.cores = 1});
+  std::atomic<bool> cancelled = false;
+  call_.cancelled = [&cancelled] { return cancelled.load(); };
+  std::latch spinning(kSpinners);
+  std::vector<std::jthread> callers;
+  for (int i = 0; i < kSpinners; ++i) {
+    callers.emplace_back([&] {
+      bool began = false;
+      const Ran ran = Run(Request(kLongPrint + "for (;;);"), [&] {
+        if (!std::exchange(began, true)) spinning.count_down();
+      });
+      EXPECT_EQ(ran.status.code(), absl::StatusCode::kCancelled);
+    });
+  }
+  spinning.wait();
+
+  // A signal takes a moment, and the turns move on meanwhile.
+  int paused = 0;
+  for (const absl::Time give_up = absl::Now() + absl::Seconds(50);
+       paused < kSpinners - 2 && absl::Now() < give_up;) {
+    paused = static_cast<int>(std::ranges::count_if(ChildProcesses(), IsPaused));
+  }
+  EXPECT_GE(paused, kSpinners - 2);
+  ExpectStillServes();
+  cancelled = true;
+}
+
+TEST_F(WorkerRunnerTest, ProgramsThatShareACoreEachEndAtTheirTimeLimit) {
+  runner_ = MakeWorkerRunner({.cores = 1});
+  v1::RunRequest request;
+  request.set_time_limit_ms(kShortLimitMs);
+  request.set_max_callbacks(1'000'000'000);
+  request.mutable_program()->add_main()->mutable_set_interval();
+  std::vector<std::jthread> callers;
+  for (int i = 0; i < 4; ++i) {
+    callers.emplace_back(
+        [&] { EXPECT_EQ(Run(request).result.reason(), v1::END_REASON_TIME_LIMIT); });
+  }
+}
+
+TEST_F(WorkerRunnerTest, WithoutSeccompTheErrorNamesTheWayOutAndThatWorks) {
+  // A filter holds only for this thread and its children, to which the kernel then seems to lack
+  // it.
+  std::jthread([this] {
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+    seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(seccomp), 0);
+    seccomp_rule_add(filter, SCMP_ACT_ERRNO(EINVAL), SCMP_SYS(prctl), 1,
+                     scmp_arg_cmp{0, SCMP_CMP_EQ, PR_SET_SECCOMP, 0});
+    ASSERT_EQ(seccomp_load(filter), 0);
+    seccomp_release(filter);
+
+    const absl::Status refusal = Run(Request("")).status;
+    EXPECT_THAT(refusal.message(), HasSubstr("has no seccomp filters"));
+    EXPECT_THAT(refusal.message(), HasSubstr("TICKWISE_ALLOW_UNCONFINED=1"));
+
+    setenv("TICKWISE_ALLOW_UNCONFINED", "1", /*replace=*/1);
+    runner_ = MakeWorkerRunner();
+    unsetenv("TICKWISE_ALLOW_UNCONFINED");
+    ExpectStillServes();
+  }).join();
 }
 
 TEST_F(WorkerRunnerTest, AFloodOfOutputEndsAtTheLimit) {

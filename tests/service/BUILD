@@ -32,6 +32,7 @@ genrule(
         "blue",
         "ca",
         "red",
+        "renewed",
         "server",
         "stranger",
     ] for suffix in [
@@ -52,6 +53,7 @@ cc_unit_test(
     deps = [
         ":random_program",
         ":server_fixture",
+        "//base",
         "//clients/cpp:client",
         "//proto:loop_service_grpc",
         "//service/convert",

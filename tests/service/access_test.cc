@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -89,7 +90,7 @@ TEST_F(AccessTest, TlsNeedsAClientThatTrustsTheServer) {
 
   EXPECT_THAT(With({.ca_file = Pem("ca")}).ListProfiles(), Succeeds());
   EXPECT_THAT(With({.ca_file = Pem("stranger")}).ListProfiles(), FailsWith(kUnavailable, ""));
-  EXPECT_THAT(With({}).ListProfiles(), FailsWith(kUnavailable, ""));
+  EXPECT_THAT(With({}).ListProfiles(), FailsWith(kUnavailable, "as a server with TLS does"));
 }
 
 TEST_F(AccessTest, AMissingOrForeignClientCertificateIsRefused) {
@@ -98,6 +99,31 @@ TEST_F(AccessTest, AMissingOrForeignClientCertificateIsRefused) {
   EXPECT_THAT(With({.ca_file = Pem("ca")}).ListProfiles(), FailsWith(kUnavailable, ""));
   EXPECT_THAT(WithCertificate("stranger").ListProfiles(), FailsWith(kUnavailable, ""));
   ExpectLoopsArePrivate(WithCertificate("red"), WithCertificate("blue"));
+}
+
+TEST_F(AccessTest, ACertificatesSubjectNamesItsQuota) {
+  Restart({.tls_certificate_file = Pem("server"),
+           .tls_key_file = Pem("server.key"),
+           .tls_client_ca_file = Pem("ca"),
+           .quotas = {.loops = {.by_identity = {{"CN=red", 0}}}}});
+
+  EXPECT_THAT(WithCertificate("red").CreateLoop({}),
+              FailsWith(kResourceExhausted, "--quota-loops"));
+  EXPECT_THAT(WithCertificate("blue").CreateLoop({}), Succeeds());
+}
+
+TEST_F(AccessTest, AClientTakesItsAddressAndTlsFromTheEnvironment) {
+  RestartWithTls(Pem("ca"));
+  const std::map<const char*, std::string> variables = {
+      {"TICKWISE_SERVER", server().addresses()[0]},
+      {"TICKWISE_TLS_CA", Pem("ca")},
+      {"TICKWISE_CLIENT_CERT", Pem("red")},
+      {"TICKWISE_CLIENT_KEY", Pem("red.key")}};
+  for (const auto& [name, value] : variables) setenv(name, value.c_str(), /*replace=*/1);
+  const absl::StatusOr<Client> red = Client::Connect({});
+  for (const auto& [name, value] : variables) unsetenv(name);
+
+  EXPECT_THAT(WithCertificate("red").GetLoop(red.value().CreateLoop({}).value().id()), Succeeds());
 }
 
 TEST_F(AccessTest, ListeningBeyondLoopbackNeedsAuthenticationOrAFlag) {

@@ -223,7 +223,7 @@ TEST_F(LimitsTest, ARunWhoseReaderStallsGivesUpItsPlace) {
     return true;
   });
 
-  EXPECT_THAT(status, FailsWith(kCancelled, ""));
+  EXPECT_THAT(status, FailsWith(kCancelled, "--max-write-stall-ms is 50"));
 }
 
 TEST_F(LimitsTest, OnlyACallbacksOwnWorkCountsTowardsItsLimit) {

@@ -13,6 +13,7 @@ certify() {
 
 certify ca -addext basicConstraints=critical,CA:true
 certify stranger
+certify renewed -addext subjectAltName=IP:127.0.0.1
 certify server -CA ca.pem -CAkey ca.key.pem -addext subjectAltName=IP:127.0.0.1
 certify red -CA ca.pem -CAkey ca.key.pem
 certify blue -CA ca.pem -CAkey ca.key.pem

@@ -19,6 +19,7 @@
 #include "base/status_macros.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/util/json_util.h"
+#include "yaml-cpp/depthguard.h"
 #include "yaml-cpp/eventhandler.h"
 
 namespace tickwise::files {
@@ -286,6 +287,9 @@ absl::StatusOr<YAML::Node> ParseYaml(const std::string& text, std::string_view f
   std::vector<YAML::Node> documents;
   try {
     documents = LoadDocuments(text);
+  } catch (const YAML::DeepRecursion& error) {
+    // Its own message is "bad file".
+    return base::ErrorAt(file, std::max(error.mark.line, 0) + 1, "this is nested too deeply");
   } catch (const YAML::Exception& error) {
     return base::ErrorAt(file, std::max(error.mark.line, 0) + 1,
                          "this is not valid YAML: " + error.msg);

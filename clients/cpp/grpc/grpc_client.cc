@@ -14,6 +14,7 @@
 #include "base/file.h"
 #include "base/status_macros.h"
 #include "clients/cpp/client.h"
+#include "clients/cpp/connection_settings.h"
 #include "clients/cpp/private_server.h"
 #include "clients/cpp/transport.h"
 #include "grpcpp/grpcpp.h"
@@ -26,6 +27,7 @@ namespace {
 
 // Servers refuse pings that come more often than every 10 seconds.
 constexpr int kKeepaliveMs = 30'000;
+constexpr int kPingTimeoutMs = 20'000;
 constexpr int kMaxResponseBytes = 64 << 20;
 
 absl::Status ReadPem(const std::string& path, std::string& pem) {
@@ -126,11 +128,10 @@ class GrpcTransport final : public Transport {
 
   absl::Status Convert(const grpc::Status& status) const {
     const auto code = static_cast<absl::StatusCode>(status.error_code());
-    if (code != absl::StatusCode::kUnavailable || options_.address.empty()) {
-      return {code, status.error_message()};
-    }
-    return {code, absl::StrCat("the server at ", options_.address,
-                               " is unavailable: ", status.error_message())};
+    const std::string message = absl::StrCat(
+        status.error_message(), LikelyCause(status.error_message(), UsesTls(options_)));
+    if (code != absl::StatusCode::kUnavailable || options_.address.empty()) return {code, message};
+    return {code, absl::StrCat("the server at ", options_.address, " is unavailable: ", message)};
   }
 
   template <typename Reader>
@@ -150,22 +151,26 @@ class GrpcTransport final : public Transport {
 
 }  // namespace
 
-absl::StatusOr<Client> Client::Connect(const ConnectionOptions& options) {
+absl::StatusOr<Client> Client::Connect(const ConnectionOptions& given) {
+  ASSIGN_OR_RETURN(const ConnectionOptions options, WithEnvironment(given));
   if (options.certificate_file.empty() != options.key_file.empty()) {
     return absl::InvalidArgumentError("a client certificate and its key must be given together");
   }
   if (!std::ranges::all_of(options.token, [](char c) { return c > ' ' && c <= '~'; })) {
-    return absl::InvalidArgumentError("a token must be printable ASCII without spaces");
+    return absl::InvalidArgumentError(
+        "a token must be printable ASCII without spaces; give it without the name that it has in a "
+        "server's token file");
   }
   grpc::SslCredentialsOptions ssl;
   absl::Status status = ReadPem(options.ca_file, ssl.pem_root_certs);
   status.Update(ReadPem(options.certificate_file, ssl.pem_cert_chain));
   status.Update(ReadPem(options.key_file, ssl.pem_private_key));
   RETURN_IF_ERROR(status);
-  const bool tls = options.tls || !options.ca_file.empty() || !options.certificate_file.empty();
 
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMs);
+  arguments.SetInt("grpc.http2.ping_timeout_ms", kPingTimeoutMs);
+  if (IsLoopbackAddress(options.address)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // Each Connect is a connection of its own, as a caller expects.
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
@@ -174,7 +179,8 @@ absl::StatusOr<Client> Client::Connect(const ConnectionOptions& options) {
     ASSIGN_OR_RETURN(const auto channel, ChannelToPrivateServer(arguments));
     return Client(channel, options);
   }
-  const auto credentials = tls ? grpc::SslCredentials(ssl) : grpc::InsecureChannelCredentials();
+  const auto credentials =
+      UsesTls(options) ? grpc::SslCredentials(ssl) : grpc::InsecureChannelCredentials();
   return Client(grpc::CreateCustomChannel(options.address, credentials, arguments), options);
 }
 

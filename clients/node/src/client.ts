@@ -1,5 +1,6 @@
+import { withEnvironment } from './connect_options.js';
+import type { ConnectOptions } from './connect_options.js';
 import { Connection, DEFAULT_TIMEOUT_MS } from './connection.js';
-import type { ConnectOptions } from './connection.js';
 import {
   CreateLoopRequestSchema,
   GoalSchema,
@@ -40,10 +41,10 @@ export interface RunLoopOptions extends Omit<LoopOptions, 'clock'> {
   maxCallbacks?: number;
 }
 
-/** Connects to an address, or starts a private `tickwise serve` from PATH. */
+/** Connects to an address or to TICKWISE_SERVER, or else starts a private `tickwise serve`. */
 export async function connect(target: string | ConnectOptions = {}): Promise<Client> {
-  const options = typeof target === 'string' ? { address: target } : target;
-  requireKnown(options, [
+  const given = typeof target === 'string' ? { address: target } : target;
+  requireKnown(given, [
     'address',
     'timeoutMs',
     'token',
@@ -52,6 +53,7 @@ export async function connect(target: string | ConnectOptions = {}): Promise<Cli
     'certificateFile',
     'keyFile',
   ]);
+  const options = withEnvironment(given);
   if (options.address !== undefined) return new Client(new Connection(options.address, options));
   const timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const server = await offTheLoop(() => startPrivateServer(timeoutMs));

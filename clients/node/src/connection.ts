@@ -5,22 +5,10 @@ import { create, fromBinary, toBinary } from '@bufbuild/protobuf';
 import type { DescMessage, DescMethod, MessageInitShape, MessageShape } from '@bufbuild/protobuf';
 import * as grpc from '@grpc/grpc-js';
 
+import { isLoopback } from './connect_options.js';
+import type { ConnectOptions } from './connect_options.js';
 import { TickwiseError } from './errors.js';
 import { offTheLoop, realSleep } from './real.js';
-
-export interface ConnectOptions {
-  /** `host:port` or `unix:PATH`. Without it, a private `tickwise serve` is started from PATH. */
-  address?: string;
-  /** For each call, on top of a request's own time limit. 60,000 by default. */
-  timeoutMs?: number;
-  /** A bearer token. */
-  token?: string;
-  /** Any of the three files implies it. Without `caFile`, Node's roots are trusted. */
-  tls?: boolean;
-  caFile?: string;
-  certificateFile?: string;
-  keyFile?: string;
-}
 
 export const DEFAULT_TIMEOUT_MS = 60_000;
 
@@ -63,12 +51,28 @@ function credentialsFor(options: ConnectOptions): grpc.ChannelCredentials {
   return grpc.credentials.createSsl(ca, key, certificate);
 }
 
-function translate(error: unknown): unknown {
-  const { code, details } = error as Partial<grpc.ServiceError>;
-  return typeof code === 'number' ? new TickwiseError(details ?? '', grpc.status[code]) : error;
+/** Words to append to one of gRPC's own messages that hides its cause. */
+function likelyCause(message: string, usesTls: boolean): string {
+  if (message.includes('SERVER: Received message larger')) {
+    return "; the request is far over the server's --max-request-bytes";
+  }
+  if (usesTls) {
+    return /wrong version number/i.test(message) ? '; the server does not seem to use TLS' : '';
+  }
+  if (!/^No connection established(?!.*(connect E|ENOTFOUND|[Pp]roxy))/.test(message)) return '';
+  return (
+    '; it hung up at once, as a server with TLS does on plain text ' +
+    '(give tls or caFile, or set TICKWISE_TLS=1)'
+  );
 }
 
-async function* read<T>(stream: grpc.ClientReadableStream<T>): AsyncGenerator<T> {
+function translate(error: unknown, usesTls: boolean): unknown {
+  const { code, details = '' } = error as Partial<grpc.ServiceError>;
+  if (typeof code !== 'number') return error;
+  return new TickwiseError(details + likelyCause(details, usesTls), grpc.status[code]);
+}
+
+async function* read<T>(stream: grpc.ClientReadableStream<T>, usesTls: boolean): AsyncGenerator<T> {
   // Cancelling raises an error that nobody waits for any more.
   stream.on('error', () => undefined);
   // A generator runs in the context of its reader, and reading can start gRPC's timers.
@@ -80,7 +84,7 @@ async function* read<T>(stream: grpc.ClientReadableStream<T>): AsyncGenerator<T>
       yield value;
     }
   } catch (error) {
-    throw translate(error);
+    throw translate(error, usesTls);
   } finally {
     offTheLoop(() => stream.cancel());
   }
@@ -98,16 +102,25 @@ export async function awaitReopening(error: unknown, failuresInARow: number): Pr
 export class Connection {
   readonly #client: grpc.Client;
   readonly #token: string;
+  readonly #usesTls: boolean;
   readonly timeoutMs: number;
 
   constructor(address: string, options: ConnectOptions) {
     this.#token = options.token?.trim() ?? '';
     if (!/^[!-~]*$/.test(this.#token)) {
-      throw new TypeError('a token must be printable ASCII without spaces');
+      throw new TypeError(
+        'a token must be printable ASCII without spaces; give it without the name that it has ' +
+          "in a server's token file",
+      );
     }
     this.timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
     const credentials = credentialsFor(options);
-    this.#client = offTheLoop(() => new grpc.Client(address, credentials, CHANNEL_OPTIONS));
+    this.#usesTls = credentials._isSecure();
+    const channelOptions = {
+      ...CHANNEL_OPTIONS,
+      'grpc.enable_http_proxy': isLoopback(address) ? 0 : 1,
+    };
+    this.#client = offTheLoop(() => new grpc.Client(address, credentials, channelOptions));
   }
 
   call<I extends DescMessage, O extends DescMessage>(
@@ -118,7 +131,7 @@ export class Connection {
       const { codec, request, metadata, options } = this.#prepare(method, fields);
       return new Promise((resolve, reject) => {
         this.#client.makeUnaryRequest(...codec, request, metadata, options, (error, response) =>
-          response ? resolve(response) : reject(translate(error)),
+          response ? resolve(response) : reject(translate(error, this.#usesTls)),
         );
       });
     });
@@ -130,7 +143,8 @@ export class Connection {
   ): AsyncGenerator<MessageShape<O>> {
     return offTheLoop(() => {
       const { codec, request, metadata, options } = this.#prepare(method, fields);
-      return read(this.#client.makeServerStreamRequest(...codec, request, metadata, options));
+      const stream = this.#client.makeServerStreamRequest(...codec, request, metadata, options);
+      return read(stream, this.#usesTls);
     });
   }
 
@@ -143,7 +157,7 @@ export class Connection {
     const stream = this.#client.makeBidiStreamRequest(...codec, metadata, options);
     stream.write(request);
     return {
-      responses: read<MessageShape<O>>(stream),
+      responses: read<MessageShape<O>>(stream, this.#usesTls),
       send: (fields: MessageInitShape<I>) => stream.write(create<I>(method.input, fields)),
       cancel: () => offTheLoop(() => stream.cancel()),
     };

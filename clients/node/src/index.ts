@@ -2,7 +2,7 @@ export { TimeoutError } from './awaiting.js';
 export type { WhenDoneOptions, Work } from './awaiting.js';
 export { Client, connect } from './client.js';
 export type { LoopOptions, RunLoopOptions } from './client.js';
-export type { ConnectOptions } from './connection.js';
+export type { ConnectOptions } from './connect_options.js';
 export type { History, LoopDescription, PendingCallback } from './descriptions.js';
 export { TickwiseError } from './errors.js';
 export type {

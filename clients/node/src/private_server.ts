@@ -33,7 +33,7 @@ export async function startPrivateServer(timeoutMs: number): Promise<PrivateServ
   const socket = join(folder, 'socket');
   const address = `unix:${socket}`;
   const log = openSync(join(folder, 'log'), 'w');
-  const args = ['serve', '--listen', address, '--until-stdin-closes'];
+  const args = ['serve', '--private', '--listen', address, '--until-stdin-closes'];
   // Detached, since Ctrl-C is for the caller to handle.
   const child = spawn(findBinary(), args, { stdio: ['pipe', log, log], detached: true });
   closeSync(log);

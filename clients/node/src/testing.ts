@@ -4,7 +4,7 @@ import { AssertionError } from 'node:assert';
 
 import { connect } from './client.js';
 import type { Client, LoopOptions, RunLoopOptions } from './client.js';
-import type { ConnectOptions } from './connection.js';
+import type { ConnectOptions } from './connect_options.js';
 import { misuse } from './errors.js';
 import type { GlobalsOptions } from './globals/index.js';
 import type { Loop } from './loop.js';

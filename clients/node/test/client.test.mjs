@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
@@ -177,4 +179,45 @@ test('mutual TLS and tokens', async (t) => {
     await using refused = await connect(options);
     await assert.rejects(refused.listProfiles(), { code });
   }
+});
+
+test('the address, token and TLS come from the environment', async (t) => {
+  const certificateFile = join(process.env.TICKWISE_TEST_FOLDER, 'certificate.pem');
+  const keyFile = join(process.env.TICKWISE_TEST_FOLDER, 'key.pem');
+  const token = '0123456789abcdef0123';
+  writeFileSync(join(folder, 'tokens'), `tester ${token}\n`);
+  const listening = await serve(
+    t,
+    ...['--tls-cert', certificateFile, '--tls-key', keyFile],
+    ...['--tls-client-ca', certificateFile, '--token-file', join(folder, 'tokens')],
+  );
+  const proxy = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+  t.after(() => proxy.close());
+  await once(proxy, 'listening');
+  const before = process.env;
+  t.after(() => (process.env = before));
+  process.env = {
+    ...before,
+    http_proxy: `http://127.0.0.1:${proxy.address().port}`,
+    no_proxy: '',
+    TICKWISE_TOKEN: token,
+    TICKWISE_TLS_CA: certificateFile,
+    TICKWISE_CLIENT_CERT: certificateFile,
+    TICKWISE_CLIENT_KEY: keyFile,
+    TICKWISE_TOKEN_FILE: 'for a server',
+  };
+  await using own = await connect();
+  assert.ok(await own.listProfiles());
+
+  process.env.TICKWISE_SERVER = listening.replace('127.0.0.1', 'localhost');
+  await using remote = await connect();
+  assert.ok(await remote.listProfiles());
+  for (const [options, message] of [
+    [{ token: 'wrong' }, /not valid/],
+    [{ tls: false }, /with TLS/],
+  ]) {
+    await using refused = await connect(options);
+    await assert.rejects(refused.listProfiles(), { message });
+  }
+  await assert.rejects(connect({ token: `tester ${token}` }), /server's token file/);
 });

@@ -128,3 +128,38 @@ def test_mutual_tls_and_tokens(serve, tmp_path):
         ]:
             with tickwise.connect(address, **options) as client, pytest.raises(refusal):
                 client.list_profiles()
+
+
+def test_the_address_token_and_tls_come_from_the_environment(serve, tmp_path, monkeypatch):
+    pem = Path(os.environ["TICKWISE_TEST_FOLDER"])
+    certificate, key = str(pem / "certificate.pem"), str(pem / "key.pem")
+    (tmp_path / "tokens").write_text("tester 0123456789abcdef0123\n")
+    (tmp_path / "test_remote.py").write_text(
+        "import os, tickwise\n"
+        "def test_remote(tickwise_loop):\n"
+        "    other = tickwise.connect(os.environ['TICKWISE_SERVER'])\n"
+        "    other.open_loop(tickwise_loop.id).log('shared')\n"
+    )
+    flags = ["--tls-cert", certificate, "--tls-key", key, "--tls-client-ca", certificate]
+    with serve(*flags, "--token-file", tmp_path / "tokens") as address, socket.socket() as proxy:
+        proxy.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{proxy.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "")
+        monkeypatch.setenv("TICKWISE_TOKEN", "0123456789abcdef0123")
+        monkeypatch.setenv("TICKWISE_TLS_CA", certificate)
+        monkeypatch.setenv("TICKWISE_CLIENT_CERT", certificate)
+        monkeypatch.setenv("TICKWISE_CLIENT_KEY", key)
+        monkeypatch.setenv("TICKWISE_TOKEN_FILE", "for a server")
+        with tickwise.connect() as private:
+            assert private.list_profiles()
+
+        monkeypatch.setenv("TICKWISE_SERVER", address)
+        subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, check=True)
+        for options, message in [({"token": "wrong"}, "not valid"), ({"tls": False}, "with TLS")]:
+            with (
+                tickwise.connect(**options) as client,
+                pytest.raises(tickwise.TickwiseError, match=message),
+            ):
+                client.list_profiles()
+    with pytest.raises(ValueError, match="server's token file"):
+        tickwise.connect(token="tester 0123456789abcdef0123")

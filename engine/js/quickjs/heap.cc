@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <new>
 
 #include "absl/log/check.h"
 #include "engine/loop/huge_pages.h"
@@ -143,6 +144,8 @@ void* Heap::AllocateLarge(size_t size) {
   if (!Reserve(size)) return nullptr;
   auto* large = static_cast<Large*>(std::malloc(sizeof(Large) + size));
   if (large == nullptr) {
+    // The process's limit, not ours, so it is met as `new` would meet it.
+    if (const std::new_handler handler = std::get_new_handler()) handler();
     exhausted_ = true;
     return nullptr;
   }

@@ -5,10 +5,11 @@ import os
 import re
 import uuid
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict, cast
 
 import grpc
 
+from tickwise._environment import is_loopback, options_in_environment
 from tickwise._errors import DeadlineExceededError, InvalidArgumentError, TickwiseError
 
 # Request ids make every call safe to repeat.
@@ -22,10 +23,11 @@ _RETRIES = {
         "retryableStatusCodes": ["UNAVAILABLE"],
     },
 }
-CHANNEL_OPTIONS = [
+_CHANNEL_OPTIONS = [
     ("grpc.service_config", json.dumps({"methodConfig": [_RETRIES]})),
     ("grpc.max_receive_message_length", 64 << 20),
     ("grpc.keepalive_time_ms", 30_000),
+    ("grpc.http2.ping_timeout_ms", 20_000),
     ("grpc.http2.max_pings_without_data", 0),
 ]
 _ENDLESS_METHODS = ("Attach", "ExploreLoop", "WatchEvents")
@@ -47,6 +49,10 @@ class ConnectOptions(TypedDict, total=False):
 class Call(NamedTuple):
     path: str
     options: dict[str, Any]
+
+
+def channel_options(address: str) -> list[tuple[str, Any]]:
+    return [*_CHANNEL_OPTIONS, ("grpc.enable_http_proxy", int(not is_loopback(address)))]
 
 
 def reject_unknown(options: object, known: type) -> None:
@@ -83,12 +89,18 @@ def real_work_is_late(timeout: float) -> DeadlineExceededError:
 
 
 class Settings:
-    def __init__(self, options: ConnectOptions) -> None:
+    def __init__(self, options: ConnectOptions, *, is_private: bool) -> None:
         reject_unknown(options, ConnectOptions)
+        if not is_private:
+            given = {name for name, value in options.items() if value is not None}
+            options = cast(ConnectOptions, {**options, **options_in_environment(given)})
         self.timeout = options.get("timeout", 60.0)
         self._token = options.get("token", "").strip()
         if not re.fullmatch(r"[!-~]*", self._token):
-            raise InvalidArgumentError("a token must be printable ASCII without spaces")
+            raise InvalidArgumentError(
+                "a token must be printable ASCII without spaces; give it without the name that it "
+                "has in a server's token file"
+            )
         files = [options.get("ca_file"), options.get("key_file"), options.get("certificate_file")]
         ca, key, certificate = (Path(file).read_bytes() if file else None for file in files)
         if (key is None) != (certificate is None):

@@ -5,6 +5,7 @@ from typing import Self, Unpack
 
 from tickwise import _explorer, _requests
 from tickwise._calls import ConnectOptions, Settings
+from tickwise._environment import address_in_environment
 from tickwise._explorer import Scenario
 from tickwise._loop import Loop
 from tickwise._private_server import PrivateServer
@@ -17,8 +18,10 @@ from tickwise.v1 import order_service_pb2 as orders
 
 
 def connect(address: str | None = None, **options: Unpack[ConnectOptions]) -> "Client":
-    """Connects to "host:port" or "unix:PATH", or starts a private `tickwise serve` from PATH."""
-    settings = Settings(options)
+    """Connects to "host:port" or "unix:PATH", or else TICKWISE_SERVER, or else a private server."""
+    if address is None:
+        address = address_in_environment()
+    settings = Settings(options, is_private=address is None)
     if address is not None:
         return Client(Transport(address, settings), None)
     server = PrivateServer(settings.timeout)

@@ -1,5 +1,6 @@
 """The exceptions of this package."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -53,11 +54,28 @@ _BY_CODE: dict[grpc.StatusCode, type[TickwiseError]] = {
 }
 
 
+def _likely_cause(message: str, uses_tls: bool) -> str:
+    """Words to append to one of gRPC's own messages that hides its cause."""
+    if "SERVER: Received message larger" in message:
+        return "; the request is far over the server's --max-request-bytes"
+    if uses_tls and re.search("failed to connect.*wrong.version.number", message, re.I):
+        return "; the server does not seem to use TLS"
+    hang_ups = "Socket closed|reset by peer|Broken pipe|End of TCP|SETTINGS frame"
+    if not uses_tls and re.search(f"failed to connect.*({hang_ups})", message):
+        return (
+            "; it hung up at once, as a server with TLS does on plain text "
+            "(give tls or ca_file, or set TICKWISE_TLS=1)"
+        )
+    return ""
+
+
 @contextmanager
-def translated() -> Iterator[None]:
+def translated(*, uses_tls: bool) -> Iterator[None]:
     """Turns gRPC's errors into ours."""
     try:
         yield
     except grpc.RpcError as error:
         code = error.code()
-        raise _BY_CODE.get(code, TickwiseError)(error.details() or code.name, code.name) from None
+        message = error.details() or code.name
+        message += _likely_cause(message, uses_tls)
+        raise _BY_CODE.get(code, TickwiseError)(message, code.name) from None

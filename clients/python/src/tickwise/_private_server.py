@@ -23,7 +23,7 @@ class PrivateServer:
         self.address = f"unix:{folder / 'socket'}"
         with (folder / "log").open("wb") as log:
             process = subprocess.Popen(
-                [command, "serve", "--listen", self.address, "--until-stdin-closes"],
+                [command, "serve", "--private", "--listen", self.address, "--until-stdin-closes"],
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,

@@ -9,7 +9,7 @@ import grpc
 from google.protobuf.message import Message
 
 from tickwise._callbacks import RealFuture
-from tickwise._calls import CHANNEL_OPTIONS, Settings, real_work_is_late
+from tickwise._calls import Settings, channel_options, real_work_is_late
 from tickwise._errors import translated
 
 Response = TypeVar("Response", bound=Message)
@@ -19,15 +19,15 @@ class Transport:
     def __init__(self, address: str, settings: Settings) -> None:
         self._settings = settings
         self.channel = (
-            grpc.secure_channel(address, settings.credentials, CHANNEL_OPTIONS)
+            grpc.secure_channel(address, settings.credentials, channel_options(address))
             if settings.credentials
-            else grpc.insecure_channel(address, CHANNEL_OPTIONS)
+            else grpc.insecure_channel(address, channel_options(address))
         )
 
     def call(self, request: Message, kind: type[Response]) -> Response:
         path, options = self._settings.prepare(request)
         method = self.channel.unary_unary(path, type(request).SerializeToString, kind.FromString)
-        with translated():
+        with translated(uses_tls=bool(self._settings.credentials)):
             response: Response = method(request, **options)
         return response
 
@@ -40,7 +40,7 @@ class Transport:
         method = make(path, type(request).SerializeToString, kind.FromString)
         call = method(requests or request, **options)
         try:
-            with translated():
+            with translated(uses_tls=bool(self._settings.credentials)):
                 yield from call
         finally:
             call.cancel()

@@ -17,7 +17,7 @@ _MARKER = "tickwise_explore"
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("tickwise")
     group.addoption(
-        "--tickwise-server", metavar="ADDRESS", help="use this server, not a private one"
+        "--tickwise-server", metavar="ADDRESS", help="use this server (or set TICKWISE_SERVER)"
     )
     group.addoption("--tickwise-profile", default="", help="the profile of tickwise_loop")
     group.addoption(
@@ -33,7 +33,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 @pytest.fixture(scope="session")
 def tickwise_client(pytestconfig: pytest.Config) -> Iterator[tickwise.Client]:
-    """One client for all tests. Override it to give a token or certificates."""
+    """One client for all tests. Its address, token and TLS can come from TICKWISE_* variables."""
     with tickwise.connect(pytestconfig.getoption("tickwise_server")) as client:
         yield client
 

@@ -7,6 +7,7 @@ from typing import Unpack
 
 from tickwise import _requests
 from tickwise._calls import ConnectOptions, Settings
+from tickwise._environment import address_in_environment
 from tickwise._private_server import PrivateServer
 from tickwise._proofs import Proof
 from tickwise._requests import Clock, RunOptions, SearchOptions, Subject
@@ -24,7 +25,9 @@ async def connect(
     address: str | None = None, **options: Unpack[ConnectOptions]
 ) -> AsyncIterator["Client"]:
     """As `tickwise.connect`, for `async with`."""
-    settings = Settings(options)
+    if address is None:
+        address = address_in_environment()
+    settings = Settings(options, is_private=address is None)
     async with AsyncExitStack() as stack:
         if address is None:
             server = await asyncio.to_thread(PrivateServer, settings.timeout)

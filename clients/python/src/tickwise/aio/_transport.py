@@ -8,7 +8,7 @@ import grpc
 from google.protobuf.message import Message
 
 from tickwise._callbacks import RealFuture
-from tickwise._calls import CHANNEL_OPTIONS, Settings, real_work_is_late
+from tickwise._calls import Settings, channel_options, real_work_is_late
 from tickwise._errors import translated
 from tickwise._transport import Response
 
@@ -17,15 +17,15 @@ class Transport:
     def __init__(self, address: str, settings: Settings) -> None:
         self._settings = settings
         self.channel = (
-            grpc.aio.secure_channel(address, settings.credentials, CHANNEL_OPTIONS)
+            grpc.aio.secure_channel(address, settings.credentials, channel_options(address))
             if settings.credentials
-            else grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
+            else grpc.aio.insecure_channel(address, channel_options(address))
         )
 
     async def call(self, request: Message, kind: type[Response]) -> Response:
         path, options = self._settings.prepare(request)
         method = self.channel.unary_unary(path, type(request).SerializeToString, kind.FromString)
-        with translated():
+        with translated(uses_tls=bool(self._settings.credentials)):
             response: Response = await method(request, **options)
         return response
 
@@ -38,7 +38,7 @@ class Transport:
         method = make(path, type(request).SerializeToString, kind.FromString)
         call = method(requests or request, **options)
         try:
-            with translated():
+            with translated(uses_tls=bool(self._settings.credentials)):
                 async for response in call:
                     yield response
         finally:

@@ -1,0 +1,4 @@
+exports_files(
+    ["tickwise.toml"],
+    visibility = ["//cli/tests:__pkg__"],
+)
