@@ -24,6 +24,7 @@ cc_binary(
     ],
     deps = [
         ":memory",
+        "//base",
         "//clients/cpp:client",
         "//conformance/table",
         "//proto:loop_service_grpc",

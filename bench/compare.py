@@ -101,6 +101,14 @@ def compare_with_empty_handlers(service: Results) -> None:
         row(work, measured, f"{empty / real:.0%}", "80%", empty / real >= 0.8)
 
 
+def report_fairness(service: Results) -> None:
+    alone, beside = (service[f"RunBesideSpinners/{count}"] for count in (0, 60))
+    for which in ("median", "worst", "first"):
+        usual, loaded = (result[f"{which}_seconds"] for result in (alone, beside))
+        work = f"A small `Run` beside another identity's 60 endless ones, {which}"
+        row(work, f"{duration(loaded)}; alone {duration(usual)}", "", "100 ms", loaded < 0.1)
+
+
 def report_memory_and_growth(engine: Results, service: Results) -> None:
     timers = [usage_of(engine[f"Timers/{count}"]) for count in (MILLION // 10, MILLION)]
     loops = [usage_of(service[f"IdleLoops/{count}"]) for count in (1000, 10_000)]
@@ -121,6 +129,7 @@ def main(node: str) -> None:
     service = run_benchmarks("bazel-bin/bench/service_benchmark")
     compare_with_starts(fastest_node([node]), service)
     compare_with_empty_handlers(service)
+    report_fairness(service)
     report_memory_and_growth(engine, service)
 
 

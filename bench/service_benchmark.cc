@@ -3,11 +3,16 @@
 
 #include <algorithm>
 #include <chrono>
+#include <latch>
 #include <memory>
 #include <string>
+#include <thread>
+#include <utility>
 #include <vector>
 
 #include "absl/log/check.h"
+#include "base/file.h"
+#include "base/scratch_folder.h"
 #include "bench/empty_service.h"
 #include "bench/memory.h"
 #include "benchmark/benchmark.h"
@@ -93,6 +98,58 @@ void RunSmallScripts(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations());
 }
 BENCHMARK(RunSmallScripts)->Threads(2)->UseRealTime()->MinTime(2);
+
+// One identity's small script, while another keeps this many endless ones going.
+void RunBesideSpinners(benchmark::State& state) {
+  const base::ScratchFolder folder = base::ScratchFolder::Create().value();
+  const std::string tokens = folder.path() / "tokens";
+  CHECK_OK(base::WriteFile(tokens, "greedy token-of-the-greedy\nmodest token-of-the-modest\n"));
+  const auto server =
+      service::Server::Start({.listen = {"127.0.0.1:0"}, .token_file = tokens}).value();
+  const auto connect = [&server](const std::string& name) {
+    return Client::Connect({.address = server->addresses()[0], .token = "token-of-the-" + name})
+        .value();
+  };
+  const Client greedy = connect("greedy");
+  const Client modest = connect("modest");
+
+  v1::RunRequest spin;
+  spin.mutable_script()->set_source("console.log('x'.repeat(1 << 17)); for (;;);");
+  spin.set_time_limit_ms(300'000);
+  std::latch spinning(state.range(0));
+  std::vector<std::jthread> spinners;
+  while (std::ssize(spinners) < state.range(0)) {
+    spinners.emplace_back([&] {
+      bool began = false;
+      const absl::Status status = greedy.Run(spin, [&](const v1::RunResponse&) {
+        if (!std::exchange(began, true)) spinning.count_down();
+        return true;
+      });
+      CHECK(absl::IsCancelled(status)) << status;
+    });
+  }
+  spinning.wait();
+
+  v1::RunRequest small;
+  small.mutable_script()->set_source("setImmediate(console.log, 2); console.log(1);");
+  std::vector<double> seconds;
+  for ([[maybe_unused]] auto iteration : state) {
+    const auto start = std::chrono::steady_clock::now();
+    CHECK_EQ(modest.Run(small).value().result().reason(), v1::END_REASON_FINISHED);
+    seconds.push_back(
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    // So that each call finds the cores taken.
+    std::this_thread::sleep_for(std::chrono::milliseconds(30));
+  }
+  greedy.CancelCalls();
+  // The first also connects, and starts the identity's worker.
+  state.counters["first_seconds"] = seconds.front();
+  seconds.erase(seconds.begin());
+  std::ranges::sort(seconds);
+  state.counters["median_seconds"] = seconds[seconds.size() / 2];
+  state.counters["worst_seconds"] = seconds.back();
+}
+BENCHMARK(RunBesideSpinners)->Arg(0)->Arg(60)->Iterations(101)->UseRealTime();
 
 void ExploreTableCases(benchmark::State& state) {
   conformance::TableOptions options;

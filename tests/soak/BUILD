@@ -49,6 +49,8 @@ cc_test(
 cc_binary(
     name = "soak",
     srcs = [
+        "hostile_team.cc",
+        "hostile_team.h",
         "soak.cc",
         "tracked_loop.cc",
         "tracked_loop.h",
@@ -58,6 +60,7 @@ cc_binary(
     deps = [
         ":child_process",
         ":event_order",
+        "//base",
         "//clients/cpp:client",
         "//service/convert",
         "@env//:absl",

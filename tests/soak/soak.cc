@@ -1,5 +1,6 @@
 // Loads a server of its own on loopback, and fails if an event is lost, repeated or reordered, or
-// if the server's memory keeps growing. docs/server.md has the command.
+// if the server's memory keeps growing. A second, hostile identity shares the server, and halfway a
+// reload replaces its token. docs/server.md has the command.
 
 #include <unistd.h>
 
@@ -8,6 +9,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdint>
+#include <cstdlib>
 #include <iostream>
 #include <latch>
 #include <optional>
@@ -21,12 +23,17 @@
 #include "absl/flags/flag.h"
 #include "absl/flags/parse.h"
 #include "absl/log/check.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
+#include "base/file.h"
+#include "base/scratch_folder.h"
 #include "clients/cpp/client.h"
 #include "clients/cpp/output.h"
 #include "tests/soak/child_process.h"
+#include "tests/soak/hostile_team.h"
 #include "tests/soak/tracked_loop.h"
 
 ABSL_FLAG(int, clients, 64, "Clients, each with a connection of its own");
@@ -50,17 +57,12 @@ constexpr const char* kWorkerMemory = "4294967296";
 constexpr const char* kWorkerMemory = "268435456";
 #endif
 
-constexpr std::array kHostileScripts = {
-    "for (;;);",
-    "Array.prototype.indexOf.call({length: 2 ** 53 - 1}, 1)",
-    "(function recurse() { recurse(); })()",
-    "const all = []; for (;;) all.push('x'.repeat(1 << 20).split(''));",
-    "for (;;) console.log('x'.repeat(1000));",
-};
+constexpr const char* kTeamToken = "token-of-the-good-team";
 
 struct Tally {
   std::atomic<uint64_t> events, advances, cut_advances, cut_watches, killed_clients;
-  std::atomic<uint64_t> scripts, hostile, killed_workers, lost_scripts;
+  std::atomic<uint64_t> scripts, killed_workers, lost_scripts;
+  HostileTeam::Tally hostile;
 };
 
 // The most that was resident in each part of the run.
@@ -81,13 +83,10 @@ struct MemoryPeaks {
   }
 };
 
-void RunScript(const Client& client, bool hostile, Tally& tally) {
-  const uint64_t choice = hostile ? tally.hostile++ : tally.scripts++;
+void RunScript(const Client& client, Tally& tally) {
+  ++tally.scripts;
   v1::RunRequest request;
-  request.mutable_script()->set_source(hostile ? kHostileScripts.at(choice % kHostileScripts.size())
-                                               : "setImmediate(console.log, 2); console.log(1)");
-  if (hostile) request.set_time_limit_ms(200);
-  request.set_max_output_bytes(1 << 20);
+  request.mutable_script()->set_source("setImmediate(console.log, 2); console.log(1)");
   const absl::StatusOr<v1::RunResponse> run = client.Run(request);
   // A worker that is killed takes its call with it.
   if (absl::IsUnavailable(run.status())) {
@@ -95,8 +94,8 @@ void RunScript(const Client& client, bool hostile, Tally& tally) {
     return;
   }
   CHECK_OK(run);
-  CHECK_EQ(run->result().reason() != v1::END_REASON_FINISHED, hostile) << request.script().source();
-  if (!hostile) CHECK(OutputLines(*run) == (std::vector<std::string>{"1", "2"}));
+  CHECK_EQ(run->result().reason(), v1::END_REASON_FINISHED);
+  CHECK(OutputLines(*run) == (std::vector<std::string>{"1", "2"}));
 }
 
 void KillAClient(const std::string& address, const std::string& loop_id) {
@@ -138,13 +137,11 @@ void RunClient(int seed, const std::string& address, std::latch& ready, const st
     if (action == 0) {
       CHECK_OK(loop.AttachAfterDeath(client, [&](const auto& id) { KillAClient(address, id); }));
       ++tally.killed_clients;
-    } else if (action == 1) {
-      RunScript(client, /*hostile=*/true, tally);
+    } else if (action == 1 || (action >= 20 && action < 70)) {
+      RunScript(client, tally);
     } else if (action < 20) {
       CHECK_OK(loop.AdvanceWithRetries(client));
       ++tally.cut_advances;
-    } else if (action < 70) {
-      RunScript(client, /*hostile=*/false, tally);
     } else if (action < 370) {
       // Any rarer, and the loops would pass half of --max-loop-memory-bytes and drop old events.
       Audit(client, loop, tally);
@@ -175,22 +172,53 @@ void KillAWorker(const ChildProcess& server, Tally& tally) {
   kill(workers[tally.killed_workers++ % workers.size()], SIGKILL);
 }
 
+std::string TokenFile(const std::string& hostile_token) {
+  return absl::StrCat("good ", kTeamToken, "\nhostile ", hostile_token, "\n");
+}
+
+// Gives whether the server took the file.
+bool ReloadWith(const std::string& text, const std::string& path, ChildProcess& server) {
+  CHECK_OK(base::WriteFile(path, text));
+  server.Signal(SIGHUP);
+  while (true) {
+    const std::optional<std::string> line = server.AwaitLine("");
+    CHECK(line) << server.output();
+    if (absl::StrContains(*line, "Not reloaded")) return false;
+    if (absl::StrContains(*line, "Reloaded")) return true;
+  }
+}
+
 void Report(const Tally& tally, uint64_t loops) {
   absl::PrintF("None of %d events was lost, repeated or reordered, on %d live loops.\n",
                tally.events.load(), loops);
   absl::PrintF("Advances: %d, and %d more cancelled and retried. Cancelled watches: %d.\n",
                tally.advances.load(), tally.cut_advances.load(), tally.cut_watches.load());
-  absl::PrintF("Scripts: %d, and %d hostile ones.\n", tally.scripts.load(), tally.hostile.load());
-  absl::PrintF("Killed: %d clients, and %d workers, %d of them during a call.\n",
-               tally.killed_clients.load(), tally.killed_workers.load(), tally.lost_scripts.load());
+  absl::PrintF("Scripts: %d.\n", tally.scripts.load());
+  const HostileTeam::Tally& hostile = tally.hostile;
+  absl::PrintF("Hostile: %d scripts, %d loop bombs, %d wrong tokens, %d calls over a quota.\n",
+               hostile.scripts.load(), hostile.bombs.load(), hostile.wrong_tokens.load(),
+               hostile.over_quota.load());
+  absl::PrintF("Killed: %d clients, and %d workers, which made %d calls fail.\n",
+               tally.killed_clients.load(), tally.killed_workers.load(),
+               tally.lost_scripts + hostile.lost_scripts);
 }
 
 int Soak() {
   const int seconds = absl::GetFlag(FLAGS_seconds);
   const int client_count = absl::GetFlag(FLAGS_clients);
-  ChildProcess server({"cli/tickwise", "serve", "--listen", "127.0.0.1:0", "--max-runs",
-                       std::to_string(2 * client_count), "--max-worker-memory-bytes",
-                       kWorkerMemory});
+  const base::ScratchFolder folder = base::ScratchFolder::Create().value();
+  const std::string tokens = folder.path() / "tokens";
+  const std::string old_token = "old-token-of-the-hostile-team";
+  const std::string new_token = "new-token-of-the-hostile-team";
+  CHECK_OK(base::WriteFile(tokens, TokenFile(old_token)));
+  // For the good team's clients, in this process and in those that are killed.
+  setenv("TICKWISE_TOKEN", kTeamToken, /*replace=*/1);
+  std::vector<std::string> command = HostileTeam::QuotaFlags();
+  command.insert(command.begin(), {"cli/tickwise", "serve", "--private", "--listen=127.0.0.1:0",
+                                   "--token-file=" + tokens, "--access-log=/dev/null",
+                                   absl::StrCat("--max-runs=", 2 * client_count + 16),
+                                   absl::StrCat("--max-worker-memory-bytes=", kWorkerMemory)});
+  ChildProcess server(command);
   const std::optional<std::string> address = server.AwaitLine("Listening on ");
   CHECK(address) << server.output();
 
@@ -204,13 +232,22 @@ int Soak() {
   }
   ready.arrive_and_wait();
   MemoryPeaks memory;
+  std::optional<HostileTeam> hostile(std::in_place, *address, old_token, tally.hostile);
   for (int step = 0; step < seconds * 2; ++step) {
     absl::SleepFor(absl::Milliseconds(500));
     memory.Sample(step * kMemorySamples / (seconds * 2), server);
     KillAWorker(server, tally);
+    if (step != seconds - 1) continue;
+    CHECK(!ReloadWith("not a token file", tokens, server));
+    CHECK(ReloadWith(TokenFile(new_token), tokens, server));
+    const Client withdrawn = Client::Connect({.address = *address, .token = old_token}).value();
+    CHECK(absl::IsUnauthenticated(withdrawn.ListProfiles().status()));
+    hostile.emplace(*address, new_token, tally.hostile);
   }
   for (std::jthread& client : clients) client.request_stop();
   clients.clear();
+  hostile.reset();
+  CHECK_LE(tally.lost_scripts + tally.hostile.lost_scripts, tally.killed_workers.load());
   const uint64_t loops = CountLoops(*address);
   CHECK_EQ(loops, static_cast<uint64_t>(client_count) * LoopsPerClient());
   server.Signal(SIGTERM);
