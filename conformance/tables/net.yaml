@@ -321,7 +321,7 @@ cases:
     unmodelled: true
     script: |
       const net = require('node:net');
-      const client = net.connect(__dirname + '/missing');
+      const client = net.connect('./no-such-socket');
       client.on('error', (error) => console.log(error.code));
       client.on('close', (hadError) => console.log('close ' + hadError));
       for (const name of ['connect', 'end']) client.on(name, () => console.log(name));
