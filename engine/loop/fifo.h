@@ -20,10 +20,15 @@ class Fifo {
 
   void Push(T item) { items_.push_back(std::move(item)); }
 
+  // Filling the item in its place is faster than copying one that was just made.
+  T& Push() { return items_.emplace_back(); }
   // Requires !empty().
   T Pop() {
     T item = std::move(items_[head_++]);
-    if (head_ * 2 >= items_.size()) {
+    if (empty()) {
+      items_.clear();
+      head_ = 0;
+    } else if (head_ * 2 >= items_.size()) {
       items_.erase(items_.cbegin(), begin());
       head_ = 0;
     }

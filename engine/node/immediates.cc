@@ -8,10 +8,12 @@
 namespace tickwise::engine {
 
 ImmediateId Immediates::Add(CallbackId id, Site site) {
-  return Push({.callback = loop_.Enqueue(CallbackKind::kImmediate, id, site)});
+  const Callback callback = loop_.Enqueue(CallbackKind::kImmediate, id, site);
+  Push().callback = callback;
+  return ImmediateId{end_id() - 1};
 }
 
-void Immediates::AddHidden() { Push({.callback = {}, .hidden = true}); }
+void Immediates::AddHidden() { Push().hidden = true; }
 
 void Immediates::Clear(ImmediateId immediate) {
   const auto id = static_cast<uint64_t>(immediate);
@@ -98,11 +100,10 @@ void Immediates::NoteClearInBatch(uint64_t id) {
   if (id + 1 == first_id_) running_cleared_itself_ = true;
 }
 
-ImmediateId Immediates::Push(const Immediate& immediate) {
-  queue_.Push(immediate);
+inline Immediates::Immediate& Immediates::Push() {
   ++live_count_;
   ++refed_count_;
-  return ImmediateId{end_id() - 1};
+  return queue_.Push();
 }
 
 Immediates::Immediate* Immediates::FindLive(ImmediateId immediate) {
@@ -111,7 +112,7 @@ Immediates::Immediate* Immediates::FindLive(ImmediateId immediate) {
   return &queue_[id - first_id_];
 }
 
-Immediates::Immediate Immediates::Pop() {
+[[gnu::always_inline]] inline Immediates::Immediate Immediates::Pop() {
   ++first_id_;
   const Immediate immediate = queue_.Pop();
   if (!immediate.cleared) {
@@ -121,7 +122,7 @@ Immediates::Immediate Immediates::Pop() {
   return immediate;
 }
 
-bool Immediates::SkipClearedInBatch() {
+inline bool Immediates::SkipClearedInBatch() {
   while (first_id_ < batch_end_id_ && queue_[0].cleared) Pop();
   return first_id_ < batch_end_id_;
 }

@@ -49,7 +49,7 @@ class Immediates {
 
   Task RunBatches(bool in_tick);
   void BeginBatch();
-  ImmediateId Push(const Immediate& immediate);
+  Immediate& Push();
   Immediate* FindLive(ImmediateId immediate);
   Immediate Pop();
   // Returns whether the batch has a member left.
