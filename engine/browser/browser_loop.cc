@@ -42,9 +42,9 @@ bool BrowserLoop::Poll() {
   if (!deadline && requests_.empty() && externals_.empty() && !always_polls_) return true;
   answered_.clear();
   const bool may_block = !tasks_.HasReady() && externals_.empty() && (held_open_ || HasWork());
-  const std::optional<Time> now = world().Poll({may_block, deadline}, answered_);
-  if (!now) return false;
-  tasks_.Promote(*now);
+  Time now;
+  if (!world().Poll({may_block, deadline}, now, answered_)) return false;
+  tasks_.Promote(now);
   for (const Callback& external : std::exchange(externals_, {})) {
     tasks_.Add({TaskSource::kOwn, CallbackKind::kExternal, external});
   }

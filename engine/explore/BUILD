@@ -6,6 +6,7 @@ cc_folder(
     name = "explore",
     test_deps = [
         "//engine/program",
+        "//engine/testing:enumeration",
         "//engine/testing:program_builder",
     ],
     deps = [

@@ -61,6 +61,12 @@ class ObservedOrder final : public SearchGoal {
            observed_.exit_code.value_or(exit_code) == exit_code;
   }
 
+  void ForgetRuns() override {
+    matched_ = 0;
+    next_lines_.clear();
+    exit_codes_.clear();
+  }
+
   bool OnOrder(const Order& order) override {
     order_ = order;
     return false;

@@ -27,6 +27,8 @@ struct SearchOptions {
   uint64_t max_paths = 200'000;
   // Assumes that nothing depends on the values that a script reads from a clock.
   bool ignores_clock_values = false;
+  // False only for tests, which compare a search with and without its shortcuts.
+  bool takes_shortcuts = true;
   // For each path, but `interrupted` ends the whole search, which is then incomplete.
   RunLimits limits{.max_callbacks = 200'000, .max_output_bytes = 1 << 20};
   // Called after each path.

@@ -36,6 +36,14 @@ void Frontier::Add(Start start, std::span<const Fork> forks, bool saw_clock) {
   }
 }
 
+void Frontier::PutBack(Start start) {
+  bytes_ += BytesOf(start.deviations) + kEntryBytes;
+  lanes_[{start.stage, start.is_covered}].emplace(
+      std::pair(start.stall, next_serial_++),
+      Entry{std::make_shared<const std::vector<Deviation>>(std::move(start.deviations)),
+            std::nullopt, start.tries_value});
+}
+
 bool Frontier::Has(Wanted wanted) const {
   return std::ranges::any_of(lanes_, [&](const auto& lane) { return IsWanted(lane, wanted); });
 }
@@ -50,9 +58,10 @@ Frontier::Start Frontier::Take(Wanted wanted) {
     return std::tuple(must_wait, depth, stall, kind.is_covered, age);
   });
   const bool is_covered = lane->first.is_covered;
+  const int64_t stall = lane->second.begin()->first.first;
   const Entry entry = Remove(lane, lane->second.begin());
-  Start start{*entry.before, is_covered, entry.tries_value, stage_};
-  start.deviations.push_back(entry.last);
+  Start start{*entry.before, is_covered, entry.tries_value, stage_, stall};
+  if (entry.last) start.deviations.push_back(*entry.last);
   return start;
 }
 

@@ -10,6 +10,7 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -31,6 +32,7 @@ class Frontier {
     bool tries_value = false;
     // Of the last deviation. Earlier paths have been through the stages before it.
     int stage = 0;
+    int64_t stall = 0;
   };
   // The search wants the forks of this kind that need less stall than the result.
   using Wanted = absl::FunctionRef<int64_t(int stage, bool is_covered)>;
@@ -39,6 +41,8 @@ class Frontier {
   // script saw a clock, those that try no mere value are aimed: they come fewest deviations first,
   // whatever their stall.
   void Add(Start start, std::span<const Fork> forks, bool saw_clock);
+  // Adds the path from `start` itself.
+  void PutBack(Start start);
   bool Has(Wanted wanted) const;
   // Requires Has(wanted).
   Start Take(Wanted wanted);
@@ -58,7 +62,7 @@ class Frontier {
   };
   struct Entry {
     std::shared_ptr<const std::vector<Deviation>> before;
-    Deviation last;
+    std::optional<Deviation> last;
     bool tries_value = false;
   };
   // By stall and age. None is empty.

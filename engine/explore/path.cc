@@ -37,6 +37,14 @@ int Path::Choose(int count) {
   return 0;
 }
 
+bool Path::TakesShortcut() {
+  if (has_ended_) return true;
+  if (const std::optional<int> answer = NextAnswer()) return *answer == 0;
+  AddFork(1, solver_.stall());
+  forks_.back().is_covered = true;
+  return true;
+}
+
 void Path::Require(const StallSolver::Constraint& constraint) {
   if (has_ended_) return;
   if (!solver_.Require(constraint)) return End();

@@ -3,6 +3,7 @@
 // After the last deviation it notes every other feasible answer as a fork, for a later run.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -56,7 +57,11 @@ class Path {
   bool Ask(const StallSolver::Constraint& constraint, bool tries_value = false);
   // One of `count` answers; the default is 0.
   int Choose(int count);
+  // True by default. The other answer is a covered fork: it leads to no other order.
+  bool TakesShortcut();
   void Require(const StallSolver::Constraint& constraint);
+  // Keeps only the first `count` forks.
+  void DropForksAfter(size_t count) { forks_.resize(std::min(count, forks_.size())); }
 
   // Whether the caller should gather the loop's state for Visit, which is costly.
   bool WantsVisit() const;
@@ -70,6 +75,7 @@ class Path {
   const StallSolver& solver() const { return solver_; }
   bool has_ended() const { return has_ended_; }
   int stage() const { return stage_; }
+  uint32_t question_count() const { return questions_; }
   // Whether max_stall kept it from a run that might have a new order.
   bool met_max_stall() const { return met_max_stall_; }
   const std::vector<Fork>& forks() const { return forks_; }

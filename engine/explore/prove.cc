@@ -43,7 +43,7 @@ class Prover {
       const int64_t if_new = records_.WantedStall(stage, /*may_be_new=*/true);
       if (!is_covered) return if_new;
       return std::max(records_.WantedStall(stage, /*may_be_new=*/false),
-                      std::min(if_new, StallOfCoveredNews()));
+                      std::min(if_new, traversal_.StallOfCoveredNews()));
     };
     while (traversal_.frontier().Has(wanted) && traversal_.HasBudget()) {
       RunPath(traversal_.frontier().Take(wanted));
@@ -73,14 +73,21 @@ class Prover {
     return absl::UnimplementedError(run.message);
   }
 
-  // Below this stall a covered path may reach a failure that a bound kept the others from.
-  int64_t StallOfCoveredNews() const {
-    return traversal_.met_max_stall() ? kEndlessStall : traversal_.assumed_stall_bound().count();
+  static bool Improves(const TestRecord& record, const Path& path) {
+    return !record.counterexample || path.solver().stall() < record.counterexample->stall.count();
   }
 
-  bool Improves(const TestRecords::Failed& failed, const Path& path) const {
-    const std::optional<Order>& known = records_.all()[failed.record].counterexample;
-    return !known || path.solver().stall() < known->stall.count();
+  // Whether the run would be the first to pass a test, or the cheapest to fail one.
+  bool WouldCount(const Path& path, const RunResult& run) const {
+    const auto passes = [](const TestRecords& records) {
+      return std::ranges::count(records.all(), true, &TestRecord::seen_to_pass);
+    };
+    TestRecords noted = records_;
+    const bool fails_cheaply =
+        std::ranges::any_of(noted.Note(run, path.stage()), [&](const TestRecords::Failed& failed) {
+          return Improves(noted.all()[failed.record], path);
+        });
+    return fails_cheaply || passes(noted) != passes(records_);
   }
 
   void RunPath(const Frontier::Start& start) {
@@ -88,8 +95,10 @@ class Prover {
     bool is_news = false;
     traversal_.RunPath(start, output,
                        [&](const Path& path, const SymbolicWorld& world, const RunResult& run) {
+                         if (!world.IsReal() && WouldCount(path, run))
+                           return traversal_.StopHurrying();
                          for (const auto& failed : records_.Note(run, path.stage())) {
-                           if (!Improves(failed, path)) continue;
+                           if (!Improves(records_.all()[failed.record], path)) continue;
                            Keep(failed, path, world, run);
                            is_news = path.has_ended();
                          }
@@ -99,6 +108,7 @@ class Prover {
 
   // A path that met another after its failure has a witness for only part of the run.
   void CompleteWitnesses(const Frontier::Start& start) {
+    const bool might_hurry = traversal_.may_hurry();
     traversal_.RunAgain(
         start, [&](const Path& path, const SymbolicWorld& world, const RunResult& run) {
           for (const auto& failed : records_.Note(run, path.stage())) {
@@ -106,11 +116,12 @@ class Prover {
             if (known && known->witness.empty()) Keep(failed, path, world, run);
           }
         });
-    // Only the time limit keeps that run from failing again.
+    // Only the time limit keeps that run from failing again, or a search that starts anew.
     for (TestRecord& record : records_.all()) {
       if (!record.counterexample || !record.counterexample->witness.empty()) continue;
       record.counterexample.reset();
-      traversal_.NoteGap({"the search reached its time limit"});
+      if (might_hurry == traversal_.may_hurry())
+        traversal_.NoteGap({"the search reached its time limit"});
     }
   }
 
@@ -141,7 +152,7 @@ class Prover {
     }
     const bool has_paths_left = traversal_.frontier().Has([&](int stage, bool is_covered) {
       if (stage >= end) return int64_t{0};
-      return is_covered ? StallOfCoveredNews() : kEndlessStall;
+      return is_covered ? traversal_.StallOfCoveredNews() : kEndlessStall;
     });
     const std::string budget =
         traversal_.spent_budget().value_or("the search stopped once it had each verdict");

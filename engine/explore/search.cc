@@ -25,6 +25,8 @@ std::optional<Order> OrderOf(LineCollector& lines, const RunResult& run) {
   return order;
 }
 
+int64_t Uncovered(int /*stage*/, bool is_covered) { return is_covered ? 0 : kEndlessStall; }
+
 class Searcher {
  public:
   Searcher(Subject& subject, const SearchOptions& options, SearchGoal& goal)
@@ -40,12 +42,14 @@ class Searcher {
       warnings_.emplace_back(
           "the script acts or prints otherwise with other clock values, which this search ignores");
     }
-    // A covered path finds no new order, but may lower an order's stall, even to within max_stall.
     const auto wanted = [this](int /*stage*/, bool is_covered) {
-      return !is_covered || !found_.empty() || traversal_.met_max_stall() ? kEndlessStall : 0;
+      return is_covered && found_.empty() ? traversal_.StallOfCoveredNews() : kEndlessStall;
     };
     while (ListSettledOrders() && frontier().Has(wanted) && traversal_.HasBudget()) {
-      RunPath(frontier().Take(wanted));
+      // The unhurried paths are so many that they would starve those with new orders.
+      const bool wants_news =
+          traversal_.has_hurried() && traversal_.paths() % 2 == 0 && frontier().Has(Uncovered);
+      RunPath(wants_news ? frontier().Take(Uncovered) : frontier().Take(wanted));
     }
     return Conclude();
   }
@@ -77,11 +81,13 @@ class Searcher {
   void RunPath(Frontier::Start start) {
     LineCollector lines(goal_, [this] { traversal_.AbandonPath(); });
     Millis stall{0};
+    const bool might_hurry = traversal_.may_hurry();
     traversal_.RunPath(std::move(start), lines,
                        [&](const Path& path, const SymbolicWorld& world, const RunResult& run) {
                          stall = Millis(path.solver().stall());
                          if (!path.has_ended()) KeepIfWanted(OrderOf(lines, run), stall, world);
                        });
+    if (might_hurry != traversal_.may_hurry()) goal_.ForgetRuns();
     options_.on_progress({traversal_.paths(), found_.taken_count(), stall});
   }
 
@@ -89,6 +95,7 @@ class Searcher {
     if (!order) return;
     order->stall = stall;
     if (!found_.Wants(*order)) return;
+    if (!world.IsReal()) return traversal_.StopHurrying();
     order->witness = traversal_.WitnessText(world.MakeWitness());
     world.Explain(*order);
     found_.Hold(*std::move(order));
@@ -111,6 +118,11 @@ class Searcher {
 
   int64_t LeastDroppedStall() {
     return std::min(frontier().least_dropped_stall(), found_.least_dropped_stall());
+  }
+
+  bool LacksOnlyStalls() {
+    return traversal_.gaps().empty() && traversal_.StallOfCoveredNews() == 0 &&
+           !frontier().Has(Uncovered);
   }
 
   Exploration Conclude() {
@@ -140,6 +152,10 @@ class Searcher {
       int64_t least = frontier().LeastStall();
       for (const Gap& gap : traversal_.gaps()) least = std::min(least, gap.stall);
       result.complete_below = Millis(least);
+    }
+    if (!result.complete && LacksOnlyStalls()) {
+      result.causes.front() += " after it had every order, but not each one's least stall";
+      result.complete_below = last_listed_stall_ + Millis(1);
     }
     return result;
   }

@@ -19,6 +19,8 @@ class SearchGoal {
   // Whether a run is still of interest if it prints this next, or ends here.
   virtual bool AcceptsLine(size_t index, std::string_view line) = 0;
   virtual bool AcceptsEnd(size_t line_count, int exit_code) = 0;
+  // The runs so far may have printed what no real one can.
+  virtual void ForgetRuns() {}
   // Gets each accepted order once, least stall first. Returns whether to go on.
   virtual bool OnOrder(const Order& order) = 0;
 };

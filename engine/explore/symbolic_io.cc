@@ -1,10 +1,17 @@
 // The part of SymbolicWorld that decides which operations each poll reports.
+//
+// The hidden jobs of a request, such as readFile's open, fstat and read, could interleave in very
+// many ways. A path hurries them instead: each ends in the first poll that can report it, and no
+// job of such a request waits for a thread. That allows every order of callbacks that any other
+// timing does, since the last job can still be as late as it likes. It may need more stall, so a
+// covered fork tries each timing.
 
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <utility>
 
+#include "engine/explore/pool_queue.h"
 #include "engine/explore/symbolic_world.h"
 
 namespace tickwise::engine {
@@ -16,21 +23,39 @@ Millis SymbolicWorld::Job::latency() const {
 OperationId SymbolicWorld::Start(const Operation& operation) {
   const Time start = AddInstant(now_, Incident::Kind::kInstant, {.site = operation.site});
   Job& job = jobs_.emplace_back(Job{next_operation_++, operation, start, std::nullopt});
-  if (!job.is_pooled() || busy_threads_ < kPoolThreads) Run(job, start);
+  if (operation.is_hidden && !operation.follows) OpenRequest();
+  job.is_hurried = hurries_ && (operation.is_hidden || operation.follows);
+  // With latency or sockets, a hidden job's turn on a thread or in a poll has effects of its own.
+  if (!job.is_instant()) NoteHiddenJobsShow();
+  has_passed_threads_ = has_passed_threads_ || (IsHurrying() && jobs_.size() > kPoolThreads);
+  if (!job.needs_thread() || busy_threads_ < kPoolThreads) Run(job, start);
   return job.id;
 }
 
+void SymbolicWorld::OpenRequest() {
+  if (open_requests_++ > 0) return;
+  hurries_ =
+      options_.may_hurry && std::ranges::all_of(jobs_, &Job::is_instant) && path_.TakesShortcut();
+  has_hurried_ = has_hurried_ || hurries_;
+}
+
 void SymbolicWorld::Run(Job& job, Time start) {
-  if (job.is_pooled()) ++busy_threads_;
+  if (job.needs_thread()) ++busy_threads_;
   job.finish = AddPriced(start + job.latency(), Incident::Kind::kSlowOperation,
                          {.site = job.operation.site});
 }
 
-std::optional<Time> SymbolicWorld::Poll(const PollRequest& request,
-                                        std::vector<OperationId>& ready) {
-  if (request.may_block && !request.deadline && jobs_.empty()) return std::nullopt;
+bool SymbolicWorld::Poll(const PollRequest& request, Time& now, std::vector<OperationId>& ready) {
+  if (request.may_block && !request.deadline && jobs_.empty()) return false;
   std::vector<Job> batch;
-  while (const std::optional<size_t> next = ChooseNext(request, batch)) Take(*next, batch);
+  forks_by_place_.clear();
+  reported_count_ = 0;
+  const bool all_are_instant = std::ranges::all_of(jobs_, &Job::is_instant);
+  for (bool goes_on = true; goes_on;) {
+    goes_on = TakeNext(request, batch);
+    if (all_are_instant) forks_by_place_.resize(batch.size(), path_.forks().size());
+  }
+  questions_at_poll_ = path_.question_count();
 
   const Moment moment{.kind = Moment::Kind::kPoll};
   const std::optional<Time> wake_up = WakeUpTime(request, batch);
@@ -45,54 +70,71 @@ std::optional<Time> SymbolicWorld::Poll(const PollRequest& request,
     if (job.finish) Require(last_poll_, *job.finish);
   }
   readings_.push_back({last_poll_, /*is_poll=*/true, ready});
-  return last_poll_;
+  now = last_poll_;
+  return true;
 }
 
-// Picks the job that the poll reports next, or nothing to end the batch. The default is what would
-// happen with no further stall.
-std::optional<size_t> SymbolicWorld::ChooseNext(const PollRequest& request,
-                                                const std::vector<Job>& batch) {
+// Adds the next chosen job to the batch, after the hurried hidden ones that end before it. Returns
+// whether more may follow.
+bool SymbolicWorld::TakeNext(const PollRequest& request, std::vector<Job>& batch) {
   // The pool reports all its jobs together, so once a socket has followed them, no more can come.
   const bool pool_is_done =
       !batch.empty() && !batch.back().is_pooled() && std::ranges::any_of(batch, &Job::is_pooled);
-  std::vector<std::pair<int64_t, size_t>> by_finish;
-  for (size_t i = 0; i < jobs_.size(); ++i) {
-    const Job& job = jobs_[i];
-    if (job.finish && !(pool_is_done && job.is_pooled())) {
-      by_finish.emplace_back(ValueOf(*job.finish), i);
-    }
+  std::vector<Job> candidates;
+  for (const Job& job : jobs_) {
+    if (job.finish && !(pool_is_done && job.is_pooled())) candidates.push_back(job);
   }
-  if (by_finish.empty()) return std::nullopt;
-  std::ranges::sort(by_finish);
-  std::vector<std::optional<size_t>> options;
-  options.reserve(by_finish.size() + 1);
-  for (const auto& [finish, index] : by_finish) options.emplace_back(index);
+  std::ranges::sort(candidates, {}, [this](const Job& job) {
+    return std::pair(ValueOf(job.finish.value_or(now_)), job.id);
+  });
+  const std::optional<OperationId> chosen = ChooseNext(request, batch, candidates);
+  for (const Job& job : candidates) {
+    if (job.id == chosen || job.is_rushed()) Take(job.id, batch);
+    if (job.id == chosen) return true;
+  }
+  return false;
+}
 
-  const bool still_waits = request.may_block && batch.empty();
+// Picks the job that the poll reports next, or nothing to end the batch. The default is what would
+// happen with no further stall. `candidates` are sorted by their ends.
+std::optional<OperationId> SymbolicWorld::ChooseNext(const PollRequest& request,
+                                                     const std::vector<Job>& batch,
+                                                     std::span<const Job> candidates) {
+  std::vector<const Job*> options;
+  for (const Job& job : candidates) {
+    if (!job.is_rushed()) options.push_back(&job);
+  }
+  if (options.empty()) return std::nullopt;
+  const Job& first = *options.front();
+
+  const bool still_waits =
+      request.may_block && batch.empty() && options.size() == candidates.size();
   if (!still_waits || request.deadline) {
     int64_t end = ValueOf(now_);
     if (still_waits) end = std::max(end, ValueOf(request.deadline.value_or(now_)));
     if (!batch.empty()) end = std::max(end, ValueOf(batch.back().finish.value_or(now_)));
-    options.insert(by_finish[0].first <= end ? options.end() : options.begin(), std::nullopt);
+    const bool is_in_time = ValueOf(first.finish.value_or(now_)) <= end;
+    options.insert(is_in_time ? options.end() : options.begin(), nullptr);
   }
 
-  const std::optional<size_t> chosen = options[path_.Choose(static_cast<int>(options.size()))];
-  const size_t first = by_finish[0].second;
-  const Site first_site = jobs_[first].operation.site;
-  if (!chosen && options[0]) {
-    Note({.kind = Incident::Kind::kMissedPoll, .moment = {.site = first_site}});
-  } else if (chosen && *chosen != first) {
+  const Job* chosen = options[path_.Choose(static_cast<int>(options.size()))];
+  if (chosen == nullptr && options[0] != nullptr) {
+    Note({.kind = Incident::Kind::kMissedPoll, .moment = {.site = first.operation.site}});
+  } else if (chosen != nullptr && chosen != &first) {
     Note({.kind = Incident::Kind::kOvertaking,
-          .moment = {.site = jobs_[*chosen].operation.site},
-          .other_site = first_site});
+          .moment = {.site = chosen->operation.site},
+          .other_site = first.operation.site});
   }
-  return chosen;
+  return chosen == nullptr ? std::nullopt : std::optional(chosen->id);
 }
 
-void SymbolicWorld::Take(size_t index, std::vector<Job>& batch) {
-  const Job job = jobs_[index];
+void SymbolicWorld::Take(OperationId id, std::vector<Job>& batch) {
+  const auto found = std::ranges::find(jobs_, id, &Job::id);
+  const Job job = *found;
   const Time finish = job.finish.value_or(job.start);
-  jobs_.erase(jobs_.begin() + static_cast<std::ptrdiff_t>(index));
+  jobs_.erase(found);
+  if (has_hurried_) finished_jobs_.push_back(job);
+  if (job.operation.follows && !job.operation.is_hidden) --open_requests_;
   if (!batch.empty()) {
     // The pool keeps the place of its first job among the sockets.
     const bool follows_pool = batch.back().is_pooled() && !job.is_pooled();
@@ -100,7 +142,7 @@ void SymbolicWorld::Take(size_t index, std::vector<Job>& batch) {
     Require(before.finish.value_or(before.start), finish);
   }
   batch.push_back(job);
-  if (!job.is_pooled()) return;
+  if (!job.needs_thread()) return;
   --busy_threads_;
   const auto waiting = std::ranges::find_if(jobs_, [](const Job& other) { return !other.finish; });
   if (waiting == jobs_.end()) return;
@@ -118,6 +160,42 @@ std::optional<Time> SymbolicWorld::WakeUpTime(const PollRequest& request,
   if (batch[0].latency() == Millis(0)) return std::nullopt;
   const Time finish = batch[0].finish.value_or(now_);
   return request.deadline && !AtMost(finish, *request.deadline) ? request.deadline : finish;
+}
+
+std::optional<std::vector<Witness::Reading>> SymbolicWorld::FitReadings() const {
+  // Those that finished before any hurry have kept to the threads.
+  std::vector<TimedOperation> operations(next_operation_);
+  for (const std::vector<Job>* jobs : {&finished_jobs_, &jobs_}) {
+    for (const Job& job : *jobs) {
+      TimedOperation& operation = operations[job.id];
+      operation.is_pooled = job.is_pooled();
+      operation.start = ValueOf(job.start);
+      operation.finish = ValueOf(job.finish.value_or(job.start));
+      if (job.is_hurried && job.operation.follows) operations[*job.operation.follows].next = job.id;
+    }
+  }
+  std::vector<Witness::Reading> readings = ReadingsAsRun();
+  if (!FitToPoolThreads(operations, readings)) return std::nullopt;
+  return readings;
+}
+
+void SymbolicWorld::SnapshotJobs(uint64_t& key, std::vector<Time>& times) const {
+  if (jobs_.empty()) return;
+  // In the loop's order, by ticket. The second number is the place in the queue for a thread.
+  std::vector<std::pair<const Job*, int>> sorted;
+  sorted.reserve(jobs_.size());
+  int waiting = 0;
+  for (const Job& job : jobs_) sorted.emplace_back(&job, job.finish ? 0 : ++waiting);
+  std::ranges::stable_sort(sorted, {},
+                           [](const auto& each) { return each.first->operation.ticket; });
+  for (const auto& [job, place] : sorted) {
+    times.push_back(job->start);
+    if (job->finish) times.push_back(*job->finish);
+    key = Digest(key + place, job->latency().count() * 2 + (job->is_pooled() ? 1 : 0));
+    key = Digest(key, job->is_hurried ? 1 : 0);
+  }
+  // No decision reads the last poll's time, but the stall of a job that missed that poll does.
+  times.push_back(last_poll_);
 }
 
 }  // namespace tickwise::engine

@@ -23,6 +23,11 @@ constexpr Millis kRacingStep{100};
 
 }  // namespace
 
+void SymbolicWorld::NoteTimerDue(Time due) {
+  forks_before_fixed_order_.reset();
+  due_times_.push_back(due);
+}
+
 World::MarkId SymbolicWorld::Mark(ScriptClock clock, Site site) {
   busy_wait_readings_.push_back(script_clock_.size());
   const Time instant = AddInstant(now_, Incident::Kind::kInstant, {.site = site});
@@ -38,6 +43,7 @@ World::MarkId SymbolicWorld::Mark(ScriptClock clock, Site site) {
 
 void SymbolicWorld::SpinUntil(MarkId mark, Micros duration) {
   busy_wait_readings_.push_back(script_clock_.size());
+  forks_before_fixed_order_.reset();
   if (duration <= Micros(0)) return;
   SpinMark& from = marks_[mark];
   if (from.waited && duration <= *from.waited) return;
@@ -63,6 +69,7 @@ void SymbolicWorld::SpinUntil(MarkId mark, Micros duration) {
 }
 
 Micros SymbolicWorld::ReadScriptClock(ScriptClock /*clock*/, Site site) {
+  forks_before_fixed_order_.reset();
   const Micros before = script_clock_.empty() ? Micros(0) : script_clock_.back();
   const int64_t reads = script_reads_in_a_row_ + 1;
   Micros value = before + (reads > kQuickReadsInARow ? Millis(1) : Micros(1));

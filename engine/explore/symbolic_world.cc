@@ -17,9 +17,8 @@ constexpr int kMostCostlyVisitsInStage = 256;
 
 Witness SymbolicWorld::MakeWitness() const {
   Witness witness;
-  for (const Reading& reading : readings_) {
-    witness.readings.push_back({Millis(ValueOf(reading.time)), reading.is_poll, reading.ready});
-  }
+  witness.readings =
+      has_passed_threads_ ? FitReadings().value_or(ReadingsAsRun()) : ReadingsAsRun();
   witness.script_clock = script_clock_;
   witness.choices = choices_;
   witness.busy_wait_readings = busy_wait_readings_;
@@ -29,6 +28,39 @@ Witness SymbolicWorld::MakeWitness() const {
   return witness;
 }
 
+std::vector<Witness::Reading> SymbolicWorld::ReadingsAsRun() const {
+  std::vector<Witness::Reading> readings;
+  readings.reserve(readings_.size());
+  for (const Reading& reading : readings_) {
+    readings.push_back({Millis(ValueOf(reading.time)), reading.is_poll, reading.ready});
+  }
+  return readings;
+}
+
+void SymbolicWorld::DropForksThatPrintTheSame(bool has_exited) {
+  // Those only move the timers in time, and this run has needed no stall for that.
+  if (forks_before_fixed_order_) return path_.DropForksAfter(*forks_before_fixed_order_);
+  // The rest of a poll's batch cannot change what its first callbacks print, except through a
+  // question about times or a file that calls race for. It can change the stall of an order.
+  if (has_exited || path_.question_count() != questions_at_poll_ || splits_file_calls_) return;
+  if (reported_count_ < forks_by_place_.size()) {
+    path_.DropForksAfter(forks_by_place_[reported_count_]);
+  }
+}
+
+void SymbolicWorld::NoteBacklog(Backlog backlog) {
+  if (backlog == Backlog::kAnything) forks_before_fixed_order_.reset();
+  // Ticks that a throw has left may run before the next timer or after it.
+  if (backlog == Backlog::kOrderedTimers && !forks_before_fixed_order_) {
+    forks_before_fixed_order_ = path_.forks().size();
+  }
+}
+
+void SymbolicWorld::NoteFileJobsMatter() {
+  splits_file_calls_ = true;
+  NoteHiddenJobsShow();
+}
+
 Time SymbolicWorld::ReadClock(Moment moment) {
   const Time time = AddInstant(now_, Incident::Kind::kInstant, moment);
   if (!abandoned()) readings_.push_back({time, /*is_poll=*/false, {}});
@@ -36,6 +68,7 @@ Time SymbolicWorld::ReadClock(Moment moment) {
 }
 
 int SymbolicWorld::Choose(int count) {
+  forks_before_fixed_order_.reset();
   const int choice = path_.Choose(count);
   choices_.push_back(choice);
   if (choice != 0) Note({.kind = Incident::Kind::kUnusualChoice});
@@ -43,6 +76,7 @@ int SymbolicWorld::Choose(int count) {
 }
 
 PipeWrite SymbolicWorld::OverfillPipe(int64_t room) {
+  forks_before_fixed_order_.reset();
   pipe_write_ = static_cast<PipeWrite>(path_.Choose(static_cast<int>(PipeWrite::kWhenRead) + 1));
   pipe_room_ = room;
   if (pipe_write_ != PipeWrite::kAtOnce) Note({.kind = Incident::Kind::kFullPipe});
@@ -110,13 +144,9 @@ void SymbolicWorld::Checkpoint(const LoopSnapshot& snapshot) {
   };
   add(now_);
   for (const Time time : snapshot.times) add(time);
-  for (const Job& job : jobs_) {
-    add(job.start);
-    if (job.finish) add(*job.finish);
-    key = Digest(key, job.latency().count() * 2 + (job.is_pooled() ? 1 : 0));
-  }
-  // No decision reads the last poll's time, but the stall of a job that missed that poll does.
-  if (!jobs_.empty()) add(last_poll_);
+  std::vector<Time> job_times;
+  SnapshotJobs(key, job_times);
+  for (const Time time : job_times) add(time);
   for (const SpinMark& mark : marks_) {
     if (!mark.waited) add(mark.start);
     key = Digest(key + static_cast<uint64_t>(mark.clock), mark.waited.value_or(Micros(0)).count());
@@ -182,6 +212,7 @@ Time SymbolicWorld::AddPriced(Time base, Incident::Kind kind, Moment moment) {
 }
 
 Time SymbolicWorld::AddInstant(Time base, Incident::Kind kind, Moment moment) {
+  if (moment.kind == Moment::Kind::kCall) forks_before_fixed_order_.reset();
   const Time time = AddPriced(base, kind, moment);
   if (abandoned()) return now_ = time;
   busy_before_[VariableOf(time)] =

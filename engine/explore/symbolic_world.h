@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,13 +41,17 @@ class SymbolicWorld final : public World {
     bool compares_states = false;
     // Whether AssumeStallBelow has an effect.
     bool leaves_out_long_stalls = true;
+    // Whether it may hurry hidden jobs; see symbolic_io.cc.
+    bool may_hurry = false;
   };
 
   // The first two must outlive the world.
   SymbolicWorld(Path& path, const Subject& subject, Options options)
       : path_(path), subject_(subject), options_(options) {}
 
-  // For the solution of least stall. Leaves the profile and fingerprint empty.
+  // Whether a real pool could give this run. Only a hurried one can fail to.
+  bool IsReal() const { return !has_passed_threads_ || FitReadings().has_value(); }
+  // For the solution of least stall. Leaves the profile and fingerprint empty. Requires IsReal().
   Witness MakeWitness() const;
   void Explain(Order& order) const {
     ExplainIncidents(incidents_, path_.solver(), subject_, order);
@@ -61,13 +66,20 @@ class SymbolicWorld final : public World {
   // How many states it compared for Options::compares_states, and whether one ended the path.
   int compared_states() const { return compared_states_; }
   bool met_by_state() const { return met_by_state_; }
+  bool has_hurried() const { return has_hurried_; }
+  // The script could tell that jobs were hurried, so this run does not stand for any other.
+  bool hurry_shows() const { return hurry_shows_; }
   // For each test that has ended, how many callbacks had run by then.
   const std::vector<int64_t>& callbacks_by_test() const { return callbacks_by_test_; }
+
+  // For a run that has ended, or has printed something unwanted: drops the forks that would do just
+  // the same.
+  void DropForksThatPrintTheSame(bool has_exited);
 
   Time ReadClock(Moment moment) override;
   int Choose(int count) override;
   PipeWrite OverfillPipe(int64_t room) override;
-  void NoteFileJobsMatter() override { splits_file_calls_ = true; }
+  void NoteFileJobsMatter() override;
   void Busy(Micros duration) override;
   double Random(Site site) override;
   void NoteGap(std::string_view cause) override;
@@ -78,18 +90,21 @@ class SymbolicWorld final : public World {
   bool IgnoresOutput() const override { return options_.ignores_output; }
   bool WantsCheckpoint() const override;
   void NoteLandmark(Landmark landmark, Site site) override;
+  void NoteBacklog(Backlog backlog) override;
   void NoteTestEnd() override;
   Micros Elapsed() const override { return Millis(ValueOf(now_)); }
 
   // In symbolic_io.cc.
   OperationId Start(const Operation& operation) override;
-  std::optional<Time> Poll(const PollRequest& request, std::vector<OperationId>& ready) override;
+  bool Poll(const PollRequest& request, Time& now, std::vector<OperationId>& ready) override;
+  void NoteReported() override { ++reported_count_; }
+  void NoteHiddenJobsShow() override { hurry_shows_ = hurry_shows_ || IsHurrying(); }
 
   // In symbolic_script_clock.cc.
   MarkId Mark(ScriptClock clock, Site site) override;
   void SpinUntil(MarkId mark, Micros duration) override;
   Micros ReadScriptClock(ScriptClock clock, Site site) override;
-  void NoteTimerDue(Time due) override { due_times_.push_back(due); }
+  void NoteTimerDue(Time due) override;
 
  private:
   struct Reading {
@@ -103,7 +118,11 @@ class SymbolicWorld final : public World {
     Time start;
     // Nothing while it waits for a pool thread.
     std::optional<Time> finish;
+    bool is_hurried = false;
 
+    bool needs_thread() const { return is_pooled() && !is_hurried; }
+    bool is_rushed() const { return is_hurried && operation.is_hidden; }
+    bool is_instant() const { return is_pooled() && latency() == Millis(0); }
     bool is_pooled() const { return operation.kind == Operation::Kind::kPoolJob; }
     Millis latency() const;
   };
@@ -128,9 +147,17 @@ class SymbolicWorld final : public World {
   // The next instant of the loop's thread. Requires `base` >= now_.
   Time AddInstant(Time base, Incident::Kind kind, Moment moment);
 
+  bool IsHurrying() const { return hurries_ && open_requests_ > 0; }
+  void OpenRequest();
   void Run(Job& job, Time start);
-  std::optional<size_t> ChooseNext(const PollRequest& request, const std::vector<Job>& batch);
-  void Take(size_t index, std::vector<Job>& batch);
+  bool TakeNext(const PollRequest& request, std::vector<Job>& batch);
+  std::optional<OperationId> ChooseNext(const PollRequest& request, const std::vector<Job>& batch,
+                                        std::span<const Job> candidates);
+  void Take(OperationId id, std::vector<Job>& batch);
+  std::optional<std::vector<Witness::Reading>> FitReadings() const;
+  std::vector<Witness::Reading> ReadingsAsRun() const;
+  // Digests the jobs into `key`, and appends their times.
+  void SnapshotJobs(uint64_t& key, std::vector<Time>& times) const;
   std::optional<Time> WakeUpTime(const PollRequest& request, const std::vector<Job>& batch);
 
   Time AddDate(Millis likely_lead);
@@ -167,10 +194,27 @@ class SymbolicWorld final : public World {
   bool met_by_state_ = false;
   absl::flat_hash_set<uint64_t> visited_keys_;
 
+  // If only timers have run for a while, in an order that was fixed: how many forks came before.
+  std::optional<size_t> forks_before_fixed_order_;
+
+  // In flight, oldest first.
   std::vector<Job> jobs_;
+  std::vector<Job> finished_jobs_;
   OperationId next_operation_ = 0;
   int busy_threads_ = 0;
   Time last_poll_;
+  // For each operation of the last poll, how many forks the path had once it was chosen.
+  std::vector<size_t> forks_by_place_;
+  size_t reported_count_ = 0;
+  uint32_t questions_at_poll_ = 0;
+
+  // The requests in flight that have or had a hidden job. Either all are hurried or none.
+  int open_requests_ = 0;
+  bool hurries_ = false;
+  bool has_hurried_ = false;
+  bool hurry_shows_ = false;
+  // A hurried job was in flight while the pool had more jobs than threads.
+  bool has_passed_threads_ = false;
 
   std::vector<SpinMark> marks_;
   std::optional<Time> last_date_;

@@ -49,7 +49,8 @@ Traversal::Traversal(Subject& subject, const SearchOptions& options, bool ignore
       world_options_{.clock_values =
                          options.ignores_clock_values ? ClockValues::kIgnored : ClockValues::kTried,
                      .ignores_output = ignores_output,
-                     .leaves_out_long_stalls = !options.max_stall},
+                     .leaves_out_long_stalls = !options.max_stall,
+                     .may_hurry = options.takes_shortcuts},
       fingerprint_(subject.Fingerprint()),
       limits_(options.limits),
       max_paths_(options.max_paths) {}
@@ -64,8 +65,19 @@ void Traversal::RunPath(Frontier::Start start, Observer& observer, OnEnd on_end)
   path_ = &path;
   world_ = &world;
   const RunResult run = subject_.Run(world, observer, limits_);
-  on_end(path, world, run);
+  ++notes_.paths;
+  script_saw_clock_ = script_saw_clock_ || world.script_saw_clock();
+  has_hurried_ = has_hurried_ || world.has_hurried();
+  world.hurry_shows() ? StopHurrying() : on_end(path, world, run);
+  if (options.may_hurry != may_hurry()) return;
+  // It could only have lowered a stall, so its loss is no gap.
+  if (run.reason == EndReason::kInterrupted && start.is_covered) {
+    return frontier_.PutBack(std::move(start));
+  }
 
+  if (options_.takes_shortcuts && !path.has_ended() && IsProcessEnd(run.reason)) {
+    world.DropForksThatPrintTheSame(/*has_exited=*/true);
+  }
   std::span<const Fork> forks = path.forks();
   if (run.reason == EndReason::kCallbackBudget) {
     limits_.max_callbacks = std::min(limits_.max_callbacks, kMaxCallbacksAfterEndlessRun);
@@ -80,15 +92,21 @@ void Traversal::RunPath(Frontier::Start start, Observer& observer, OnEnd on_end)
   for (const std::string& text : world.assumptions()) AddOnce(notes_.assumptions, text);
   for (const std::string& text : run.warnings) AddOnce(notes_.warnings, text);
   if (world.tries_clock_values()) max_paths_ = std::min(max_paths_, kMaxPathsIfScriptSeesClock);
-  script_saw_clock_ = script_saw_clock_ || world.script_saw_clock();
   met_max_stall_ = met_max_stall_ || path.met_max_stall();
   assumed_stall_bound_ = std::max(assumed_stall_bound_, world.assumed_stall_bound());
   frontier_.Add(std::move(start), forks, world.tries_clock_values());
   state_debt_ += world.compared_states() - (world.met_by_state() ? kStatesEarnedByMeeting : 0);
-  ++notes_.paths;
+}
+
+void Traversal::StopHurrying() {
+  world_options_.may_hurry = has_hurried_ = met_max_stall_ = false;
+  states_ = StateTable();
+  frontier_ = Frontier();
+  frontier_.PutBack({});
 }
 
 void Traversal::AbandonPath() {
+  if (options_.takes_shortcuts) world_->DropForksThatPrintTheSame(/*has_exited=*/false);
   path_->End();
   world_->Abandon();
 }
@@ -101,7 +119,7 @@ void Traversal::RunAgain(const Frontier::Start& start, OnEnd on_end) {
   SymbolicWorld world(path, subject_, options);
   IgnoredOutput output;
   const RunResult run = subject_.Run(world, output, limits_);
-  on_end(path, world, run);
+  world.hurry_shows() || !world.IsReal() ? StopHurrying() : on_end(path, world, run);
 }
 
 std::optional<int> Traversal::FindStageThatNeedsClock() {

@@ -30,6 +30,9 @@ class Traversal {
   // Runs a path once more, and to its end, even if it met another. The search is left as it is.
   void RunAgain(const Frontier::Start& start, OnEnd on_end);
 
+  // Starts the search again, without hurrying hidden jobs. For a run that is wanted but not real.
+  void StopHurrying();
+
   // For a search that ignores the clock's values: gives the script some that are far off, and tells
   // the first stage in which it then acts otherwise.
   std::optional<int> FindStageThatNeedsClock();
@@ -47,9 +50,15 @@ class Traversal {
   const std::vector<Gap>& gaps() const { return gaps_; }
   const std::optional<std::string>& spent_budget() const { return spent_budget_; }
   uint64_t paths() const { return notes_.paths; }
+  bool may_hurry() const { return world_options_.may_hurry; }
+  // Whether a path has hurried since the search began, or began again.
+  bool has_hurried() const { return has_hurried_; }
   bool met_max_stall() const { return met_max_stall_; }
-  // The greatest SymbolicWorld::assumed_stall_bound.
-  Millis assumed_stall_bound() const { return assumed_stall_bound_; }
+  // A covered path finds no new order or failure, unless a bound on stall kept the others from it.
+  // That can be so below this stall.
+  int64_t StallOfCoveredNews() const {
+    return met_max_stall_ ? kEndlessStall : assumed_stall_bound_.count();
+  }
 
  private:
   std::string WhyCutShort(const RunResult& run) const;
@@ -58,19 +67,20 @@ class Traversal {
 
   Subject& subject_;
   const SearchOptions& options_;
-  const SymbolicWorld::Options world_options_;
+  SymbolicWorld::Options world_options_;
   const uint32_t fingerprint_;
   RunLimits limits_;
   uint64_t max_paths_;
   StateTable states_;
   Frontier frontier_;
   Path* path_ = nullptr;
-  World* world_ = nullptr;
+  SymbolicWorld* world_ = nullptr;
   std::vector<Gap> gaps_;
   std::optional<std::string> spent_budget_;
   Exploration notes_;
   // The states that were compared in vain.
   int64_t state_debt_ = 0;
+  bool has_hurried_ = false;
   bool met_max_stall_ = false;
   bool script_saw_clock_ = false;
   Millis assumed_stall_bound_{0};

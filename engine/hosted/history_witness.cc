@@ -35,7 +35,7 @@ class FollowingWorld final : public ConcreteWorld {
     return next_operation_++;
   }
 
-  std::optional<Time> Poll(const PollRequest& request, std::vector<OperationId>& ready) override {
+  bool Poll(const PollRequest& request, Time& now, std::vector<OperationId>& ready) override {
     if (const Witness::Reading* reading = NextReading(/*is_poll=*/true)) {
       for (const OperationId id : reading->ready) {
         if (finishes_.erase(id) > 0) ready.push_back(id);
@@ -46,11 +46,12 @@ class FollowingWorld final : public ConcreteWorld {
         ready.push_back(id);
       }
     } else if (request.may_block) {
-      if (!request.deadline) return std::nullopt;
+      if (!request.deadline) return false;
       now_ = std::max(now_, OffsetOf(*request.deadline));
     }
     given_.readings.push_back({now_, /*is_poll=*/true, ready});
-    return At(now_);
+    now = At(now_);
+    return true;
   }
 
   int Choose(int count) override {

@@ -40,7 +40,11 @@ class EventLoop {
 
   Step Next();
   const Event& event() const { return event_; }
-  void Finish(Outcome outcome) { outcome_ = outcome; }
+  void Finish(Outcome outcome) {
+    outcome_ = outcome;
+    if (searching_)
+      world_.NoteBacklog(outcome == Outcome::kReturned ? backlog() : Backlog::kAnything);
+  }
   const RunResult& result() const { return result_; }
 
   // The usual driver: runs each callback on the guest until the loop ends.
@@ -118,6 +122,8 @@ class EventLoop {
 
   // The whole life of the process or page. Returning is EndReason::kFinished.
   virtual Task RunProcess(Callback main) = 0;
+
+  virtual Backlog backlog() const { return Backlog::kAnything; }
 
   void EnterPhase(Phase phase) { event_.phase = phase; }
   void BeginIteration() { ++event_.iteration; }

@@ -1,5 +1,6 @@
 #include "engine/node/io.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "engine/node/node_loop.h"
@@ -8,7 +9,8 @@
 namespace tickwise::engine {
 
 IoId Io::Start(const IoRequest& request, CallbackId id, Site site) {
-  InFlight entry{.callback = loop_.Enqueue(CallbackKind::kIo, id, site)};
+  InFlight entry{.callback = loop_.Enqueue(CallbackKind::kIo, id, site),
+                 .is_continued = request.is_continued};
   switch (request.kind) {
     case IoRequest::Kind::kPending:
       pending_.Push(entry.callback);
@@ -28,7 +30,9 @@ IoId Io::Start(const IoRequest& request, CallbackId id, Site site) {
 
 OperationId Io::Submit(const InFlight& request, std::optional<Micros> latency) {
   if (request.kind == Operation::Kind::kPoolJob) ++pool_jobs_started_;
-  const OperationId id = loop_.world().Start({request.kind, latency, request.callback.site});
+  const OperationId id =
+      loop_.world().Start({request.kind, latency, request.callback.site, request.is_hidden(),
+                           std::exchange(hidden_job_, std::nullopt), request.callback.ticket});
   in_flight_.emplace(id, request).first->second.first_operation =
       request.first_operation.value_or(id);
   return id;
@@ -67,12 +71,18 @@ Task Io::RunReady(std::span<const OperationId> ready) {
       loop_.world().NoteGap("a pool job that a socket callback starts may finish in the same poll");
     }
     Outcome outcome = Outcome::kReturned;
+    if (request.is_hidden()) hidden_job_ = id;
     if (request.later_jobs-- > 0) {
       Submit(request, Micros(0));
     } else {
       outcome = co_await loop_.Call(CallbackKind::kIo, request.callback);
     }
+    hidden_job_.reset();
     co_await loop_.EndScope(outcome);
+    if (!loop_.searching()) continue;
+    // The next job drains the ticks that a throw has left, even a hidden one.
+    if (loop_.NeedsDrain()) loop_.world().NoteHiddenJobsShow();
+    loop_.world().NoteReported();
   }
   co_return Outcome::kReturned;
 }
@@ -92,9 +102,14 @@ void Io::Snapshot(LoopSnapshot& snapshot) const {
   std::vector<uint64_t>& values = snapshot.values;
   values.insert(values.end(),
                 {in_flight_.size(), pending_.size(), closing_.size(), has_close_without_callback_});
-  for (const auto& [id, request] : in_flight_) {
-    values.push_back(request.later_jobs);
-    AddWaiting(request.callback, snapshot);
+  // By ticket, since the order in which jobs came to run side by side has no effect. The world adds
+  // the order of those that wait for a thread.
+  std::vector<const InFlight*> requests;
+  for (const auto& [id, request] : in_flight_) requests.push_back(&request);
+  std::ranges::sort(requests, {}, [](const InFlight* request) { return request->callback.ticket; });
+  for (const InFlight* request : requests) {
+    values.push_back(request->later_jobs);
+    AddWaiting(request->callback, snapshot);
   }
   for (const Callback& callback : pending_) AddWaiting(callback, snapshot);
   for (const Callback& callback : closing_) AddWaiting(callback, snapshot);

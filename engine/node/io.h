@@ -57,7 +57,10 @@ class Io {
     Callback callback;
     Operation::Kind kind = Operation::Kind::kPoolJob;
     int later_jobs = 0;
+    bool is_continued = false;
     std::optional<OperationId> first_operation;
+
+    bool is_hidden() const { return later_jobs > 0 || is_continued; }
   };
 
   OperationId Submit(const InFlight& request, std::optional<Micros> latency);
@@ -65,6 +68,8 @@ class Io {
   NodeLoop& loop_;
   absl::btree_map<OperationId, InFlight> in_flight_;
   std::optional<std::vector<OperationId>> finished_jobs_;
+  // The hidden job that is being reported.
+  std::optional<OperationId> hidden_job_;
   Fifo<Callback> pending_;
   std::vector<Callback> closing_;
   bool has_close_without_callback_ = false;

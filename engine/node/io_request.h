@@ -26,6 +26,8 @@ struct IoRequest {
   int jobs = 1;
   // Of the whole request; the first job bears it. Without one, a client completes that job.
   std::optional<Micros> latency = Micros(0);
+  // Its callback runs no script code, and only starts the request that carries on from it.
+  bool is_continued = false;
 };
 
 }  // namespace tickwise::engine

@@ -77,7 +77,10 @@ inline Task NodeLoop::RunPendingPhase() {
 }
 
 inline Task NodeLoop::RunPollPhase() {
-  if (searching()) Checkpoint();
+  if (searching()) {
+    if (WakeUpWouldShow()) world().NoteHiddenJobsShow();
+    Checkpoint();
+  }
   EnterPhase(Phase::kPoll);
   if (!TryPoll()) return PauseInPoll();
   const bool has_callbacks = woken_ || !externals_.empty() || main_in_poll_;
@@ -109,6 +112,12 @@ inline bool NodeLoop::PollMayBlock() const {
   return has_something_to_wait_for && !other_phases_have_work && !was_asked_to_wake;
 }
 
+// Whether a script could tell if this poll reported a job that has no callback.
+bool NodeLoop::WakeUpWouldShow() const {
+  const bool unrefed_immediate_waits = immediates_.live_count() > 0 && PollMayBlock();
+  return unrefed_immediate_waits || NeedsDrain() || !ports_.empty();
+}
+
 bool NodeLoop::TryPoll() {
   ready_.clear();
   if (main_in_poll_) return true;
@@ -116,9 +125,9 @@ bool NodeLoop::TryPoll() {
   if (may_block && (immediates_.live_count() > 0 || NeedsDrain())) {
     world().NoteAssumption(kNoEarlyWakeUp);
   }
-  const std::optional<Time> now = world().Poll({may_block, timers_->NextDeadline()}, ready_);
-  if (!now) return false;
-  cached_clock_ = *now;
+  PollRequest request{may_block, std::nullopt};
+  if (may_block) request.deadline = timers_->NextDeadline();
+  if (!world().Poll(request, cached_clock_, ready_)) return false;
   woken_ = std::exchange(wake_up_pending_, false) || !ready_.empty();
   return true;
 }
@@ -170,7 +179,7 @@ void NodeLoop::PostExternal(CallbackId id) {
   externals_.Push(Enqueue(CallbackKind::kExternal, id, kNoSite));
 }
 
-bool NodeLoop::HasActiveHandlesOrRequests() const {
+inline bool NodeLoop::HasActiveHandlesOrRequests() const {
   return immediates_.KeepsLoopAlive() || timers_->KeepsLoopAlive() || io_.HasRequests() ||
          ports_.KeepsLoopAlive();
 }
@@ -183,6 +192,16 @@ bool NodeLoop::HasWork() const {
 uint64_t NodeLoop::PendingCount() const {
   return timers_->live_count() + immediates_.live_count() + ticks_.count() + microtask_count() +
          io_.count() + ports_.message_count() + externals_.size();
+}
+
+Backlog NodeLoop::backlog() const {
+  const bool has_other_work = held_open_ || !externals_.empty() || immediates_.live_count() > 0 ||
+                              io_.count() > 0 || io_.HasClosing() || !ports_.empty();
+  if (has_other_work || timers_->live_count() > kMostPendingInSnapshot ||
+      !timers_->HaveFixedOrder()) {
+    return Backlog::kAnything;
+  }
+  return NeedsDrain() ? Backlog::kTicksAndOrderedTimers : Backlog::kOrderedTimers;
 }
 
 void NodeLoop::Checkpoint() {

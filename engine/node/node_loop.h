@@ -86,6 +86,7 @@ class NodeLoop final : public EventLoop {
   Task RunClosePhase();
 
   bool PollMayBlock() const;
+  bool WakeUpWouldShow() const;
   // Waits for I/O and fills `ready_`. Returns false if the world cannot end the wait yet.
   bool TryPoll();
   Task PauseInPoll();
@@ -93,9 +94,10 @@ class NodeLoop final : public EventLoop {
   Task RetryPending();
   Task DrainAndRunImmediates();
   bool DrainsBeforeImmediates();
-  bool IsAlive() const { return held_open_ || HasWork(); }
+  bool IsAlive() const { return held_open_ || immediates_.KeepsLoopAlive() || HasWork(); }
   bool HasActiveHandlesOrRequests() const;
   void Checkpoint();
+  Backlog backlog() const override;
 
   const NodeProfile& profile_;
   std::unique_ptr<Timers> timers_;

@@ -1,5 +1,6 @@
 #include "engine/node/shared_handle_timers.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "engine/node/node_loop.h"
@@ -166,6 +167,16 @@ void SharedHandleTimers::RestartHandle() {
   if (ranking_.empty() || !next_expiry_) return;
   const Time soonest = loop().cached_clock() + Millis(1);
   handle_deadline_ = loop().world().AtMost(soonest, *next_expiry_) ? *next_expiry_ : soonest;
+}
+
+// A list with a later member is ranked again by the clock, and an unref'd timer may never fire.
+bool SharedHandleTimers::HaveFixedOrder() const {
+  return refed_count_ == live_count() && std::ranges::all_of(ranking_, [](const ListPtr& list) {
+           const TimerLink& head = list->members;
+           if (head.IsEmptyHead()) return true;
+           return head.next == head.previous &&
+                  static_cast<const Timer*>(head.next)->due.IsSameAs(list->expiry);
+         });
 }
 
 void SharedHandleTimers::Snapshot(LoopSnapshot& snapshot) const {

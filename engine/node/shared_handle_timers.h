@@ -25,6 +25,7 @@ class SharedHandleTimers final : public Timers {
   std::optional<Time> NextDeadline() const override { return handle_deadline_; }
   bool KeepsLoopAlive() const override { return handle_deadline_ && refed_count_ > 0; }
   void Snapshot(LoopSnapshot& snapshot) const override;
+  bool HaveFixedOrder() const override;
 
  private:
   struct List;

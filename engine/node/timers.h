@@ -52,6 +52,8 @@ class Timers {
   virtual std::optional<Time> NextDeadline() const = 0;
   virtual bool KeepsLoopAlive() const = 0;
   virtual void Snapshot(LoopSnapshot& snapshot) const = 0;
+  // Whether they will all fire in one order, whatever the clock shows, unless one is set anew.
+  virtual bool HaveFixedOrder() const { return false; }
   // Carries on with a list that a throw left to a tick (Node 8).
   virtual Task Resume(uint32_t /*list*/) { co_return Outcome::kReturned; }
   uint64_t live_count() const { return live_count_; }

@@ -9,3 +9,15 @@ cc_library(
         "//engine/program",
     ],
 )
+
+cc_library(
+    name = "enumeration",
+    testonly = True,
+    srcs = ["enumeration.cc"],
+    hdrs = ["enumeration.h"],
+    deps = [
+        ":program_builder",
+        "//engine/loop",
+        "//engine/world",
+    ],
+)

@@ -18,10 +18,9 @@ OperationId ReplayWorld::Start(const Operation& /*operation*/) {
   return next_operation_++;
 }
 
-std::optional<Time> ReplayWorld::Poll(const PollRequest& /*request*/,
-                                      std::vector<OperationId>& ready) {
+bool ReplayWorld::Poll(const PollRequest& /*request*/, Time& now, std::vector<OperationId>& ready) {
   const Witness::Reading* reading = NextReading(/*is_poll=*/true);
-  if (reading == nullptr) return std::nullopt;
+  if (reading == nullptr) return false;
   for (const OperationId id : reading->ready) {
     if (in_flight_.erase(id) == 0) {
       Abandon();
@@ -29,7 +28,8 @@ std::optional<Time> ReplayWorld::Poll(const PollRequest& /*request*/,
     }
     ready.push_back(id);
   }
-  return At(now_);
+  now = At(now_);
+  return true;
 }
 
 int ReplayWorld::Choose(int count) {

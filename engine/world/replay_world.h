@@ -22,7 +22,7 @@ class ReplayWorld final : public ConcreteWorld {
 
   Time ReadClock(Moment moment) override;
   OperationId Start(const Operation& operation) override;
-  std::optional<Time> Poll(const PollRequest& request, std::vector<OperationId>& ready) override;
+  bool Poll(const PollRequest& request, Time& now, std::vector<OperationId>& ready) override;
   int Choose(int count) override;
   PipeWrite OverfillPipe(int64_t /*room*/) override { return witness_.pipe_write; }
   bool SplitsFileCalls() const override { return witness_.splits_file_calls; }

@@ -20,6 +20,9 @@ class Time {
   constexpr Time operator+(Millis duration) const { return Time(bits_ + duration.count() * kUnit); }
   constexpr Time operator-(Millis duration) const { return *this + -duration; }
 
+  // Whether they come from one reading. Others may be equal too, which only a World can tell.
+  constexpr bool IsSameAs(Time other) const { return bits_ == other.bits_; }
+
   static constexpr int kMaxVariables = 1 << 20;
   // About 139 years, which leaves room to add any delay.
   static constexpr Millis kMaxOffset{int64_t{1} << 42};

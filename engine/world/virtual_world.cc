@@ -35,10 +35,17 @@ void VirtualWorld::Complete(OperationId operation) { operations_.Complete(operat
 
 Time VirtualWorld::ReadClock(Moment moment) {
   if (moment.kind != Moment::Kind::kCall) script_reads_in_a_row_ = 0;
-  passed_ += RandomStall();
-  const Millis now = std::chrono::floor<Millis>(Elapsed());
-  if (record_ != nullptr) record_->readings.push_back({now, false, {}});
+  if (stall_percent_ != 0) [[unlikely]]
+    passed_ += RandomStall();
+  const auto now = std::chrono::duration_cast<Millis>(Elapsed());
+  if (record_ != nullptr) [[unlikely]]
+    Record(now);
   return At(now);
+}
+
+// Out of line, so that ReadClock needs no stack frame.
+[[gnu::noinline]] void VirtualWorld::Record(Millis reading) {
+  record_->readings.push_back({reading, false, {}});
 }
 
 OperationId VirtualWorld::Start(const Operation& operation) {
@@ -47,26 +54,26 @@ OperationId VirtualWorld::Start(const Operation& operation) {
   return operations_.Start(delayed, Elapsed());
 }
 
-std::optional<Time> VirtualWorld::Poll(const PollRequest& request,
-                                       std::vector<OperationId>& ready) {
-  if (pause_from_ && Elapsed() >= *pause_from_) return std::nullopt;
-  if (request.may_block) {
-    next_wake_up_ = operations_.NextFinish();
-    if (request.deadline) {
-      next_wake_up_ =
-          std::min<Micros>(next_wake_up_.value_or(Micros::max()), OffsetOf(*request.deadline));
-    }
-    if (!next_wake_up_) return std::nullopt;
-    if (horizon_ && *next_wake_up_ > std::max(*horizon_, Elapsed())) return std::nullopt;
-    AdvanceTo(*next_wake_up_);
-  }
-  const Time now = ReadClock({.kind = Moment::Kind::kPoll});
+bool VirtualWorld::Poll(const PollRequest& request, Time& now, std::vector<OperationId>& ready) {
+  if (pause_from_ && Elapsed() >= *pause_from_) return false;
+  if (request.may_block && !Wait(request.deadline)) return false;
+  now = ReadClock({.kind = Moment::Kind::kPoll});
   if (!operations_.empty()) operations_.TakeFinished(Elapsed(), ready);
   if (record_ != nullptr) {
     record_->readings.back().is_poll = true;
     record_->readings.back().ready = ready;
   }
-  return now;
+  return true;
+}
+
+bool VirtualWorld::Wait(const std::optional<Time>& deadline) {
+  next_wake_up_ = operations_.NextFinish();
+  if (deadline) {
+    next_wake_up_ = std::min<Micros>(next_wake_up_.value_or(Micros::max()), OffsetOf(*deadline));
+  }
+  if (!next_wake_up_ || (horizon_ && *next_wake_up_ > std::max(*horizon_, Elapsed()))) return false;
+  AdvanceTo(*next_wake_up_);
+  return true;
 }
 
 int VirtualWorld::Choose(int count) {

@@ -36,7 +36,7 @@ class VirtualWorld final : public ConcreteWorld {
 
   Time ReadClock(Moment moment) override;
   OperationId Start(const Operation& operation) override;
-  std::optional<Time> Poll(const PollRequest& request, std::vector<OperationId>& ready) override;
+  bool Poll(const PollRequest& request, Time& now, std::vector<OperationId>& ready) override;
   int Choose(int count) override;
   void NoteFileJobsMatter() override;
   void Busy(Micros duration) override;
@@ -46,7 +46,10 @@ class VirtualWorld final : public ConcreteWorld {
   Micros Elapsed() const override { return passed_ + Micros(callbacks()); }
 
  private:
+  // Returns false if the wait cannot end yet.
+  bool Wait(const std::optional<Time>& deadline);
   Micros RandomStall();
+  void Record(Millis reading);
   void RecordBusyWaitReading();
 
   Witness* record_ = nullptr;

@@ -12,7 +12,8 @@ using ::testing::ElementsAre;
 
 std::vector<OperationId> BlockingPoll(VirtualWorld& world) {
   std::vector<OperationId> ready;
-  world.Poll({.may_block = true, .deadline = std::nullopt}, ready);
+  Time now;
+  world.Poll({.may_block = true, .deadline = std::nullopt}, now, ready);
   return ready;
 }
 

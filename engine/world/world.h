@@ -27,6 +27,15 @@ struct Operation {
   // The least time that it takes. Without one it lasts until the world's owner completes it.
   std::optional<Micros> latency = Micros(0);
   Site site = kNoSite;
+
+  // The rest is for a search.
+
+  // No script code runs when it ends: it only starts the next job of its request.
+  bool is_hidden = false;
+  // The hidden job that started it.
+  std::optional<OperationId> follows = std::nullopt;
+  // Of the callback that waits for it.
+  uint32_t ticket = 0;
 };
 
 struct PollRequest {
@@ -76,6 +85,15 @@ struct LoopSnapshot {
   std::vector<uint32_t> tickets;
 };
 
+// What waits in a loop between two callbacks.
+enum class Backlog : uint8_t {
+  kAnything,
+  // Timers whose order no timing can change any more, and nothing else.
+  kOrderedTimers,
+  // The same, behind ticks or microtasks.
+  kTicksAndOrderedTimers,
+};
+
 class World {
  public:
   virtual ~World() = default;
@@ -91,9 +109,9 @@ class World {
   virtual OperationId Start(const Operation& operation) = 0;
 
   // Waits as asked, appends the finished operations to `ready` in the order of their callbacks
-  // (pool jobs next to each other), and reads the clock. Returns nothing, and changes nothing, if
-  // the wait cannot end yet; the loop then pauses and asks again later.
-  virtual std::optional<Time> Poll(const PollRequest& request, std::vector<OperationId>& ready) = 0;
+  // (pool jobs next to each other), and reads the clock into `now`. Returns false, and changes
+  // nothing, if the wait cannot end yet; the loop then pauses and asks again later.
+  virtual bool Poll(const PollRequest& request, Time& now, std::vector<OperationId>& ready) = 0;
 
   // Picks one of `count` >= 2 alternatives that take no time; 0 is the usual one.
   virtual int Choose(int count) = 0;
@@ -141,6 +159,12 @@ class World {
   // While IsSearching: a timer was set for `due`, and a callback from `site` is about to run.
   virtual void NoteTimerDue(Time /*due*/) {}
   virtual void NoteLandmark(Landmark /*landmark*/, Site /*site*/) {}
+  // While IsSearching: one more of the last poll's operations is dealt with, and a hidden job that
+  // ended now would have an effect that a script can see.
+  virtual void NoteReported() {}
+  virtual void NoteHiddenJobsShow() {}
+  // While IsSearching, after each callback.
+  virtual void NoteBacklog(Backlog /*backlog*/) {}
   // One more of RunResult::tests has ended, so what happens from here on cannot change its result.
   virtual void NoteTestEnd() {}
 

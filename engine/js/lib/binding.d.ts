@@ -118,8 +118,16 @@ export function nextTick(callback: Function, ...args: unknown[]): void;
 export function exitCode(code?: number): number;
 export function exiting(set?: true): boolean;
 export function exit(): never;
-/** Returns the request's number, which `takeFinishedJobs` gives once for each of its jobs. */
-export function startPoolJobs(count: number, hasLatency: boolean, done: () => void): number;
+/**
+ * Returns the request's number, which `takeFinishedJobs` gives once for each of its jobs.
+ * `isContinued` promises that `done` only starts more jobs.
+ */
+export function startPoolJobs(
+  count: number,
+  hasLatency: boolean,
+  done: () => void,
+  isContinued?: boolean,
+): number;
 export function takeFinishedJobs(): number[];
 /** World::SplitsFileCalls and World::NoteFileJobsMatter. */
 export function splitsFileCalls(): boolean;

@@ -41,9 +41,9 @@ JSValue ExitNow(NodeGuest& guest, const NativeCall& /*call*/) {
 }
 
 JSValue StartPoolJobs(NodeGuest& guest, const NativeCall& call) {
-  const IoRequest request{
-      .jobs = call.Int(0),
-      .latency = call.Bool(1) ? guest.sources().script().io_latency : Micros(0)};
+  const IoRequest request{.jobs = call.Int(0),
+                          .latency = call.Bool(1) ? guest.sources().script().io_latency : Micros(0),
+                          .is_continued = call.Bool(3)};
   const IoId io = guest.node().io().Start(request, guest.Hold(call[2]), guest.CurrentSite());
   return JS_NewUint32(call.context, io.operation.value_or(0));
 }

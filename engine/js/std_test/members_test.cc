@@ -88,8 +88,8 @@ class Transcript final : public ConcreteWorld, public Observer {
 
   Time ReadClock(Moment moment) override { return time_.ReadClock(moment); }
   OperationId Start(const Operation& operation) override { return time_.Start(operation); }
-  std::optional<Time> Poll(const PollRequest& request, std::vector<OperationId>& ready) override {
-    return time_.Poll(request, ready);
+  bool Poll(const PollRequest& request, Time& now, std::vector<OperationId>& ready) override {
+    return time_.Poll(request, now, ready);
   }
   int Choose(int count) override { return time_.Choose(count); }
   void Busy(Micros duration) override { time_.Busy(duration); }

@@ -14,6 +14,7 @@ const { defineMachineFacts } = require('properties');
  * @property {boolean} [writes]
  * @property {() => unknown} [run] The call, if it is one job of the pool.
  * @property {(form: 'sync' | 'callback' | 'promise') => sequences.Sequence} [sequence] If not.
+ * @property {() => boolean} [outlastsFirstJob] If true, the sequence has more jobs than one.
  * @property {boolean} [isOneJobUnsplit] A witness that does not split calls has one job for it.
  * @property {boolean} [inexact] Node's jobs are not counted exactly.
  * @property {any} [signal]
@@ -138,6 +139,7 @@ function readFile(file, options) {
     targets: [target],
     signal,
     inexact: typeof target === 'number',
+    outlastsFirstJob: () => sequences.opensInOwnJob(target, flags),
     *sequence(form) {
       const contents = bufferClass().concat(yield* sequences.readFile(target, flags, form));
       return encoding ? contents.toString(encoding) : contents;
@@ -159,6 +161,7 @@ const writeWhole = (defaultFlag) => (file, data, options) => {
     signal,
     inexact:
       flush || bytes.length > SMALL_WRITE || (bytes.length === 0 && typeof target === 'number'),
+    outlastsFirstJob: () => sequences.opensInOwnJob(target, flags),
     sequence: (form) => sequences.writeFile(target, flags, bytes, form),
   };
 };

@@ -83,7 +83,8 @@ class Call {
     inFlight.add(this);
     if (this.plan.writes) writersInFlight++;
     const label = this.sequence ? `${this.label} (first job)` : this.label;
-    if (binding.splitsFileCalls()) this.#await(1, label);
+    if (binding.splitsFileCalls())
+      this.#await(1, label, !this.races && this.plan.outlastsFirstJob?.());
     else binding.startPoolJobs(1, true, labelled(this.#doWhole.bind(this), label));
   }
 
@@ -91,15 +92,22 @@ class Call {
    * Jobs with no callback between them keep a search small, since their order leaves no trace.
    * @param {number} jobs
    * @param {string} label
+   * @param {boolean} [isContinued] More jobs are sure to follow, unless a race comes.
    */
-  #await(jobs, label) {
+  #await(jobs, label, isContinued) {
     const finished = () => {
       catchUp();
       byRequest.delete(request);
+      if (this.outcome && isContinued) binding.noteFileJobsMatter();
       if (this.outcome) this.#finish();
       else this.#await(this.races ? 1 : this.jobsAhead, this.label);
     };
-    const request = binding.startPoolJobs(jobs, this.jobsDone === 0, labelled(finished, label));
+    const request = binding.startPoolJobs(
+      jobs,
+      this.jobsDone === 0,
+      labelled(finished, label),
+      isContinued,
+    );
     byRequest.set(request, this);
   }
 

@@ -53,6 +53,19 @@ function* withFile(target, flags, jobsOfUse, use) {
   }
 }
 
+/**
+ * Whether readFile or writeFile is sure to go on after the job that opens the file.
+ * @param {string | number} target
+ * @param {string} flags
+ */
+function opensInOwnJob(target, flags) {
+  if (typeof target === 'number' || behaviours.wholeFileInOneJob) return false;
+  const entry = volume.peek(target);
+  if (entry) return entry.bytes !== undefined && !flags.includes('x');
+  const folder = volume.peek(`${target}/..`);
+  return !flags.includes('r') && folder !== undefined && !folder.bytes;
+}
+
 /** @param {number} fd */
 const sizeOf = (fd) => volume.fileOf(fd, 'read').entry.bytes?.length ?? 0;
 
@@ -186,4 +199,13 @@ function* realpath(path, form) {
   return volume.absolute(path);
 }
 
-module.exports = { makeFolders, readFile, realpath, remove, runWhole, writeFile, writeTo };
+module.exports = {
+  makeFolders,
+  opensInOwnJob,
+  readFile,
+  realpath,
+  remove,
+  runWhole,
+  writeFile,
+  writeTo,
+};

@@ -1,0 +1,69 @@
+// A search through a script's fs calls, with and without its shortcuts.
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "engine/explore/explore.h"
+#include "engine/js/node/script_testing.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+namespace tickwise::engine {
+namespace {
+
+struct FileSearch {
+  std::map<std::vector<std::string>, int64_t> stalls;
+  Exploration result;
+};
+
+FileSearch SearchFileCalls(const std::string& calls, bool takes_shortcuts = true) {
+  const auto subject = SubjectOf(
+      OneFile("const fs = require('fs'), say = (text) => () => console.log(text);" + calls));
+  FileSearch search;
+  search.result = *Explore(*subject, {.takes_shortcuts = takes_shortcuts}, [&](const Order& order) {
+    search.stalls[order.lines] = order.stall.count();
+  });
+  return search;
+}
+
+TEST(FileSearchTest, ShortcutsChangeNoOrderOrStall) {
+  for (const char* calls : {
+           "fs.readFile(__filename, say('a')); fs.promises.readFile(__filename).then(say('b'));",
+           "fs.readFile(__filename, say('a')); fs.readFile('/tmp/none/a', say('missing'));",
+           "fs.readFile(__filename, say('a')); fs.writeFile('/tmp/new', 'x', say('written'));",
+           "fs.readFile(__filename, say('a')); setTimeout(say('timer'), 2);",
+           "fs.readFile(__filename, say('a')); setImmediate(say('unref')).unref();",
+           R"js(fs.writeFileSync('/tmp/a', 'old');
+                fs.writeFile('/tmp/a', 'new', () => {});
+                fs.stat('/tmp', () => console.log(fs.readFileSync('/tmp/a', 'utf8')));)js",
+           R"js(fs.writeFileSync('/tmp/a', 'old');
+                fs.writeFile('/tmp/a', 'new', () => {});
+                setImmediate(() => setImmediate(() =>
+                  console.log(fs.readFileSync('/tmp/a', 'utf8'))));)js",
+           R"js(const { port1, port2 } = new MessageChannel();
+                port1.once('message', say('message'));
+                fs.readFile(__filename, say('a'));
+                setImmediate(() => port2.postMessage(1));)js",
+       }) {
+    const FileSearch plain = SearchFileCalls(calls, /*takes_shortcuts=*/false);
+    const FileSearch search = SearchFileCalls(calls);
+    EXPECT_EQ(search.stalls, plain.stalls) << calls;
+    EXPECT_THAT(search.result.causes, testing::UnorderedElementsAreArray(plain.result.causes))
+        << calls;
+  }
+}
+
+TEST(FileSearchTest, ReadsAndWritesSideBySideTakeFewPaths) {
+  const FileSearch search = SearchFileCalls(R"js(
+    fs.readFile(__filename, say('a'));
+    fs.readFile(__filename, say('b'));
+    fs.promises.readFile(__filename).then(say('c'));
+    fs.writeFile('/tmp/new', 'x', say('d'));)js");
+  EXPECT_TRUE(search.result.complete);
+  EXPECT_EQ(search.result.orders, 24);
+  EXPECT_LT(search.result.paths, 500);
+}
+
+}  // namespace
+}  // namespace tickwise::engine
