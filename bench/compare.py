@@ -8,11 +8,13 @@ import sys
 from measure import (
     Results,
     Usage,
+    duration,
     median_usages,
     run_benchmarks,
     runs_per_second,
     usages_beyond_start,
 )
+from searches import report_searches
 from start import STARTS, TICKWISE, TWO_LINES, fastest_node, start_seconds
 
 RUN = (TICKWISE, "run", "--timeout", "60")
@@ -24,12 +26,6 @@ def row(work: str, measured: str, ratio: str, target: str, met: bool) -> None:
     print(
         f"| {work} | {measured} | {ratio} | {target} | {'yes' if met else '**no**'} |", flush=True
     )
-
-
-def duration(seconds: float) -> str:
-    if seconds < 0.001:
-        return f"{seconds * 1e6:.0f} µs"
-    return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.2f} s"
 
 
 def speed_row(work: str, ours: float, rival: str, theirs: float, target: float) -> None:
@@ -59,7 +55,10 @@ def usage_of(result: dict[str, float]) -> Usage:
 
 
 def compare_workloads(node: str, engine: Results) -> None:
-    for workload, benchmark in (("timers", "Timers"), ("immediates", "ChainedImmediates")):
+    for workload, benchmark, program_target, javascript_target in (
+        ("timers", "Timers", 20, 2.5),
+        ("immediates", "ChainedImmediates", 30, 2),
+    ):
         script = (WORKLOAD, workload, str(MILLION))
         on_node, javascript = (
             usage.cpu_seconds for usage in usages_beyond_start([(node, *script), (*RUN, *script)])
@@ -67,9 +66,9 @@ def compare_workloads(node: str, engine: Results) -> None:
         faking = (node, "bench/fake_timers.js", *script[1:])
         faked = usages_beyond_start([faking], runs=1)[0].cpu_seconds
         program = engine[f"{benchmark}/{MILLION}"]["cpu_time"]
-        speed_row(f"1M {workload}, program", program, "Node", on_node, 20)
+        speed_row(f"1M {workload}, program", program, "Node", on_node, program_target)
         speed_row(f"1M {workload}, program", program, "fake-timers", faked, 100)
-        speed_row(f"1M {workload}, JavaScript", javascript, "Node", on_node, 2)
+        speed_row(f"1M {workload}, JavaScript", javascript, "Node", on_node, javascript_target)
         speed_row(f"1M {workload}, JavaScript", javascript, "fake-timers", faked, 10)
 
 
@@ -131,6 +130,8 @@ def main(node: str) -> None:
     compare_with_empty_handlers(service)
     report_fairness(service)
     report_memory_and_growth(engine, service)
+    print()
+    report_searches(TICKWISE, node)
 
 
 if __name__ == "__main__":

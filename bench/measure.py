@@ -22,15 +22,24 @@ class Usage:
     peak_bytes: float
 
 
-def run(command: Command) -> Usage:
-    """The cost of a process and of those that it waited for."""
-    # NODE_EXTRA_CA_CERTS alone can triple a start of Node. NODE_PATH is tools/bench's own.
-    environment = {
+def plain_environment() -> dict[str, str]:
+    """NODE_EXTRA_CA_CERTS alone can triple a start of Node. NODE_PATH is tools/bench's own."""
+    return {
         name: text
         for name, text in os.environ.items()
         if not name.startswith("NODE_") or name == "NODE_PATH"
     }
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process:
+
+
+def duration(seconds: float) -> str:
+    if seconds < 0.001:
+        return f"{seconds * 1e6:.0f} µs"
+    return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.2f} s"
+
+
+def run(command: Command) -> Usage:
+    """The cost of a process and of those that it waited for."""
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=plain_environment()) as process:
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != 0:
