@@ -47,7 +47,7 @@ def parts_of(source: str) -> list[str]:
 def flags_by_source() -> dict[str, list[Flag]]:
     """The macros and include folders with which Bazel compiles each file."""
     graph = json.loads(bazel("aquery", "--output=jsonproto", "mnemonic(CppCompile, //...)"))
-    result = {}
+    result: dict[str, list[Flag]] = {}
     for action in graph["actions"]:
         words: list[str] = action["arguments"]
         flags: list[Flag] = [(word,) for word in words if re.match(r"-(D[^_]|I.|std=)", word)]
