@@ -131,7 +131,7 @@ def test_the_notices_cover_what_is_shared_embedded_or_only_headers(unpacked):
 
 def test_the_archive_has_what_its_other_users_need(unpacked, tmp_path):
     share = unpacked / "share/tickwise"
-    for name in ("conformance_test.bzl",):
+    for name in ("conformance_test.bzl", "tickwise.toml", "tickwise.service"):
         assert (share / name).stat().st_size > 0
     protoc = [sys.executable, "-m", "grpc_tools.protoc", f"--python_out={tmp_path}", "-I."]
     run(*protoc, "tickwise/v1/loop_service.proto", cwd=share / "proto")
