@@ -8,12 +8,12 @@
 #include <tuple>
 #include <utility>
 
-#include "absl/time/time.h"
-
 namespace tickwise::service {
 namespace {
 
 constexpr std::chrono::milliseconds kTurn{10};
+constexpr size_t kPollsPerTurn = 4;
+constexpr size_t kMaxTurnsBetweenPolls = 15;
 // Enough to start a worker and run a small script.
 constexpr std::chrono::milliseconds kFreshFor{250};
 
@@ -43,10 +43,23 @@ bool CoreSharing::Claim::has_core() const {
   return running_;
 }
 
-bool CoreSharing::Claim::AwaitCore() {
-  Poll();
+bool CoreSharing::Claim::is_one_of_a_crowd() const {
   const absl::MutexLock lock(sharing_.mutex_);
-  return sharing_.mutex_.AwaitWithTimeout(absl::Condition(&running_), absl::FromChrono(kTurn));
+  return team_ != nullptr && team_->claims > sharing_.cores_;
+}
+
+absl::Duration CoreSharing::Claim::Poll() {
+  sharing_.RotateIfDue();
+  const absl::MutexLock lock(sharing_.mutex_);
+  // The more claims wait, the less often each asks, or their asking would itself take a core.
+  const size_t turns = running_ ? 1 : sharing_.claims_.size() / kPollsPerTurn;
+  return absl::FromChrono(kTurn) * std::clamp<size_t>(turns, 1, kMaxTurnsBetweenPolls);
+}
+
+bool CoreSharing::Claim::AwaitCore() {
+  const absl::Duration patience = Poll();
+  const absl::MutexLock lock(sharing_.mutex_);
+  return sharing_.mutex_.AwaitWithTimeout(absl::Condition(&running_), patience);
 }
 
 void CoreSharing::Claim::Hurry() {

@@ -17,6 +17,7 @@
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
 
 namespace tickwise::service {
 
@@ -35,9 +36,11 @@ class CoreSharing {
     Claim(const Claim&) = delete;
     ~Claim() { Release(); }
 
-    // Call every few milliseconds.
-    void Poll() { sharing_.RotateIfDue(); }
+    // Moves the turns on, and says how soon to call it again.
+    absl::Duration Poll();
     bool has_core() const;
+    // Whether its identity has more calls than there are cores.
+    bool is_one_of_a_crowd() const;
     // Waits for a moment at most. False if the claim still has no core.
     bool AwaitCore();
     // For a call whose time is up, so that it can report. Only the first use counts.

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -13,7 +14,6 @@ namespace {
 
 using Length = uint32_t;
 
-constexpr int kAskIntervalMs = 10;
 constexpr int kForever = -1;
 
 bool Always() { return true; }
@@ -24,20 +24,24 @@ bool CanRetry() { return errno == EAGAIN || errno == EINTR; }
 
 MessageSocket::Outcome MessageSocket::Send(const google::protobuf::MessageLite& message,
                                            KeepWaiting keep_waiting) {
-  return Send(message, keep_waiting, kAskIntervalMs);
+  return Send(message, keep_waiting, /*asks=*/true);
 }
 
 MessageSocket::Outcome MessageSocket::Send(const google::protobuf::MessageLite& message) {
-  return Send(message, Always, kForever);
+  return Send(message, Always, /*asks=*/false);
 }
 
 MessageSocket::Outcome MessageSocket::Receive(google::protobuf::MessageLite& message,
                                               KeepWaiting keep_waiting) {
-  return Receive(message, keep_waiting, kAskIntervalMs);
+  return Receive(message, keep_waiting, /*asks=*/true);
 }
 
 MessageSocket::Outcome MessageSocket::Receive(google::protobuf::MessageLite& message) {
-  return Receive(message, Always, kForever);
+  return Receive(message, Always, /*asks=*/false);
+}
+
+void MessageSocket::AskEvery(absl::Duration interval) {
+  ask_interval_ms_ = static_cast<int>(std::max<int64_t>(absl::ToInt64Milliseconds(interval), 1));
 }
 
 bool MessageSocket::IsOpenAndIdle() const { return unread_.empty() && !Await(POLLIN, 0); }
@@ -49,7 +53,7 @@ bool MessageSocket::Queue(const google::protobuf::MessageLite& message) {
 }
 
 MessageSocket::Outcome MessageSocket::Send(const google::protobuf::MessageLite& message,
-                                           KeepWaiting keep_waiting, int wait_ms) {
+                                           KeepWaiting keep_waiting, bool asks) {
   if (!Queue(message)) return Outcome::kMalformed;
   const std::string frames = std::exchange(unsent_, {});
   for (std::string_view rest = frames; !rest.empty();) {
@@ -58,7 +62,7 @@ MessageSocket::Outcome MessageSocket::Send(const google::protobuf::MessageLite& 
     if (sent >= 0) {
       rest.remove_prefix(sent);
     } else if (CanRetry()) {
-      Await(POLLOUT, wait_ms);
+      Await(POLLOUT, asks ? ask_interval_ms_ : kForever);
     } else {
       return Outcome::kClosed;
     }
@@ -67,7 +71,7 @@ MessageSocket::Outcome MessageSocket::Send(const google::protobuf::MessageLite& 
 }
 
 MessageSocket::Outcome MessageSocket::Receive(google::protobuf::MessageLite& message,
-                                              KeepWaiting keep_waiting, int wait_ms) {
+                                              KeepWaiting keep_waiting, bool asks) {
   while (keep_waiting()) {
     if (Length length = 0; unread_.size() >= sizeof(length)) {
       std::memcpy(&length, unread_.data(), sizeof(length));
@@ -79,7 +83,7 @@ MessageSocket::Outcome MessageSocket::Receive(google::protobuf::MessageLite& mes
         return parsed ? Outcome::kDone : Outcome::kMalformed;
       }
     }
-    if (!Await(POLLIN, wait_ms)) continue;
+    if (!Await(POLLIN, asks ? ask_interval_ms_ : kForever)) continue;
     std::array<char, 64 << 10> chunk;
     const ssize_t received = recv(socket_.get(), chunk.data(), chunk.size(), MSG_DONTWAIT);
     if (received > 0) {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "absl/functional/function_ref.h"
+#include "absl/time/time.h"
 #include "google/protobuf/message_lite.h"
 #include "service/workers/descriptor.h"
 
@@ -36,16 +37,20 @@ class MessageSocket {
   // is too large, nothing more can be sent.
   bool Queue(const google::protobuf::MessageLite& message);
 
+  // How long to wait between two uses of KeepWaiting, from the next on. At least a millisecond.
+  void AskEvery(absl::Duration interval);
+
   // Whether the peer is there and has sent nothing that is unread.
   bool IsOpenAndIdle() const;
 
  private:
-  Outcome Send(const google::protobuf::MessageLite& message, KeepWaiting keep_waiting, int wait_ms);
-  Outcome Receive(google::protobuf::MessageLite& message, KeepWaiting keep_waiting, int wait_ms);
+  Outcome Send(const google::protobuf::MessageLite& message, KeepWaiting keep_waiting, bool asks);
+  Outcome Receive(google::protobuf::MessageLite& message, KeepWaiting keep_waiting, bool asks);
   bool Await(int16_t event, int wait_ms) const;
 
   Descriptor socket_;
   size_t max_received_bytes_;
+  int ask_interval_ms_ = 10;
   std::string unread_;
   std::string unsent_;
 };

@@ -121,6 +121,13 @@ Worker::Worker(pid_t pid, Descriptor socket, Descriptor lifeline, uint64_t memor
       memory_bytes_(memory_bytes),
       memory_(absl::StrCat(pid)) {}
 
+bool Worker::IsUsable() const {
+  if (ready_) return socket_.IsOpenAndIdle();
+  // Its greeting may be waiting in the socket.
+  siginfo_t ended{};
+  return waitid(P_PID, pid_, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid == 0;
+}
+
 // Each of these fails only if the process is dead, which its socket tells.
 void Worker::AllowCpu(absl::Duration time) const {
   clockid_t clock = 0;

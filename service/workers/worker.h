@@ -33,6 +33,9 @@ class Worker {
 
   ~Worker() { Kill(); }
 
+  // False if it died while it waited for a call.
+  bool IsUsable() const;
+
   pid_t pid() const { return pid_; }
   MessageSocket& socket() { return socket_; }
   uint64_t memory_bytes() const { return memory_bytes_; }

@@ -15,7 +15,7 @@ constexpr uint64_t kMaxIdleBytes = 128 << 20;
 absl::StatusOr<std::unique_ptr<Worker>> WorkerPool::Take(const std::string& identity,
                                                          uint64_t memory_bytes) {
   while (std::unique_ptr<Worker> worker = TakeIdle(identity)) {
-    if (worker->memory_bytes() == memory_bytes && worker->socket().IsOpenAndIdle()) return worker;
+    if (worker->memory_bytes() == memory_bytes && worker->IsUsable()) return worker;
   }
   return Worker::Start(Worker::Origin::kSpawned, memory_bytes);
 }
@@ -36,10 +36,21 @@ void WorkerPool::Return(const std::string& identity, std::unique_ptr<Worker> wor
   idle_.erase(least_needed);
 }
 
+void WorkerPool::KeepSpare(uint64_t memory_bytes) {
+  {
+    const absl::MutexLock lock(mutex_);
+    if (spare_ != nullptr) return;
+  }
+  absl::StatusOr<std::unique_ptr<Worker>> worker =
+      Worker::Start(Worker::Origin::kSpawned, memory_bytes);
+  const absl::MutexLock lock(mutex_);
+  if (worker.ok() && spare_ == nullptr) spare_ = *std::move(worker);
+}
+
 std::unique_ptr<Worker> WorkerPool::TakeIdle(const std::string& identity) {
   const absl::MutexLock lock(mutex_);
   const auto last = std::ranges::find(idle_.rbegin(), idle_.rend(), identity, &Idle::identity);
-  if (last == idle_.rend()) return nullptr;
+  if (last == idle_.rend()) return std::move(spare_);
   std::unique_ptr<Worker> worker = std::move(last->worker);
   idle_.erase(last.base() - 1);
   return worker;

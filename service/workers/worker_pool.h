@@ -17,10 +17,13 @@ namespace tickwise::service {
 
 class WorkerPool {
  public:
-  // An idle worker that is still alive, or else a new one, which is still starting.
+  // An idle worker that is still alive, or else a new one, which may still be starting.
   absl::StatusOr<std::unique_ptr<Worker>> Take(const std::string& identity, uint64_t memory_bytes);
   // Keeps the worker unless it has grown large. Requires that its last call reached its end.
   void Return(const std::string& identity, std::unique_ptr<Worker> worker);
+  // Starts a worker for whoever next has none, unless there is one. On a busy machine that takes
+  // several times as long as a small script.
+  void KeepSpare(uint64_t memory_bytes);
 
  private:
   struct Idle {
@@ -28,11 +31,13 @@ class WorkerPool {
     std::unique_ptr<Worker> worker;
   };
 
+  // The spare, if the identity has no other.
   std::unique_ptr<Worker> TakeIdle(const std::string& identity);
 
   absl::Mutex mutex_;
   // The longest unused is first.
   std::vector<Idle> idle_ ABSL_GUARDED_BY(mutex_);
+  std::unique_ptr<Worker> spare_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace tickwise::service

@@ -103,11 +103,13 @@ class Exchange {
   using Outcome = MessageSocket::Outcome;
 
   bool IsWithin(absl::Duration overtime) {
-    claim_.Poll();
-    if (!timer_.ShouldStop()) return true;
+    const bool must_stop = timer_.ShouldStop();
     if (timer_.cancelled()) return false;
-    claim_.Hurry();
-    return absl::Now() < timer_.end() + overtime;
+    if (must_stop) claim_.Hurry();
+    const absl::Duration left =
+        timer_.end() + (must_stop ? overtime : absl::ZeroDuration()) - absl::Now();
+    worker_.socket().AskEvery(std::min(claim_.Poll(), left));
+    return !must_stop || left > absl::ZeroDuration();
   }
 
   // Passes responses on until the end. While the sink blocks nothing is read, so the worker waits.
@@ -308,8 +310,10 @@ class WorkerRunner final : public OrderRunner {
     ASSIGN_OR_RETURN(std::unique_ptr<Worker> worker,
                      pool_.Take(call.identity, call.limits.max_worker_memory_bytes));
     CoreSharing::Claim claim(sharing_, call.identity, worker->pid());
+    // Whoever crowds the server starts the worker that a newcomer will need.
+    if (claim.is_one_of_a_crowd()) pool_.KeepSpare(call.limits.max_worker_memory_bytes);
     RETURN_IF_ERROR(worker->AwaitReady(allow_unconfined_, [&] {
-      claim.Poll();
+      worker->socket().AskEvery(claim.Poll());
       return !call.cancelled() && absl::Now() < call.deadline;
     }));
     const auto keep_worker = [&] {

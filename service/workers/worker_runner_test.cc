@@ -12,7 +12,6 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
-#include <latch>
 #include <memory>
 #include <string>
 #include <thread>
@@ -215,18 +214,19 @@ TEST_F(WorkerRunnerTest, ScriptsBeyondTheCoresArePausedAndCanBeCancelled) {
   runner_ = MakeWorkerRunner({.cores = 1});
   std::atomic<bool> cancelled = false;
   call_.cancelled = [&cancelled] { return cancelled.load(); };
-  std::latch spinning(kSpinners);
   std::vector<std::jthread> callers;
+  // In turn, so that the last finds the others there.
   for (int i = 0; i < kSpinners; ++i) {
+    absl::Notification spinning;
     callers.emplace_back([&] {
       bool began = false;
       const Ran ran = Run(Request(kLongPrint + "for (;;);"), [&] {
-        if (!std::exchange(began, true)) spinning.count_down();
+        if (!std::exchange(began, true)) spinning.Notify();
       });
       EXPECT_EQ(ran.status.code(), absl::StatusCode::kCancelled);
     });
+    spinning.WaitForNotification();
   }
-  spinning.wait();
 
   // A signal takes a moment, and the turns move on meanwhile.
   int paused = 0;
@@ -235,7 +235,11 @@ TEST_F(WorkerRunnerTest, ScriptsBeyondTheCoresArePausedAndCanBeCancelled) {
     paused = static_cast<int>(std::ranges::count_if(ChildProcesses(), IsPaused));
   }
   EXPECT_GE(paused, kSpinners - 2);
-  ExpectStillServes();
+  const std::vector<pid_t> workers = ChildProcesses();
+  EXPECT_THAT(workers, SizeIs(kSpinners + 1)) << "one is a spare";
+  const OrderCall newcomer{.identity = "newcomer"};
+  EXPECT_TRUE(runner_->Run(Request(""), newcomer, [](const auto&) { return true; }).ok());
+  EXPECT_EQ(ChildProcesses(), workers);
   cancelled = true;
 }
 
