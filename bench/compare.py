@@ -3,6 +3,7 @@
 Started by tools/bench, in the root of the checkout, with the path of Node as its argument.
 """
 
+import os
 import sys
 
 from measure import (
@@ -121,10 +122,23 @@ def report_memory_and_growth(engine: Results, service: Results) -> None:
     growth_row("loops (10,000)", loops[0], loops[1])
 
 
+def compare_tracing(release: str | None) -> None:
+    """Against an earlier release's binary, if there is one."""
+    tracing = (*RUN[1:], "--trace", WORKLOAD, "immediates", str(MILLION))
+    commands = [(binary, *tracing) for binary in (TICKWISE, release) if binary]
+    ours, *theirs = (usage.cpu_seconds for usage in median_usages(commands, runs=3))
+    work = "`run --trace` of 1M events"
+    if theirs:
+        speed_row(work, ours, "the release", theirs[0], 4)
+    else:
+        print(f"| {work} | {duration(ours)} | Needs `TICKWISE_RELEASE` | 4x | |", flush=True)
+
+
 def main(node: str) -> None:
     engine = run_benchmarks("bazel-bin/bench/engine_benchmark")
     print("| Work | Measured | Ratio | Target | Met |\n|---|---|---|---|---|")
     compare_workloads(node, engine)
+    compare_tracing(os.environ.get("TICKWISE_RELEASE"))
     service = run_benchmarks("bazel-bin/bench/service_benchmark")
     compare_with_starts(fastest_node([node]), service)
     compare_with_empty_handlers(service)

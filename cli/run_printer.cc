@@ -1,18 +1,15 @@
 #include "cli/run_printer.h"
 
-#include <filesystem>
 #include <iostream>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/presentation.h"
+#include "cli/trace_table.h"
 #include "clients/cpp/describe.h"
 #include "clients/cpp/output.h"
 
@@ -49,14 +46,8 @@ class OutputPrinter final : public RunPrinter {
 class TracePrinter final : public RunPrinter {
  public:
   void Print(const v1::RunResponse& part) override {
-    for (const v1::Event& event : part.events()) {
-      if (event.sequence() == 1) PrintRow("Time (ms)", "Iteration", "Phase", "Callback", "Output");
-      PrintRow(absl::StrFormat("%.3f", event.time_ms()), absl::StrCat(event.iteration()),
-               NameOf(event.phase()), DescribeCallback(event),
-               event.lines().empty() ? "" : event.lines(0));
-      for (int i = 1; i < event.lines_size(); ++i) PrintRow("", "", "", "", event.lines(i));
-      if (event.truncated()) PrintRow("", "", "", "(more output is left out)", "");
-    }
+    for (const v1::Event& event : part.events()) table_.Add(event);
+    std::cout << table_.TakeText();
     for (const v1::Output& output : part.output()) {
       if (!IsStandardOutput(output)) std::cerr << OutputBytes(output);
     }
@@ -64,27 +55,7 @@ class TracePrinter final : public RunPrinter {
   }
 
  private:
-  static std::string DescribeCallback(const v1::Event& event) {
-    std::string text = NameOf(event.kind());
-    // A line says more than "(anonymous)", and both do not fit the column.
-    const bool is_named = !event.label().empty() && event.label() != text &&
-                          (event.label() != "(anonymous)" || event.line() == 0);
-    if (is_named) absl::StrAppend(&text, " ", event.label());
-    if (event.line() != 0) {
-      const std::string file = std::filesystem::path(event.file()).filename();
-      absl::StrAppend(&text, " (", file, ":", event.line(), ")");
-    }
-    return text;
-  }
-
-  // The widths are fixed because later rows are not known yet.
-  static void PrintRow(std::string_view time, std::string_view iteration, std::string_view phase,
-                       std::string_view callback, std::string_view output) {
-    const std::string row =
-        absl::StrFormat("%11s  %9s  %-11s  %s  %s", time, iteration, phase,
-                        base::PadRight(base::Printable(callback), 34), base::Printable(output));
-    std::cout << absl::StripTrailingAsciiWhitespace(row) << "\n";
-  }
+  TraceTable table_;
 };
 
 class JsonPrinter final : public RunPrinter {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/text.h"
@@ -69,9 +70,12 @@ void EventRecorder::Flush() {
   MoveLines(stdout_, *event_.mutable_lines());
   MoveLines(stderr_, *event_.mutable_error_lines());
   on_event_(event_);
-  // Not Clear, which would keep the memory of a large event.
-  v1::Event().Swap(&event_);
-  bytes_ = 0;
+  // Clear is the quicker, but would keep the memory of the lists.
+  if (std::exchange(bytes_, 0) == 0) {
+    event_.Clear();
+  } else {
+    v1::Event().Swap(&event_);
+  }
 }
 
 template <typename Message>
@@ -79,7 +83,11 @@ void EventRecorder::Describe(engine::CallbackKind kind, const engine::Callback& 
                              std::string_view label, Message& message) {
   message.set_kind(Shifted<v1::CallbackKind>(kind));
   message.set_ticket(callback.ticket);
-  message.set_label(base::ToUtf8(label, kMaxLabelBytes));
+  if (label.size() <= kMaxLabelBytes && std::ranges::all_of(label, absl::ascii_isascii)) {
+    message.set_label(label);
+  } else {
+    message.set_label(base::ToUtf8(label, kMaxLabelBytes));
+  }
   if (subject_ == nullptr || callback.site == engine::kNoSite) return;
   const auto [entry, is_new] = locations_.try_emplace(callback.site);
   if (is_new) {

@@ -19,6 +19,14 @@ namespace {
 constexpr size_t kRunBatchBytes = 64 << 10;
 // Roughly what a message costs beside its text.
 constexpr size_t kOutputOverhead = 16;
+constexpr size_t kEventOverhead = 40;
+// A batch's messages are used again for the next batch, unless one was larger than this.
+constexpr size_t kMostKeptEventBytes = 2 << 10;
+
+bool HasOnlyItsPlace(const v1::Event& event) {
+  return event.lines().empty() && event.error_lines().empty() && event.queued().empty() &&
+         event.cancelled().empty() && !event.has_thrown();
+}
 
 // Gathers a run's output and events into messages.
 class RunStreamer final : public engine::Observer {
@@ -28,7 +36,7 @@ class RunStreamer final : public engine::Observer {
       : wants_events_(request.include_events() || request.include_queues()),
         wants_queues_(request.include_queues()),
         recorder_(request.has_script() ? &subject : nullptr, request.include_queues(),
-                  [this](v1::Event& event) { Add(event); }),
+                  [this](const v1::Event& event) { Add(event); }),
         timer_(timer),
         sink_(sink) {}
 
@@ -60,6 +68,7 @@ class RunStreamer final : public engine::Observer {
   void Send() {
     CloseOutput();
     timer_.Send(sink_, response_);
+    if (std::exchange(has_large_event_, false)) v1::RunResponse().Swap(&response_);
     bytes_ = 0;
   }
 
@@ -89,9 +98,13 @@ class RunStreamer final : public engine::Observer {
   }
 
  private:
-  void Add(v1::Event& event) {
-    const size_t bytes = event.ByteSizeLong();
-    *response_.add_events() = std::move(event);
+  void Add(const v1::Event& event) {
+    const size_t bytes = HasOnlyItsPlace(event)
+                             ? kEventOverhead + event.label().size() + event.file().size()
+                             : event.ByteSizeLong();
+    has_large_event_ = has_large_event_ || bytes > kMostKeptEventBytes;
+    // A copy into a message that has its memory is quicker than a move.
+    response_.add_events()->MergeFrom(event);
     Grow(bytes);
   }
 
@@ -120,6 +133,7 @@ class RunStreamer final : public engine::Observer {
   engine::Stream stream_ = engine::Stream::kStdout;
   std::string output_;
   size_t bytes_ = 0;
+  bool has_large_event_ = false;
 };
 
 absl::Status ReadRunOptions(const v1::RunRequest& request, const Limits& limits,
