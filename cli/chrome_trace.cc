@@ -1,7 +1,6 @@
 #include "cli/chrome_trace.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
 #include <utility>
 
@@ -48,20 +47,17 @@ void ChromeTrace::AddEvent(const v1::Event& event) {
 
 absl::Status ChromeTrace::Finish() {
   if (slices_.empty()) return absl::OkStatus();
-  file_ << "\n]}\n";
-  file_.close();
-  NoteFailure();
-  return status_;
+  file_->Write("\n]}\n");
+  return file_->Commit();
 }
 
 void ChromeTrace::Begin() {
-  file_.open(path_, std::ios::binary);
-  NoteFailure();
+  file_.emplace(path_);
   const base::JsonObject about = base::JsonObject()
                                      .Add("format", "tickwise-trace")
                                      .Add("version", kChromeTraceVersion)
                                      .Add("profile", profile_);
-  file_ << R"({"otherData":)" << base::ToJson(about) << R"(,"traceEvents":[)";
+  file_->Write(absl::StrCat(R"({"otherData":)", base::ToJson(about), R"(,"traceEvents":[)"));
   Write("M", "process_name", {},
         base::JsonObject().Add("args", base::JsonObject().Add("name", profile_)));
 }
@@ -83,15 +79,8 @@ void ChromeTrace::Write(std::string_view type, std::string_view name, Slice wher
                                       .Add("pid", 1)
                                       .Add("tid", static_cast<int>(where.track))
                                       .Add("ts", where.start_us);
-  file_ << std::exchange(separator_, ",") << "\n{" << common.fields() << "," << rest.fields()
-        << "}";
-  NoteFailure();
-}
-
-void ChromeTrace::NoteFailure() {
-  if (file_.fail() && status_.ok()) {
-    status_ = absl::ErrnoToStatus(errno == 0 ? EIO : errno, absl::StrCat("cannot write ", path_));
-  }
+  file_->Write(absl::StrCat(std::exchange(separator_, ","), "\n{", common.fields(), ",",
+                            rest.fields(), "}"));
 }
 
 }  // namespace tickwise::cli

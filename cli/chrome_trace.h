@@ -4,7 +4,7 @@
 #pragma once
 
 #include <cstdint>
-#include <fstream>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -12,6 +12,7 @@
 
 #include "absl/status/status.h"
 #include "base/json.h"
+#include "base/output_file.h"
 #include "tickwise/v1/event.pb.h"
 #include "tickwise/v1/order_service.pb.h"
 
@@ -19,7 +20,7 @@ namespace tickwise::cli {
 
 class ChromeTrace {
  public:
-  // The file is left alone until the first event.
+  // The file is left alone until Finish, and for good if no event came.
   ChromeTrace(std::string path, std::string profile);
 
   // Takes a run's parts in order.
@@ -38,12 +39,10 @@ class ChromeTrace {
   void NameTrack(v1::Phase phase);
   void Write(std::string_view type, std::string_view name, Slice where,
              const base::JsonObject& rest);
-  void NoteFailure();
 
   const std::string path_;
   const std::string profile_;
-  std::ofstream file_;
-  absl::Status status_;
+  std::optional<base::OutputFile> file_;
   std::string_view separator_;
   std::set<v1::Phase> tracks_;
   // By sequence number, less one.

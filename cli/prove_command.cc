@@ -10,9 +10,12 @@
 #include "absl/strings/str_cat.h"
 #include "base/file.h"
 #include "base/status_macros.h"
+#include "base/text.h"
 #include "cli/presentation.h"
 #include "cli/proof_reports.h"
 #include "cli/subject_command.h"
+#include "cli/timeline_data.h"
+#include "cli/timeline_runs.h"
 
 namespace tickwise::cli {
 namespace {
@@ -23,6 +26,7 @@ class ProveCommand final : public SubjectCommand {
     std::vector<Parameter> parameters = WithSearchParameters({
         ProfileParameter(),
         {"--junit FILE", "Also write the verdicts as JUnit XML", &junit_},
+        {"--html FILE", "Also write a page that steps through each failure", &html_},
         {"--mocha-timeout MS", "Mocha's --timeout; 0 for none (default: 2000)", &mocha_timeout_ms_},
     });
     std::erase_if(parameters, [](const Parameter& each) {
@@ -38,7 +42,7 @@ exits with a code other than 0. Output is not judged.
 
 Examples:
   tickwise prove examples/job.test.js
-  tickwise prove test/queue.js --max-stall 100 --junit proof.xml
+  tickwise prove test/queue.js --max-stall 100 --junit proof.xml --html failure.html
 
 Exits with 0 if no timing makes it fail, with 1 if one does, and with 3 if none was found but that
 is no proof.)",
@@ -56,11 +60,32 @@ is no proof.)",
       const bool is_none = *mocha_timeout_ms_ >= uint64_t{std::numeric_limits<int32_t>::max()};
       request.set_mocha_timeout_ms(is_none ? 0 : *mocha_timeout_ms_);
     }
-    if (junit_) RETURN_IF_ERROR(RefuseToOverwriteInput(*junit_));
-    const absl::StatusOr<v1::ProveResponse> proof = client.Prove(request);
-    if (absl::IsUnimplemented(proof.status())) return Report(NoProof(proof.status()));
+    if (junit_) RETURN_IF_ERROR(RefuseToOverwriteInput(*junit_, subject));
+    if (html_) RETURN_IF_ERROR(RefuseToOverwriteInput(*html_, subject));
+    absl::StatusOr<v1::ProveResponse> proof = client.Prove(request);
+    if (absl::IsUnimplemented(proof.status())) proof = NoProof(proof.status());
     RETURN_IF_ERROR(proof.status());
-    return Report(*proof);
+    ASSIGN_OR_RETURN(const int exit_code, Report(*proof));
+    if (html_) RETURN_IF_ERROR(DrawFailures(subject, client, request, *proof));
+    return exit_code;
+  }
+
+  absl::Status DrawFailures(const files::SubjectMessage& subject, const Client& client,
+                            const v1::ProveRequest& request, const v1::ProveResponse& proof) const {
+    const std::string page = base::Printable(*html_);
+    if (proof.verdict() != v1::PROOF_VERDICT_REFUTED) {
+      std::cerr << "tickwise: no failure was found, so " << page << " was not written\n";
+      return absl::OkStatus();
+    }
+    const v1::RunRequest usual =
+        PageRunRequest(subject, profile(), max_callbacks(), time_limit_ms());
+    std::vector<TimelineSide> sides(1);
+    ASSIGN_OR_RETURN(sides[0], GatherFailures(client, usual, request, proof));
+    const Timeline timeline{base::DisplayName(path()), subject, InputWords(), search_limits(),
+                            sides};
+    RETURN_IF_ERROR(timeline.WritePage(*html_));
+    if (!json()) std::cout << "To step through a failure, open " << page << ".\n";
+    return absl::OkStatus();
   }
 
   // That the model cannot run FILE is no fault of the input, only no proof.
@@ -84,6 +109,7 @@ is no proof.)",
   }
 
   std::optional<std::string> junit_;
+  std::optional<std::string> html_;
   std::optional<uint64_t> mocha_timeout_ms_;
 };
 

@@ -51,7 +51,7 @@ Exits with the script's code, or with 2 if Tickwise could not run it to its end.
 
     std::optional<ChromeTrace> chrome_trace;
     if (trace_out_) {
-      RETURN_IF_ERROR(RefuseToOverwriteInput(*trace_out_));
+      RETURN_IF_ERROR(RefuseToOverwriteInput(*trace_out_, subject));
       chrome_trace.emplace(*trace_out_, profile());
     }
 

@@ -13,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "base/file.h"
+#include "base/json.h"
 #include "base/status_macros.h"
 #include "base/text.h"
 #include "cli/presentation.h"
@@ -110,10 +111,39 @@ v1::SearchLimits SubjectCommand::search_limits() const {
   return limits;
 }
 
-absl::Status SubjectCommand::RefuseToOverwriteInput(const std::string& output) const {
-  std::error_code missing;
-  if (!std::filesystem::equivalent(path_, output, missing)) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(output, " is the input; write to another file"));
+absl::Status SubjectCommand::RefuseToOverwriteInput(const std::string& output,
+                                                    const files::SubjectMessage& subject) const {
+  const auto is_output = [&output](const std::string& path) {
+    std::error_code missing;
+    return std::filesystem::equivalent(path, output, missing);
+  };
+  if (is_output(path_)) {
+    return absl::InvalidArgumentError(absl::StrCat(output, " is the input; write to another file"));
+  }
+  const auto* script = std::get_if<v1::Script>(&subject);
+  if (script == nullptr || std::ranges::none_of(script->files(), [&](const auto& file) {
+        return is_output(file.first);
+      })) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      output, " is an input of ", base::DisplayName(path_), "; write to another file"));
+}
+
+std::vector<std::string> SubjectCommand::InputWords() const {
+  const bool is_like_flag = path_.starts_with('-') && path_ != base::kStandardInput;
+  std::vector<std::string> words = {is_like_flag ? "./" + path_ : path_};
+  const auto add = [&words](const char* flag, std::string value) {
+    words.insert(words.end(), {flag, std::move(value)});
+  };
+  if (!format_.empty()) add("--format", format_);
+  for (const std::string& file : data_files_) add("--file", file);
+  for (const std::string& each : env_) add("--env", each.substr(0, each.find('=')) + "=VALUE");
+  for (const std::string& click : clicks_) add("--click", click);
+  if (io_latency_ms_ != 0) add("--io-latency", base::ToJson(io_latency_ms_));
+  if (!arguments_.empty()) words.emplace_back("--");
+  words.insert(words.end(), arguments_.begin(), arguments_.end());
+  return words;
 }
 
 absl::StatusOr<files::SubjectMessage> SubjectCommand::ReadSubject() const {

@@ -57,8 +57,12 @@ class SubjectCommand : public Command {
   v1::SearchLimits search_limits() const;
   // Fails if FILE is not a script that Node can open by itself.
   absl::StatusOr<RealRunFlags> real_run_flags() const;
-  // Fails if `output` is FILE, under any name.
-  absl::Status RefuseToOverwriteInput(const std::string& output) const;
+  // Fails if `output` is FILE or another of the subject's files, under any name.
+  absl::Status RefuseToOverwriteInput(const std::string& output,
+                                      const files::SubjectMessage& subject) const;
+  // FILE, its flags and its arguments, for another command to read the same subject. The values of
+  // --env may be secrets, so each is left as VALUE.
+  std::vector<std::string> InputWords() const;
 
  private:
   absl::StatusOr<files::SubjectMessage> ReadSubject() const;

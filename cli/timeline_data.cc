@@ -1,58 +1,29 @@
 #include "cli/timeline_data.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <set>
 #include <span>
 #include <string_view>
-#include <utility>
 #include <variant>
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
-#include "absl/time/clock.h"
-#include "absl/time/time.h"
+#include "base/file.h"
+#include "base/json.h"
 #include "base/status_macros.h"
 #include "cli/presentation.h"
+#include "cli/view/excerpts.h"
+#include "cli/view/timeline_page.h"
 #include "clients/cpp/describe.h"
-#include "clients/cpp/output.h"
 #include "google/protobuf/util/json_util.h"
 
 namespace tickwise::cli {
 namespace {
 
 using Lines = google::protobuf::RepeatedPtrField<std::string>;
-
-// Of one side's traces as Protobuf; they are about four times as large in the page.
-constexpr size_t kMaxTraceBytes = 4 << 20;
-constexpr int kExcerptLines = 16;
-constexpr size_t kExcerptLineBytes = 200;
-
-bool SameOutcome(const v1::Order& a, const v1::Order& b) {
-  return a.exit_code() == b.exit_code() && std::ranges::equal(a.lines(), b.lines());
-}
-
-v1::Order OrderOfRun(const v1::RunResponse& run) {
-  v1::Order order;
-  for (std::string& line : OutputLines(run)) order.add_lines(std::move(line));
-  order.set_exit_code(run.result().exit_code());
-  return order;
-}
-
-// A given witness keeps an entry of its own: its stall and reason need not be the search's.
-void PlaceOpeningRun(v1::RunResponse run, const std::string& witness, TimelineSide& side) {
-  v1::Order order = OrderOfRun(run);
-  order.set_witness(witness);
-  auto place = std::ranges::find_if(side.orders, [&](const TracedOrder& each) {
-    if (!witness.empty()) return each.order.witness() == witness;
-    return EndedByItself(run.result()) && SameOutcome(each.order, order);
-  });
-  if (place == side.orders.end()) {
-    place = side.orders.insert(side.orders.begin(), {.order = std::move(order), .explored = false});
-  }
-  place->run = std::move(run);
-  side.opening = static_cast<int>(place - side.orders.begin());
-}
 
 // One stream's output, handed out event by event. An event's lines alone do not say whether the
 // last of them was finished.
@@ -88,6 +59,37 @@ base::JsonObject CallbackJson(const Message& callback) {
   return json;
 }
 
+// The event whose throw ended the process; 0 if none did. An exit listener may throw after it.
+uint64_t FatalStep(const v1::RunResponse& run) {
+  uint64_t step = 0;
+  for (const v1::Event& event : run.events()) {
+    if (event.has_thrown() && (step == 0 || event.kind() != v1::CALLBACK_KIND_EXIT)) {
+      step = event.sequence();
+    }
+  }
+  return run.result().reason() == v1::END_REASON_FATAL_ERROR ? step : 0;
+}
+
+std::vector<base::JsonObject> FailuresJson(const v1::RunResponse& run) {
+  std::vector<base::JsonObject> failures;
+  const uint64_t fatal_step = FatalStep(run);
+  for (const v1::Event& event : run.events()) {
+    if (!event.has_thrown()) continue;
+    v1::Failure failure;
+    failure.set_message(event.thrown());
+    if (event.sequence() == fatal_step && run.has_error()) failure = run.error();
+    failures.push_back(FailureJson(failure)
+                           .Add("step", event.sequence())
+                           .Add("isFatal", event.sequence() == fatal_step));
+  }
+  for (const v1::TestResult& test : run.tests()) {
+    if (!test.has_failure()) continue;
+    failures.push_back(
+        FailureJson(test.failure()).Add("step", test.sequence()).Add("test", test.name()));
+  }
+  return failures;
+}
+
 base::JsonObject TraceJson(const v1::RunResponse& run) {
   PrintedText output(run, v1::OUTPUT_STREAM_STDOUT);
   PrintedText errors(run, v1::OUTPUT_STREAM_STDERR);
@@ -101,81 +103,105 @@ base::JsonObject TraceJson(const v1::RunResponse& run) {
     if (!event.lines().empty()) json.Add("stdout", output.Take(event.lines()));
     if (!event.error_lines().empty()) json.Add("stderr", errors.Take(event.error_lines()));
     std::vector<base::JsonObject> queued;
-    for (const v1::QueuedCallback& each : event.queued()) queued.push_back(CallbackJson(each));
+    for (const v1::QueuedCallback& each : event.queued()) {
+      queued.push_back(CallbackJson(each));
+      if (each.has_delay_ms()) queued.back().Add("delayMs", each.delay_ms());
+    }
     if (!queued.empty()) json.Add("queued", queued);
     if (!event.cancelled().empty()) json.Add("cancelled", event.cancelled());
     if (event.truncated()) json.Add("truncated", true);
   }
   return base::JsonObject()
       .Add("events", events)
+      .Add("failures", FailuresJson(run))
       .Add("endedByItself", EndedByItself(run.result()))
       .Add("exitCode", run.result().exit_code())
       .Add("message", run.result().message())
       .Add("warnings", run.result().warnings());
 }
 
-// A few lines of an order, around the first that is not as in `base`.
-base::JsonObject ExcerptJson(const Lines& lines, const Lines& base) {
-  const int shared = static_cast<int>(std::ranges::mismatch(lines, base).in1 - lines.begin());
-  const int around = &lines == &base ? 0 : shared - 2;
-  const int from = std::clamp(around, 0, std::max(0, lines.size() - kExcerptLines));
-  std::vector<std::string_view> excerpt;
-  for (int i = from; i < std::min(lines.size(), from + kExcerptLines); ++i) {
-    excerpt.push_back(std::string_view(lines[i]).substr(0, kExcerptLineBytes));
+std::vector<base::JsonObject> ConditionsJson(const v1::Order& order) {
+  std::vector<base::JsonObject> conditions;
+  for (const v1::Condition& condition : order.conditions()) {
+    std::vector<base::JsonObject> lines;
+    for (const v1::SourceLine& each : condition.lines()) {
+      lines.emplace_back().Add("file", each.file()).Add("line", each.line());
+    }
+    conditions.emplace_back()
+        .Add("text", condition.text())
+        .Add("stallMs", condition.stall_ms())
+        .Add("step", condition.sequence())
+        .Add("isInCallback", condition.is_in_callback())
+        .Add("lines", lines);
   }
-  return base::JsonObject()
-      .Add("lines", excerpt)
-      .Add("from", from)
-      .Add("shared", shared)
-      .Add("total", lines.size());
+  return conditions;
 }
 
 // Absence from a list proves nothing unless the list is whole.
 bool RulesOut(const TimelineSide& side, const v1::Order& order) {
   return side.search.exhaustive() && std::ranges::none_of(side.orders, [&](const auto& each) {
-           return SameOutcome(each.order, order);
+           return HaveSameOutcome(each.order, order);
          });
 }
 
 base::JsonObject SideJson(const TimelineSide& side, std::span<const TimelineSide> all) {
+  std::vector<PrintedLines> outputs;
+  outputs.reserve(side.orders.size());
+  for (const TracedOrder& each : side.orders) {
+    outputs.emplace_back(each.order.lines().begin(), each.order.lines().end());
+  }
+  const auto excerpts = MakeExcerpts(outputs, side.usual);
+
   std::vector<base::JsonObject> orders;
-  for (const auto& [order, explored, run] : side.orders) {
+  for (const auto& [order, explored, test, run] : side.orders) {
     const auto rules_out = [&](const TimelineSide& other) { return RulesOut(other, order); };
     base::JsonObject& json = orders.emplace_back();
     json.Add("explored", explored)
+        .Add("test", test)
         .Add("stallMs", order.stall_ms())
         .Add("stallIsLeast", order.stall_is_least())
         .Add("reason", order.reason())
+        .Add("conditions", ConditionsJson(order))
         .Add("witness", order.witness())
         .Add("exitCode", order.exit_code())
         .Add("onlyHere", explored && std::ranges::any_of(all, rules_out))
-        .Add("excerpt", ExcerptJson(order.lines(), side.orders.front().order.lines()));
+        .Add("excerpt", excerpts[orders.size() - 1]);
     if (run) json.Add("trace", TraceJson(*run));
   }
-  const bool is_incomplete = !side.is_history && !side.search.complete();
+  // As TimelineSide::Kind numbers them.
+  constexpr std::array<std::string_view, 3> kKinds = {"search", "failures", "history"};
+  const bool is_incomplete = side.kind == TimelineSide::Kind::kSearch && !side.search.complete();
   return base::JsonObject()
+      .Add("kind", kKinds.at(static_cast<size_t>(side.kind)))
       .Add("profile", side.profile)
-      .Add("isHistory", side.is_history)
       .Add("exhaustive", side.search.exhaustive())
       .Add("incomplete", is_incomplete ? DescribeIncomplete(side.search) : "")
       .Add("assumptions", side.search.assumptions())
       .Add("warnings", side.search.warnings())
+      .Add("usual", side.usual)
       .Add("opening", side.opening)
       .Add("orders", orders);
 }
 
-// The entry first. Files that no callback points into, such as data, stay out of the page.
+void AddNamedFiles(const TracedOrder& traced, std::set<std::string>& files) {
+  if (!traced.run) return;
+  for (const v1::Event& event : traced.run->events()) {
+    files.insert(event.file());
+    for (const v1::QueuedCallback& queued : event.queued()) files.insert(queued.file());
+  }
+  for (const v1::Condition& condition : traced.order.conditions()) {
+    for (const v1::SourceLine& line : condition.lines()) files.insert(line.file());
+  }
+  files.insert(traced.run->error().file());
+  for (const v1::TestResult& test : traced.run->tests()) files.insert(test.failure().file());
+}
+
+// The entry first. Files that nothing points into, such as data, stay out of the page.
 std::vector<base::JsonObject> FilesJson(const v1::Script& script,
                                         std::span<const TimelineSide> sides) {
   std::set<std::string> used;
   for (const TimelineSide& side : sides) {
-    for (const TracedOrder& order : side.orders) {
-      if (!order.run) continue;
-      for (const v1::Event& event : order.run->events()) {
-        used.insert(event.file());
-        for (const v1::QueuedCallback& queued : event.queued()) used.insert(queued.file());
-      }
-    }
+    for (const TracedOrder& order : side.orders) AddNamedFiles(order, used);
   }
   used.erase(script.entry());
   std::vector<base::JsonObject> files;
@@ -191,54 +217,9 @@ std::vector<base::JsonObject> FilesJson(const v1::Script& script,
 
 }  // namespace
 
-absl::StatusOr<TimelineSide> GatherSide(const Client& client, v1::RunRequest opening,
-                                        const v1::ExploreRequest& search) {
-  opening.set_include_queues(true);
-  absl::StatusOr<v1::RunResponse> run = client.Run(opening);
-  RETURN_IF_ERROR(run.status());
-  if (run->events().empty() || run->result().reason() == v1::END_REASON_INVALID_SOURCE) {
-    return absl::InvalidArgumentError(run->result().message());
-  }
-  ASSIGN_OR_RETURN(v1::ExploreResponse found, client.Explore(search));
-
-  TimelineSide side = {.profile = opening.profile(), .search = found.result()};
-  for (v1::Order& order : *found.mutable_orders()) side.orders.push_back({std::move(order)});
-  size_t bytes = run->ByteSizeLong();
-  PlaceOpeningRun(*std::move(run), opening.witness(), side);
-
-  const absl::Time deadline = absl::Now() + absl::Milliseconds(opening.time_limit_ms());
-  v1::RunRequest replay = std::move(opening);
-  for (TracedOrder& order : side.orders) {
-    if (bytes > kMaxTraceBytes || absl::Now() > deadline) break;
-    if (order.run) continue;
-    replay.set_witness(order.order.witness());
-    run = client.Run(replay);
-    RETURN_IF_ERROR(run.status());
-    bytes += run->ByteSizeLong();
-    if (!run->events().empty()) order.run = *std::move(run);
-  }
-  return side;
-}
-
-absl::StatusOr<TimelineSide> GatherHistory(const Client& client,
-                                           const v1::ExportLoopResponse& loop) {
-  v1::RunRequest request;
-  *request.mutable_program() = loop.program();
-  request.set_profile(loop.profile());
-  request.set_witness(loop.witness());
-  request.set_include_queues(true);
-  ASSIGN_OR_RETURN(v1::RunResponse run, client.Run(request));
-  TimelineSide side = {.profile = loop.profile(), .is_history = true};
-  PlaceOpeningRun(std::move(run), loop.witness(), side);
-  return side;
-}
-
-absl::StatusOr<base::JsonObject> TimelineJson(const std::string& name,
-                                              const files::SubjectMessage& subject,
-                                              const v1::SearchLimits& limits,
-                                              const std::vector<TimelineSide>& sides) {
+absl::Status Timeline::WritePage(const std::string& path) const {
   base::JsonObject json;
-  json.Add("name", name);
+  json.Add("name", name).Add("inputWords", input_words);
   if (const auto* script = std::get_if<v1::Script>(&subject)) {
     json.Add("files", FilesJson(*script, sides));
   } else {
@@ -251,7 +232,7 @@ absl::StatusOr<base::JsonObject> TimelineJson(const std::string& name,
   std::vector<base::JsonObject> list(sides.size());
   std::ranges::transform(sides, list.begin(),
                          [&](const TimelineSide& side) { return SideJson(side, sides); });
-  return json.Add("sides", list);
+  return base::WriteFile(path, TimelinePage(json.Add("sides", list)));
 }
 
 }  // namespace tickwise::cli

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstdint>
 #include <iostream>
 #include <memory>
 #include <optional>
@@ -16,14 +15,10 @@
 #include "cli/presentation.h"
 #include "cli/subject_command.h"
 #include "cli/timeline_data.h"
-#include "cli/view/timeline_page.h"
+#include "cli/timeline_runs.h"
 
 namespace tickwise::cli {
 namespace {
-
-// Lower than `run`'s, so that an endless script still gives a page that opens.
-constexpr uint64_t kPageCallbacks = 50'000;
-constexpr uint64_t kPageOutputBytes = 8 << 20;
 
 class ViewCommand final : public SubjectCommand {
  public:
@@ -71,11 +66,12 @@ Exits with 0 if the page was written. The page says whether its list of orders i
     }
     ASSIGN_OR_RETURN(const Connection connection, connection_flags().Connect());
     ASSIGN_OR_RETURN(const v1::ExportLoopResponse loop, connection.client.ExportLoop(*loop_id_));
-    ASSIGN_OR_RETURN(const TimelineSide side, GatherHistory(connection.client, loop));
+    std::vector<TimelineSide> sides(1);
+    ASSIGN_OR_RETURN(sides[0], GatherHistory(connection.client, loop));
+    const files::SubjectMessage program = loop.program();
     // The page may be passed on, and an id is all that guards a loop on some servers.
-    ASSIGN_OR_RETURN(const base::JsonObject data,
-                     TimelineJson("hosted loop", loop.program(), {}, {side}));
-    RETURN_IF_ERROR(base::WriteFile(output_, TimelinePage(data)));
+    const Timeline timeline = {.name = "hosted loop", .subject = program, .sides = sides};
+    RETURN_IF_ERROR(timeline.WritePage(output_));
 
     const base::JsonObject summary = base::JsonObject()
                                          .Add("output", output_)
@@ -88,7 +84,7 @@ Exits with 0 if the page was written. The page says whether its list of orders i
   }
 
   absl::StatusOr<int> RunOn(const files::SubjectMessage& subject, const Client& client) override {
-    RETURN_IF_ERROR(RefuseToOverwriteInput(output_));
+    RETURN_IF_ERROR(RefuseToOverwriteInput(output_, subject));
     ASSIGN_OR_RETURN(const std::vector<std::string> names, ProfileNames());
 
     std::vector<TimelineSide> sides;
@@ -96,9 +92,9 @@ Exits with 0 if the page was written. The page says whether its list of orders i
       ASSIGN_OR_RETURN(TimelineSide side, Gather(subject, client, name));
       sides.push_back(std::move(side));
     }
-    ASSIGN_OR_RETURN(const base::JsonObject data,
-                     TimelineJson(base::DisplayName(path()), subject, search_limits(), sides));
-    RETURN_IF_ERROR(base::WriteFile(output_, TimelinePage(data)));
+    const Timeline timeline{base::DisplayName(path()), subject, InputWords(), search_limits(),
+                            sides};
+    RETURN_IF_ERROR(timeline.WritePage(output_));
     Report(sides);
     return kExitSuccess;
   }
@@ -113,20 +109,13 @@ Exits with 0 if the page was written. The page says whether its list of orders i
 
   absl::StatusOr<TimelineSide> Gather(const files::SubjectMessage& subject, const Client& client,
                                       const std::string& name) const {
-    v1::RunRequest opening;
-    files::SetSubject(subject, opening);
-    opening.set_profile(name);
-    if (witness_) opening.set_witness(*witness_);
-    opening.set_max_callbacks(max_callbacks() == 0 ? kPageCallbacks : max_callbacks());
-    opening.set_max_output_bytes(kPageOutputBytes);
-    opening.set_time_limit_ms(time_limit_ms());
-
+    v1::RunRequest usual = PageRunRequest(subject, name, max_callbacks(), time_limit_ms());
     v1::ExploreRequest search;
     files::SetSubject(subject, search);
     search.set_profile(name);
     *search.mutable_limits() = search_limits();
-    search.mutable_limits()->set_max_callbacks(opening.max_callbacks());
-    return GatherSide(client, std::move(opening), search);
+    search.mutable_limits()->set_max_callbacks(usual.max_callbacks());
+    return GatherOrders(client, std::move(usual), search, witness_);
   }
 
   void Report(const std::vector<TimelineSide>& sides) const {
@@ -135,15 +124,17 @@ Exits with 0 if the page was written. The page says whether its list of orders i
     for (const TimelineSide& side : sides) {
       const auto traces = std::ranges::count_if(
           side.orders, [](const TracedOrder& order) { return order.run.has_value(); });
+      const bool is_search = side.kind == TimelineSide::Kind::kSearch;
       absl::StrAppend(&text, profiles.empty() ? ": " : ", ",
-                      base::Count(side.search.orders(), "order"), " on ", side.profile);
+                      is_search ? base::Count(side.search.orders(), "order") : "the witness's run",
+                      " on ", side.profile);
       profiles.push_back(base::JsonObject()
                              .Add("name", side.profile)
                              .Add("complete", side.search.complete())
                              .Add("orderCount", side.search.orders())
                              .Add("traceCount", traces));
       PrintWarnings(side.search.warnings());
-      if (!side.search.complete()) {
+      if (is_search && !side.search.complete()) {
         PrintWarnings(std::vector{
             absl::StrCat("the search on ", side.profile, " is ", DescribeIncomplete(side.search))});
       }

@@ -4,13 +4,47 @@
 /** @typedef {Record<string, string | number>} Attributes */
 
 /**
+ * Puts the focus on what took the place of the element that had it: one with the same `data-key`
+ * as it or as one of its ancestors, or else `container`.
+ * @param {HTMLElement} container
+ * @param {string[]} keys From the inside out.
+ */
+function refocus(container, keys) {
+  /** @type {HTMLElement[]} */
+  const named = Array.from(container.querySelectorAll('[data-key]:not(:disabled)'));
+  const heirs = keys.flatMap((key) => named.filter(({ dataset }) => dataset.key === key));
+  const heir = heirs[0] ?? container;
+  if (!heir.matches('button')) heir.tabIndex = -1;
+  heir.focus({ preventScroll: true });
+}
+
+/**
+ * Replaces an element's children. If one of them has the focus, it stays in the element.
  * @template {Element} T
  * @param {T} element
  * @param {Child[]} children Those that are false or undefined are left out.
  * @returns {T}
  */
 export function fill(element, children) {
+  const focused = document.activeElement;
+  const hasFocus = focused !== element && element.contains(focused);
+  const keys = [];
+  for (let at = hasFocus ? focused : null; at instanceof HTMLElement; at = at.parentElement) {
+    if (at.dataset.key) keys.push(at.dataset.key);
+  }
   element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
+  if (hasFocus && element instanceof HTMLElement) refocus(element, keys);
+  return element;
+}
+
+/**
+ * Names an element, so that `fill` can hand the focus to its like.
+ * @template {HTMLElement} T
+ * @param {string} key
+ * @param {T} element
+ */
+export function keyed(key, element) {
+  element.dataset.key = key;
   return element;
 }
 

@@ -34,18 +34,12 @@ export function queueOf(kind) {
   return QUEUE_OF_KIND[kind] ?? kind;
 }
 
-/**
- * @param {string} profile
- * @param {Trace} trace
- */
-export function phasesOf(profile, trace) {
-  return [...new Set([...layoutOf(profile).phases, ...trace.phases])];
+/** @param {Trace} trace */
+export function phasesOf({ profile, phases }) {
+  return [...new Set([...layoutOf(profile).phases, ...phases])];
 }
 
-/**
- * @param {string} profile
- * @param {Trace} trace
- */
-export function queuesOf(profile, trace) {
-  return [...new Set([...layoutOf(profile).queues, ...[...trace.queuedKinds].map(queueOf)])];
+/** @param {Trace} trace */
+export function queuesOf({ profile, queuedKinds }) {
+  return [...new Set([...layoutOf(profile).queues, ...[...queuedKinds].map(queueOf)])];
 }

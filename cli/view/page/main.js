@@ -1,42 +1,59 @@
 // Holds the current step, and ties the controls and the keyboard to the sides.
 
-import { describeParting } from '#page/comparison.js';
+import { readAddress, writeAddress } from '#page/address.js';
+import { fillBanner } from '#page/banner.js';
+import { findParting } from '#page/comparison.js';
+import { timeline } from '#page/data.js';
 import { byId, fill } from '#page/dom.js';
 import { programSource } from '#page/program_source.js';
 import { scriptSource } from '#page/script_source.js';
 import { SideView } from '#page/side_view.js';
-import { findParting } from '#page/trace.js';
 import { number } from '#page/words.js';
 
-/** @type {Timeline} */
-const { name, files = [], program, maxStallMs, sides } = JSON.parse(byId('data').textContent ?? '');
+const { name, files = [], program, sides } = timeline;
 const locate = program ? programSource(name, program) : scriptSource(files);
-const views = sides.map((side) => new SideView(side, { maxStallMs, locate, goTo, onPick }));
+const views = sides.map((side) => new SideView(side, { locate, goTo, onPick }));
 const slider = /** @type {HTMLInputElement} */ (byId('slider'));
 
 let step = 1;
-/** @type {Parting} */
+/** @type {Parting} Of two profiles, or else of the chosen order and the usual one. */
 let parting = { step: 0, line: 0 };
 // The side that S, N and P act on: the one last clicked or focused.
 let active = views[0];
 
-/** @param {number} wanted */
-function goTo(wanted) {
+/** @type {GoTo} */
+function show(wanted, spot) {
   const last = Math.max(...views.map((view) => view.trace.events.length));
   step = Math.max(1, Math.min(wanted, last));
   slider.max = String(last);
   slider.value = String(step);
   byId('position').textContent = `Step ${number(step)} of ${number(last)}`;
-  for (const view of views) view.show(step, parting);
+  for (const view of views) view.show(step, parting, spot);
+}
+
+/** @type {GoTo} */
+function goTo(wanted, spot) {
+  show(wanted, spot);
+  writeAddress({ orders: views.map((view) => view.picked), step });
+  if (spot) active.element.querySelector('.source')?.scrollIntoView({ block: 'nearest' });
+}
+
+function compare() {
+  const [first, second] = views;
+  parting = second ? findParting(first.trace, second.trace) : first.parting;
+  if (second) fillBanner(byId('comparison'), [first.trace, second.trace], parting, goTo);
 }
 
 function onPick() {
-  if (views.length === 2) {
-    parting = findParting(views[0].trace, views[1].trace);
-    fill(byId('comparison'), describeParting(views, parting, goTo));
-    byId('comparison').classList.toggle('parted', parting.step > 0);
-  }
+  compare();
   goTo(step);
+}
+
+function followAddress() {
+  const address = readAddress();
+  views.forEach((view, index) => view.choose(address.orders[index]));
+  compare();
+  show(address.step || views[0].openingStep);
 }
 
 /** @param {KeyboardEvent} event */
@@ -62,14 +79,13 @@ function onKey(event) {
 
 document.title = `${name} · Tickwise`;
 byId('name').textContent = name;
-byId('comparison').hidden = byId('parting-key').hidden = views.length < 2;
+byId('comparison').hidden = views.length < 2;
 byId('sides').classList.toggle('pair', views.length === 2);
 fill(
   byId('sides'),
   views.map((view) => view.element),
 );
 for (const view of views) {
-  view.markOrder();
   for (const type of ['pointerdown', 'focusin']) {
     view.element.addEventListener(type, () => (active = view));
   }
@@ -80,5 +96,6 @@ byId('forward').addEventListener('click', () => goTo(step + 1));
 byId('last').addEventListener('click', () => goTo(Infinity));
 slider.addEventListener('input', () => goTo(slider.valueAsNumber));
 addEventListener('keydown', onKey);
-addEventListener('resize', () => goTo(step));
-onPick();
+addEventListener('resize', () => show(step));
+addEventListener('hashchange', followAddress);
+followAddress();

@@ -1,19 +1,35 @@
-import { button, fill, html } from '#page/dom.js';
+import { button, fill, html, keyed } from '#page/dom.js';
 import { phasesOf } from '#page/layout.js';
-import { describe, number, phaseName } from '#page/words.js';
+import { placeName } from '#page/places.js';
+import { describe, number, phaseName, printable } from '#page/words.js';
+
+/** @param {Failure} failure */
+function drawFailure(failure) {
+  const { test, message } = failure;
+  const place = placeName(failure);
+  const what =
+    test === undefined ? 'It throws' : test ? `The test “${test}” fails` : 'The file fails';
+  const text = message.split('\n').map(printable).join('\n');
+  return html(
+    'div',
+    'failure',
+    html('strong', '', printable(place ? `${what} (${place})` : what)),
+    html('pre', '', text || 'The error has no message.'),
+  );
+}
 
 /**
- * The row of phases, and a sentence about the running callback.
- * @param {string} profile
- * @param {(step: number) => void} goTo
+ * The row of phases, a sentence about the running callback, and its errors.
+ * @param {GoTo} goTo
  * @returns {Panel}
  */
-export function nowPanel(profile, goTo) {
+export function nowPanel(goTo) {
   const phases = html('ol', 'phases');
   const sentence = html('p', 'sentence');
+  const failures = html('div', 'failures');
   phases.ariaLabel = 'Phases';
   sentence.ariaLive = 'polite';
-  const element = html('section', 'panel now', phases, sentence);
+  const element = html('section', 'panel now', phases, sentence, failures);
   return {
     element,
     show(trace, step) {
@@ -21,7 +37,7 @@ export function nowPanel(profile, goTo) {
       element.dataset.kind = event.kind;
       fill(
         phases,
-        phasesOf(profile, trace).map((phase) => {
+        phasesOf(trace).map((phase) => {
           const item = html('li', '', phaseName(phase));
           if (phase === event.phase) item.ariaCurrent = 'step';
           return item;
@@ -30,7 +46,8 @@ export function nowPanel(profile, goTo) {
       const { scheduledBy, iteration, timeMs } = event;
       const link = () => {
         const text = `step ${number(scheduledBy)}, ${describe(trace.at(scheduledBy))}`;
-        return button('link scheduler', () => goTo(scheduledBy), text);
+        const toScheduler = button('link scheduler', () => goTo(scheduledBy), text);
+        return keyed('scheduler', toScheduler);
       };
       fill(sentence, [
         html('strong', 'running', describe(event)),
@@ -50,6 +67,7 @@ export function nowPanel(profile, goTo) {
             'It printed or queued more than an event holds; the rest is not shown.',
           ),
       ]);
+      fill(failures, trace.failuresAt(step).map(drawFailure));
     },
   };
 }

@@ -17,7 +17,7 @@ export function outputPanel() {
   const ending = html('p', 'ending');
   return {
     element: panel('output', ['Output so far', total], list.element, ending),
-    show(trace, step, parting) {
+    show(trace, step, { parting }) {
       const shown = trace.printedCountAt(step);
       total.textContent = count(shown, 'line');
       ending.textContent = step === trace.events.length ? describeEnd(trace.data) : '';

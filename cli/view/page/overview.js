@@ -1,5 +1,6 @@
 import { fill, svg } from '#page/dom.js';
 
+/** @import { Grid } from '#page/timeline_grid.js' */
 /** @import { Trace } from '#page/trace.js' */
 
 // The picture's own units across; steps share one when there are more.
@@ -28,12 +29,12 @@ function drawMarks({ events }, phases) {
 export class Overview {
   #marks = svg('g', {});
   #frame = svg('rect', { class: 'frame', height: '100%' });
-  #parting = svg('line', { class: 'parting', y2: '100%' });
+  #rules = svg('g', {});
   /** @type {Trace | undefined} */
   #trace;
-  element = svg('svg', { preserveAspectRatio: 'none' }, this.#marks, this.#parting, this.#frame);
+  element = svg('svg', { preserveAspectRatio: 'none' }, this.#marks, this.#rules, this.#frame);
 
-  /** @param {(step: number) => void} goTo */
+  /** @param {GoTo} goTo */
   constructor(goTo) {
     this.element.addEventListener('click', ({ clientX }) => {
       const { left, width } = this.element.getBoundingClientRect();
@@ -43,11 +44,10 @@ export class Overview {
 
   /**
    * @param {Trace} trace
-   * @param {string[]} phases
-   * @param {{first: number, last: number}} view The steps that the timeline shows.
-   * @param {number} parting
+   * @param {Grid} grid What the timeline shows.
+   * @param {Marks} marks
    */
-  show(trace, phases, { first, last }, parting) {
+  show(trace, { phases, first, last }, { parting, conditions }) {
     if (trace !== this.#trace) {
       this.#trace = trace;
       this.element.setAttribute('viewBox', `0 0 ${WIDTH} ${phases.length}`);
@@ -58,7 +58,18 @@ export class Overview {
     this.element.setAttribute('class', needed ? 'overview' : 'overview unneeded');
     this.#frame.setAttribute('x', String((first - 1) * scale));
     this.#frame.setAttribute('width', String((last - first + 1) * scale));
-    this.#parting.setAttribute('transform', `translate(${(parting - 1) * scale})`);
-    this.#parting.setAttribute('visibility', parting > 0 ? 'visible' : 'hidden');
+    /** @type {(name: string, stepsBefore: number[]) => SVGElement} */
+    const rules = (name, stepsBefore) => {
+      const strokes = new Set(stepsBefore.map((steps) => Math.round(steps * scale)));
+      const d = [...strokes].map((x) => `M${x} 0V${phases.length}`).join('');
+      return svg('path', { class: `rule ${name}`, d });
+    };
+    const stalls = conditions.map(({ step, isInCallback }) => step - (isInCallback ? 0.5 : 0));
+    const failures = trace.data.failures.map(({ step }) => step - 0.5);
+    fill(this.#rules, [
+      rules('of-stalls', stalls),
+      rules('of-failures', failures),
+      rules('parting', parting.step > 0 ? [parting.step - 1] : []),
+    ]);
   }
 }

@@ -1,6 +1,7 @@
-import { button, classes, fill, html, panel } from '#page/dom.js';
+import { button, classes, fill, html, keyed, panel } from '#page/dom.js';
 import { queueOf, queuesOf } from '#page/layout.js';
-import { describe, number, shortName } from '#page/words.js';
+import { placeName } from '#page/places.js';
+import { delayOf, describe, number, printable, shortName } from '#page/words.js';
 
 const MOST_CHIPS = 12;
 
@@ -11,20 +12,34 @@ function describeFate({ until, cancelled }) {
 }
 
 /**
- * @param {string} profile
- * @param {(step: number) => void} goTo
+ * Timers often share a name, so each also has its delay and place.
+ * @param {Callback} callback
+ */
+function drawName(callback) {
+  const name = shortName(callback);
+  const delay = delayOf(callback);
+  const place = printable(placeName(callback));
+  return [
+    html('span', 'name', name),
+    delay !== '' && html('span', 'delay', delay),
+    delay !== '' && place !== '' && place !== name && html('span', 'from', place),
+  ];
+}
+
+/**
+ * @param {GoTo} goTo
  * @returns {Panel}
  */
-export function queuesPanel(profile, goTo) {
+export function queuesPanel(goTo) {
   /** @type {(wait: Wait, step: number) => HTMLElement} */
   const chip = (wait, step) => {
     const { callback, from, until } = wait;
     const flags = { chip: true, added: from === step, cancelled: until === step };
-    const element = button(classes(flags), () => goTo(until), shortName(callback));
+    const element = button(classes(flags), () => goTo(until), ...drawName(callback));
     element.disabled = until === Infinity;
     element.dataset.kind = callback.kind;
     element.title = `${describe(callback)}: ${describeFate(wait)}`;
-    return element;
+    return keyed(`ticket ${callback.ticket}`, element);
   };
 
   const table = html('dl', '');
@@ -36,7 +51,7 @@ export function queuesPanel(profile, goTo) {
     ),
     show(trace, step) {
       const queues = Map.groupBy(trace.waitsAt(step), (wait) => queueOf(wait.callback.kind));
-      const rows = queuesOf(profile, trace).map((name) => {
+      const rows = queuesOf(trace).map((name) => {
         const waits = queues.get(name) ?? [];
         const more = waits.length - MOST_CHIPS;
         const contents = html(
@@ -45,7 +60,7 @@ export function queuesPanel(profile, goTo) {
           ...waits.slice(0, MOST_CHIPS).map((wait) => chip(wait, step)),
           more > 0 && html('span', 'more', `and ${number(more)} more`),
         );
-        return html('div', 'queue', html('dt', '', name), contents);
+        return keyed(name, html('div', 'queue', html('dt', '', name), contents));
       });
       fill(table, rows);
     },

@@ -7,9 +7,11 @@ export function scriptSource(files) {
     name: path,
     lines: text.replace(/^\ufeff|(\r\n?|\n)$/g, '').split(/\r\n?|\n/),
   }));
-  return (events, step) => {
+  return (events, step, wanted) => {
     const event = events[step - 1];
-    const text = texts.find(({ name }) => name === event.file) ?? texts[0];
+    /** @param {string | undefined} file */
+    const textOf = (file) => texts.find(({ name }) => name === file);
+    const text = textOf(wanted) ?? textOf(event.file) ?? texts[0];
     /** @param {Callback[]} callbacks */
     const linesOf = (callbacks) =>
       callbacks.flatMap(({ file, line }) => (file === text.name && line ? [line] : []));

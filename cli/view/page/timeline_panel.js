@@ -3,54 +3,13 @@
 import { classes, fill, html, panel, svg } from '#page/dom.js';
 import { phasesOf } from '#page/layout.js';
 import { Overview } from '#page/overview.js';
+import { AXIS, GAP, Grid, GUTTER, LANE } from '#page/timeline_grid.js';
+import { drawConditions, drawParting } from '#page/timeline_marks.js';
 import { describe, number, phaseName, shortName } from '#page/words.js';
 
-/** @import { Trace } from '#page/trace.js' */
-
 // In pixels.
-const GUTTER = 74;
-const AXIS = 22;
-const LANE = 30;
 const BOX = 22;
-const GAP = 16;
 const MIN_WIDTH = 240;
-const MIN_COLUMN = 84;
-const MAX_COLUMN = 150;
-const CHARACTER = 6.7;
-
-/** Where things go, for the steps from `first` to `last`. */
-class Grid {
-  /**
-   * @param {Trace} trace
-   * @param {string[]} phases
-   * @param {number} width
-   * @param {number} step Is kept in view, with a neighbour on each side.
-   * @param {number} wantedFirst
-   */
-  constructor(trace, phases, width, step, wantedFirst) {
-    const total = trace.events.length;
-    const columns = Math.min(total, Math.max(3, Math.floor((width - GUTTER) / MIN_COLUMN)));
-    const first = Math.max(Math.min(wantedFirst, step - 1), step + 2 - columns);
-    this.trace = trace;
-    this.phases = phases;
-    this.width = width;
-    this.height = AXIS + phases.length * LANE;
-    this.column = Math.min(MAX_COLUMN, (width - GUTTER) / columns);
-    this.first = Math.max(1, Math.min(first, total - columns + 1));
-    this.last = this.first + columns - 1;
-    this.steps = Array.from({ length: columns }, (_, i) => this.first + i);
-  }
-
-  /** @param {number} step */
-  left(step) {
-    return GUTTER + (step - this.first) * this.column;
-  }
-
-  /** @param {number} step */
-  middle(step) {
-    return AXIS + (this.phases.indexOf(this.trace.at(step).phase) + 0.5) * LANE;
-  }
-}
 
 /** @param {Grid} grid */
 function drawLanes({ phases, width }) {
@@ -122,63 +81,60 @@ function drawLink(grid, step, current) {
  */
 function drawBox(grid, step, current) {
   const event = grid.trace.at(step);
-  const width = grid.column - GAP;
-  const x = grid.left(step) + GAP / 2;
-  const y = grid.middle(step);
-  const room = Math.floor((width - 6) / CHARACTER);
-  const name = [...shortName(event)];
-  const text = name.length > room ? `${name.slice(0, room - 1).join('')}…` : name.join('');
-  const flags = { box: true, current: step === current, future: step > current };
+  const failed = grid.trace.failuresAt(step).length > 0;
+  const frame = {
+    x: grid.left(step) + GAP / 2,
+    y: grid.middle(step) - BOX / 2,
+    width: grid.column - GAP,
+    height: BOX,
+  };
+  const flags = { box: true, current: step === current, future: step > current, failed };
   return svg(
     'g',
     { class: classes(flags), 'data-kind': event.kind, 'data-step': step },
-    svg('title', {}, `Step ${number(step)}: ${describe(event)}`),
-    svg('rect', { x, y: y - BOX / 2, width, height: BOX, rx: 5 }),
-    svg('text', { x: x + width / 2, y }, text),
+    svg('title', {}, `Step ${number(step)}: ${describe(event)}${failed ? ' fails' : ''}`),
+    svg('rect', { ...frame, rx: 5 }),
+    // Only the browser knows how wide a text is, and it shortens none in SVG.
+    svg('foreignObject', frame, html('div', 'label', shortName(event))),
   );
 }
 
 /**
- * @param {Grid} grid
- * @param {number} step
- */
-function drawParting(grid, step) {
-  if (step < grid.first || step > grid.last + 1) return false;
-  const x = grid.left(step);
-  return svg('line', { class: 'parting', 'data-at': step, x1: x, x2: x, y1: 0, y2: grid.height });
-}
-
-/**
- * @param {string} profile
- * @param {(step: number) => void} goTo
+ * @param {GoTo} goTo
  * @returns {Panel}
  */
-export function timelinePanel(profile, goTo) {
+export function timelinePanel(goTo) {
   const picture = svg('svg', { role: 'img', 'aria-label': 'Callbacks by phase' });
   const overview = new Overview(goTo);
   const hint = html('span', 'aside', 'arrows lead from a callback to those it scheduled');
+  const stallKey = html('span', 'key-stalled', 'stall or chance');
+  const partingKey = html('span', 'key-parting', 'where the runs part');
+  const legend = html('p', 'legend', stallKey, partingKey);
   let first = 1;
   picture.addEventListener('click', ({ target }) => {
     const box = /** @type {Element} */ (target).closest('.box');
     if (box) goTo(Number(box.getAttribute('data-step')));
   });
   return {
-    element: panel('timeline', ['Timeline', hint], picture, overview.element),
-    show(trace, current, parting) {
+    element: panel('timeline', ['Timeline', hint], picture, overview.element, legend),
+    show(trace, current, { parting, conditions }) {
       const width = Math.max(MIN_WIDTH, picture.clientWidth);
-      const grid = new Grid(trace, phasesOf(profile, trace), width, current, first);
+      const grid = new Grid(trace, phasesOf(trace), width, current, first);
       first = grid.first;
-      picture.setAttribute('height', String(grid.height));
+      picture.setAttribute('height', String(grid.height + (conditions.length > 0 ? AXIS : 0)));
+      stallKey.hidden = conditions.length === 0;
+      partingKey.hidden = parting.step === 0;
       // The running callback's link comes last, to lie over the others.
       const linked = [...grid.steps.filter((step) => step !== current), current];
       fill(picture, [
         ...drawLanes(grid),
         ...grid.steps.map((step) => drawTick(grid, step)),
+        ...grid.steps.map((step) => drawConditions(grid, step, conditions)),
         drawParting(grid, parting.step),
         ...linked.map((step) => drawLink(grid, step, current)),
         ...grid.steps.map((step) => drawBox(grid, step, current)),
       ]);
-      overview.show(trace, grid.phases, grid, parting.step);
+      overview.show(trace, grid, { parting, conditions });
     },
   };
 }

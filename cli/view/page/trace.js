@@ -1,6 +1,18 @@
 // Indexes one recorded run by step. It decides nothing: every fact comes from the events.
 
-import { ownName } from '#page/words.js';
+/**
+ * Only the first entry of a timer in a queue has its delay. This gives it to the later ones, and to
+ * the events.
+ * @param {LoopEvent[]} events
+ */
+function spreadDelays(events) {
+  /** @type {Map<number | undefined, number | undefined>} */
+  const delays = new Map();
+  for (const callback of events.flatMap((event) => [event, ...(event.queued ?? [])])) {
+    callback.delayMs ??= delays.get(callback.ticket);
+    if (callback.ticket) delays.set(callback.ticket, callback.delayMs);
+  }
+}
 
 /** @param {LoopEvent[]} events */
 function findWaits(events) {
@@ -55,13 +67,22 @@ export function textAt(line, step) {
 }
 
 export class Trace {
-  /** @param {TraceData} data */
-  constructor(data) {
+  #failures;
+
+  /**
+   * @param {TraceData} data
+   * @param {string} profile
+   */
+  constructor(data, profile) {
+    spreadDelays(data.events);
+    this.#failures = Map.groupBy(data.failures, ({ step }) => step);
+    this.profile = profile;
     this.data = data;
     this.events = data.events;
     this.waits = findWaits(data.events);
     this.printed = findPrintedLines(data.events);
     this.stdout = this.printed.filter((line) => line.stream === 'stdout');
+    this.stderr = this.printed.filter((line) => line.stream === 'stderr');
     this.phases = new Set(data.events.map((event) => event.phase));
     this.queuedKinds = new Set(this.waits.map((wait) => wait.callback.kind));
   }
@@ -69,6 +90,25 @@ export class Trace {
   /** @param {number} step */
   at(step) {
     return this.events[step - 1];
+  }
+
+  /** @param {number} step */
+  failuresAt(step) {
+    return this.#failures.get(step) ?? [];
+  }
+
+  /**
+   * Why this test fails, or else the first that does, or else what ends the process.
+   * @param {string} test May be empty.
+   */
+  verdict(test) {
+    const { failures } = this.data;
+    const ofTests = failures.filter((each) => each.test !== undefined);
+    return (
+      ofTests.find((each) => each.test === test) ??
+      ofTests.at(0) ??
+      failures.find((each) => each.isFatal)
+    );
   }
 
   /**
@@ -86,32 +126,4 @@ export class Trace {
   printedCountAt(step) {
     return this.printed.findLastIndex((line) => line.pieces[0].step <= step) + 1;
   }
-}
-
-/**
- * From 1; 0 if the lists are equal.
- * @template T
- * @param {T[]} a
- * @param {T[]} b
- * @param {(item: T) => string} key
- */
-function firstDifference(a, b, key) {
-  const index = a.findIndex((item, i) => i >= b.length || key(item) !== key(b[i]));
-  if (index >= 0) return index + 1;
-  return a.length < b.length ? a.length + 1 : 0;
-}
-
-/**
- * Phases and times are not compared: two runtimes can run the same callbacks in different ones.
- * @param {Trace} a
- * @param {Trace} b
- * @returns {Parting}
- */
-export function findParting(a, b) {
-  return {
-    step: firstDifference(a.events, b.events, (event) =>
-      JSON.stringify([event.kind, ownName(event), event.file, event.line, event.stdout]),
-    ),
-    line: firstDifference(a.stdout, b.stdout, (line) => textAt(line, Infinity)),
-  };
 }

@@ -1,7 +1,9 @@
-// What `tickwise view` puts into the page (cli/timeline_data.cc).
+// What `tickwise view` and `tickwise prove` put into the page (cli/timeline_data.cc).
 
 interface Timeline {
   name: string;
+  /** FILE, its flags and its arguments. Empty for a hosted loop. */
+  inputWords: string[];
   /** For a script, the entry first. */
   files?: { path: string; text: string }[];
   /** For a program: its JSON, with the field names of program.proto. */
@@ -12,15 +14,16 @@ interface Timeline {
 
 /** One profile's orders. */
 interface Side {
+  /** A search's orders, a proof's counterexamples, or what a hosted loop ran. */
+  kind: 'search' | 'failures' | 'history';
   profile: string;
-  /** Its one order is what a hosted loop ran, and nothing was searched. */
-  isHistory: boolean;
   exhaustive: boolean;
   /** Why the search is incomplete; empty if it is not. */
   incomplete: string;
   assumptions: string[];
   warnings: string[];
-  /** The index of the order to show first. */
+  /** The indexes of the order that a plain run takes, and of the one to show first. */
+  usual: number;
   opening: number;
   orders: Order[];
 }
@@ -28,20 +31,49 @@ interface Side {
 interface Order {
   /** False for a run that stands beside the search's orders, and has no stall or reason. */
   explored: boolean;
+  /** The test that it was found to fail, or empty. */
+  test: string;
   stallMs: number;
   stallIsLeast: boolean;
   reason: string;
+  conditions: Condition[];
   witness: string;
   exitCode: number;
   /** The other profile cannot print it. */
   onlyHere: boolean;
-  /** `lines` start at index `from`. The first `shared` of all `total` are as in the first order. */
-  excerpt: { lines: string[]; from: number; shared: number; total: number };
+  excerpt: ExcerptRow[];
   trace?: TraceData;
+}
+
+/** A line of output, or how many are left out. One `differs`: the first that is not as usual. */
+type ExcerptRow = { text: string; differs?: boolean } | { skipped: number };
+
+interface SourceLine {
+  file: string;
+  line: number;
+}
+
+/** As in order_service.proto. */
+interface Condition {
+  text: string;
+  stallMs: number;
+  step: number;
+  isInCallback: boolean;
+  lines: SourceLine[];
+}
+
+/** A throw, or a test that fails. Its line is 0 if that is unknown. */
+interface Failure extends SourceLine {
+  step: number;
+  message: string;
+  test?: string;
+  /** It ends the process. */
+  isFatal?: boolean;
 }
 
 interface TraceData {
   events: LoopEvent[];
+  failures: Failure[];
   endedByItself: boolean;
   exitCode: number;
   message: string;
@@ -55,6 +87,7 @@ interface Callback {
   ticket?: number;
   file?: string;
   line?: number;
+  delayMs?: number;
 }
 
 interface LoopEvent extends Callback {
@@ -96,11 +129,22 @@ interface SourcePlace {
   scheduling: number[];
 }
 
-type LocateSource = (events: LoopEvent[], step: number) => SourcePlace;
+/** `file` is shown in place of the running callback's, if the page has it. */
+type LocateSource = (events: LoopEvent[], step: number, file?: string) => SourcePlace;
+
+/** `spot` is a line to bring into view. */
+type GoTo = (step: number, spot?: SourceLine) => void;
+
+/** What the panels mark, beside the running callback. */
+interface Marks {
+  parting: Parting;
+  conditions: Condition[];
+  spot?: SourceLine;
+}
 
 interface Panel {
   element: HTMLElement;
-  show(trace: import('#page/trace.js').Trace, step: number, parting: Parting): void;
+  show(trace: import('#page/trace.js').Trace, step: number, marks: Marks): void;
 }
 
 /** Where two runs first differ; 0 where they do not. */

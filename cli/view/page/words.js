@@ -1,5 +1,7 @@
 // What the page calls the engine's phases and kinds of callback.
 
+import { placeName } from '#page/places.js';
+
 /** @type {Record<string, string>} */
 const KIND_NAMES = {
   main: 'main script',
@@ -36,17 +38,28 @@ export function ownName({ kind, label }) {
 
 /** @param {Callback} callback */
 export function shortName(callback) {
-  return ownName(callback) || (callback.line ? `line ${callback.line}` : kindName(callback.kind));
+  return ownName(callback) || printable(placeName(callback)) || kindName(callback.kind);
 }
 
 /**
- * Such as `timeout “retry” from line 3`.
+ * Such as `5 ms timeout “retry” from line 3`.
  * @param {Callback} callback
  */
 export function describe(callback) {
   const name = ownName(callback);
-  const line = callback.line ? ` from line ${callback.line}` : '';
-  return `${kindName(callback.kind)}${name && ` “${name}”`}${line}`;
+  const place = printable(placeName(callback));
+  const parts = [delayOf(callback), kindName(callback.kind), name && `“${name}”`];
+  return [...parts, place && `from ${place}`].filter(Boolean).join(' ');
+}
+
+/** @param {Callback} callback Gives an empty text unless it is a timer. */
+export function delayOf({ delayMs }) {
+  return delayMs === undefined ? '' : `${number(delayMs)} ms`;
+}
+
+/** @param {string} text */
+export function capitalized(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** @param {number} value */

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { inScratch, testdata, tickwise, write } from './command.js';
+import { inScratch, testdata, tickwise, write } from './support/command.js';
 
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 
