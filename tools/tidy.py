@@ -23,6 +23,8 @@ PASSED = ENVIRONMENT / "tidy-passed"
 TARGET = "x86_64-conda-linux-gnu"
 INCLUDE = re.compile(rb'^#include "([^"]+)"', re.MULTILINE)
 FOLDER_FLAGS = ("-iquote", "-isystem", "-I")
+# These define what a neighbour defines too, for another binary.
+CHECKED_ALONE = ("cli/plain_binary.cc",)
 
 type Flag = tuple[str, ...]
 
@@ -123,7 +125,7 @@ def main(files: list[str]) -> int:
     units = collections.defaultdict(list)
     for source in sorted(flags_of):
         if (folder := os.path.dirname(source)) in folders:
-            units[folder, source.endswith("_test.cc")].append(source)
+            units[folder, source.endswith("_test.cc"), source in CHECKED_ALONE].append(source)
 
     def check_unit(sources: list[str]) -> list[str]:
         flags = dict.fromkeys(flag for source in sources for flag in flags_of[source])

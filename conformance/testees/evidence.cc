@@ -81,7 +81,7 @@ absl::StatusOr<Recording> RecordSample(Evidence& evidence, int runs) {
   RETURN_IF_ERROR(evidence.Run());
   Recording recording{.expectation = {.schedules = 1}};
   for (int run = 1; run < runs; ++run) {
-    const absl::Status status = evidence.Run();
+    absl::Status status = evidence.Run();
     if (status.ok()) {
       ++recording.expectation.schedules;
     } else if (absl::IsAborted(status)) {
