@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "base/json.h"
 #include "base/status_macros.h"
 #include "runtimes/chromium/watcher.h"
 
@@ -81,7 +82,7 @@ absl::StatusOr<std::string> Chromium::RunPage(const v1::Script& script, const Wa
   server_->Publish(SiteOf(script, ++pages_));
   RETURN_IF_ERROR(tools_
                       ->Call("Page.navigate",
-                             absl::StrCat(R"({"url":)", JsonString(server_->url()), "}"), limit)
+                             absl::StrCat(R"({"url":)", base::ToJson(server_->url()), "}"), limit)
                       .status());
   RETURN_IF_ERROR(Await(absl::StrCat("window.tickwise?.loaded(", pages_, ")"), limit).status());
 
@@ -98,7 +99,7 @@ absl::StatusOr<std::string> Chromium::RunPage(const v1::Script& script, const Wa
 
 absl::StatusOr<std::string> Chromium::Await(const std::string& expression, const WaitLimit& limit) {
   const std::string parameters =
-      absl::StrCat(R"({"awaitPromise":true,"expression":)", JsonString(expression), "}");
+      absl::StrCat(R"({"awaitPromise":true,"expression":)", base::ToJson(expression), "}");
   for (;; absl::SleepFor(kPauseBetweenLooks)) {
     const auto reply = tools_->Call("Runtime.evaluate", parameters, limit);
     // While the tab is between two pages, it has nowhere to evaluate.
@@ -113,7 +114,7 @@ absl::Status Chromium::Click(const v1::UserEvent& click, const WaitLimit& limit)
   // A page that is not on the screen yet loses the click.
   for (;;) {
     ASSIGN_OR_RETURN(const auto aim,
-                     Await(absl::StrCat("tickwise.aim(", JsonString(click.target()), ")"), limit));
+                     Await(absl::StrCat("tickwise.aim(", base::ToJson(click.target()), ")"), limit));
     if (aim == "missing") return absl::NotFoundError("no element to click: " + click.target());
     for (const char* type : {"mousePressed", "mouseReleased"}) {
       RETURN_IF_ERROR(

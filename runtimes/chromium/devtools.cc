@@ -13,6 +13,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "base/json.h"
 #include "base/spawn.h"
 #include "base/status_macros.h"
 #include "google/protobuf/util/json_util.h"
@@ -44,13 +45,6 @@ const Value& Member(const Value& object, const char* name) {
   return found == members.end() ? Value::default_instance() : found->second;
 }
 
-std::string JsonString(std::string_view text) {
-  Value value;
-  value.set_string_value(text);
-  std::string json;
-  return google::protobuf::util::MessageToJsonString(value, &json).ok() ? json : "null";
-}
-
 absl::StatusOr<std::unique_ptr<DevTools>> DevTools::Launch(const std::string& command,
                                                            const WaitLimit& limit) {
   ASSIGN_OR_RETURN(base::ScratchFolder profile, base::ScratchFolder::Create());
@@ -58,7 +52,7 @@ absl::StatusOr<std::unique_ptr<DevTools>> DevTools::Launch(const std::string& co
   RETURN_IF_ERROR(tools->Spawn(command));
   ASSIGN_OR_RETURN(const auto tab,
                    tools->Call("Target.createTarget", R"({"url":"about:blank"})", limit));
-  const std::string id = JsonString(Member(tab, "targetId").string_value());
+  const std::string id = base::ToJson(Member(tab, "targetId").string_value());
   ASSIGN_OR_RETURN(const auto session,
                    tools->Call("Target.attachToTarget",
                                absl::StrCat(R"({"flatten":true,"targetId":)", id, "}"), limit));
@@ -107,8 +101,8 @@ DevTools::~DevTools() {
 absl::StatusOr<Value> DevTools::Call(std::string_view method, std::string_view parameters,
                                      const WaitLimit& limit) {
   std::string request = absl::StrCat(
-      R"({"id":)", ++last_id_, R"(,"method":)", JsonString(method), R"(,"params":)", parameters,
-      session_.empty() ? "" : R"(,"sessionId":)" + JsonString(session_), "}");
+      R"({"id":)", ++last_id_, R"(,"method":)", base::ToJson(method), R"(,"params":)", parameters,
+      session_.empty() ? "" : R"(,"sessionId":)" + base::ToJson(session_), "}");
   request.push_back('\0');
   if (send(socket_, request.data(), request.size(), MSG_NOSIGNAL) != std::ssize(request)) {
     return BrowserEnded();

@@ -54,6 +54,5 @@ class DevTools {
 
 // An empty value if `object` has no such member.
 const google::protobuf::Value& Member(const google::protobuf::Value& object, const char* name);
-std::string JsonString(std::string_view text);
 
 }  // namespace tickwise::runtimes
