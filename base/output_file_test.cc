@@ -37,7 +37,8 @@ TEST_F(OutputFileTest, AnAbandonedFileLeavesNothingBehind) {
 }
 
 TEST_F(OutputFileTest, KeepsALinkAndThePermissions) {
-  constexpr auto kPrivate = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+  constexpr auto kPrivate =
+      std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
   std::filesystem::permissions(path_, kPrivate);
   std::filesystem::create_symlink("report", folder_.path() / "link");
   ASSERT_TRUE(WriteFile(folder_.path() / "link", "new").ok());

@@ -172,7 +172,10 @@ Exits with 0 for possible, 1 for impossible and 3 for unknown.)",
     v1::Observation& observed = *request.mutable_observed();
     for (const std::string& line : base::SplitLines(output)) observed.add_raw_lines(line);
     if (exit_code_) observed.set_exit_code(static_cast<int>(*exit_code_));
-    return client.Check(request);
+    ShowStatus("Searching for a timing that prints it");
+    absl::StatusOr<v1::CheckResponse> judgement = client.Check(request);
+    ShowStatus("");
+    return judgement;
   }
 
   std::string Describe(const v1::CheckResponse& judgement) const {

@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "cli/presentation.h"
 #include "cli/proof_reports.h"
+#include "cli/real_node.h"
 #include "cli/subject_command.h"
 #include "cli/timeline_data.h"
 #include "cli/timeline_runs.h"
@@ -62,7 +63,9 @@ is no proof.)",
     }
     if (junit_) RETURN_IF_ERROR(RefuseToOverwriteInput(*junit_, subject));
     if (html_) RETURN_IF_ERROR(RefuseToOverwriteInput(*html_, subject));
+    ShowStatus("Searching for a timing that fails");
     absl::StatusOr<v1::ProveResponse> proof = client.Prove(request);
+    ShowStatus("");
     if (absl::IsUnimplemented(proof.status())) proof = NoProof(proof.status());
     RETURN_IF_ERROR(proof.status());
     ASSIGN_OR_RETURN(const int exit_code, Report(*proof));

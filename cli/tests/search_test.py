@@ -1,6 +1,9 @@
+import os
+import pty
+import subprocess
 from itertools import permutations
 
-from command_test_case import EXAMPLES, CommandTestCase, main
+from command_test_case import EXAMPLES, TICKWISE, CommandTestCase, main
 
 RACE = EXAMPLES / "race.txtpb"
 SIX = EXAMPLES / "six-orders.js"
@@ -14,6 +17,26 @@ class ExploreTest(CommandTestCase):
         self.assertCountEqual([tuple(o["lines"]) for o in search["orders"]], permutations("abc"))
         stalls = [order["stallMs"] for order in search["orders"]]
         self.assertEqual(stalls, sorted(stalls))
+
+    def test_each_search_shows_progress_on_a_terminal(self):
+        many = self.write("a.js", "for (let i = 12; i; i--) setTimeout(() => {}, 10 * i);")
+        for arguments, status in [
+            (["explore", many, "--timeout", "50"], r"Searching at \d+ ms of stall: .* path"),
+            (["check", SIX, "--observed", self.write("out", "a\n")], "Searching for a timing"),
+            (["prove", SIX], "Searching for a timing"),
+        ]:
+            ours, theirs = pty.openpty()
+            self.addCleanup(os.close, ours)
+            command = [TICKWISE, *arguments]
+            with subprocess.Popen(
+                command, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=theirs
+            ) as search:
+                os.close(theirs)
+                shown = ""
+                while "Searching" not in shown:
+                    shown += os.read(ours, 4096).decode()
+                search.terminate()
+            self.assertRegex(shown, status)
 
     def test_a_witness_gives_its_order_and_fits_nothing_else(self):
         for order in self.json("explore", RACE)["orders"]:

@@ -30,9 +30,9 @@ absl::StatusOr<Expectation> PromisedOrders(const Case& entry) {
   for (const auto& [profile, expectation] : entry.expectations) {
     if (!promised) promised = {.orders = expectation.orders};
     if (expectation.partial || !std::ranges::is_permutation(promised->orders, expectation.orders)) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "a standard promises one whole list of orders everywhere, but that of ", profile,
-          expectation.partial ? " is partial" : " differs from the others"));
+      return absl::InvalidArgumentError(
+          absl::StrCat("a standard promises one whole list of orders everywhere, but that of ",
+                       profile, expectation.partial ? " is partial" : " differs from the others"));
     }
   }
   return promised.value_or(Expectation());

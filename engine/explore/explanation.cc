@@ -72,7 +72,9 @@ class IncidentDescriber {
       case Incident::Kind::kMissedPoll:
         return DescribeMissedPoll(site, NextPlace(rest));
       case Incident::Kind::kOvertaking:
-        return absl::StrCat(Io(site), " finishes before ", Io(incident.other_site));
+        return absl::StrCat(
+            Io(site), " finishes before ",
+            site == incident.other_site ? "an earlier one from there" : Io(incident.other_site));
       case Incident::Kind::kFullPipe:
         return "a write finds the pipe of standard output full";
       case Incident::Kind::kUnusualChoice:

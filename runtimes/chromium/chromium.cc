@@ -113,8 +113,9 @@ absl::StatusOr<std::string> Chromium::Await(const std::string& expression, const
 absl::Status Chromium::Click(const v1::UserEvent& click, const WaitLimit& limit) {
   // A page that is not on the screen yet loses the click.
   for (;;) {
-    ASSIGN_OR_RETURN(const auto aim,
-                     Await(absl::StrCat("tickwise.aim(", base::ToJson(click.target()), ")"), limit));
+    ASSIGN_OR_RETURN(
+        const auto aim,
+        Await(absl::StrCat("tickwise.aim(", base::ToJson(click.target()), ")"), limit));
     if (aim == "missing") return absl::NotFoundError("no element to click: " + click.target());
     for (const char* type : {"mousePressed", "mouseReleased"}) {
       RETURN_IF_ERROR(

@@ -54,6 +54,14 @@ TEST(FileSearchTest, ShortcutsChangeNoOrderOrStall) {
   }
 }
 
+TEST(FileSearchTest, TellsApartTwoCallsFromOneLine) {
+  const auto subject =
+      SubjectOf(OneFile("for (const i of [1, 2]) require('fs').stat('.', () => console.log(i));"));
+  std::string reason;
+  ASSERT_TRUE(Explore(*subject, {}, [&](const Order& order) { reason = order.reason; }).ok());
+  EXPECT_EQ(reason, "if the I/O from line 1 finishes before an earlier one from there");
+}
+
 TEST(FileSearchTest, ReadsAndWritesSideBySideTakeFewPaths) {
   const FileSearch search = SearchFileCalls(R"js(
     fs.readFile(__filename, say('a'));

@@ -88,8 +88,7 @@ const std::initializer_list<std::string_view> kTimerFields = {
     "_destroyed", "_idleStart", "_idleTimeout", "_onImmediate", "_onTimeout", "_repeat"};
 
 bool DeletesTimerField(const SyntaxNode& node) {
-  return node.type == "delete" &&
-         IsOneOf(node.parent()["argument"]["property"].text, kTimerFields);
+  return node.type == "delete" && IsOneOf(node.parent()["argument"]["property"].text, kTimerFields);
 }
 
 bool IsAsyncIteration(const SyntaxNode& node) {
