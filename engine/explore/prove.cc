@@ -33,6 +33,7 @@ class Prover {
   absl::StatusOr<Proof> Run() {
     RETURN_IF_ERROR(FindRunner());
     RunPath({});
+    traversal_.DoubtLentBuffers();
     if (const std::optional<int> stage = traversal_.FindStageThatNeedsClock()) {
       traversal_.NoteGap(
           {"what the script does depends on the clock's values, so they cannot be "
@@ -77,8 +78,12 @@ class Prover {
     return !record.counterexample || path.solver().stall() < record.counterexample->stall.count();
   }
 
-  // Whether the run would be the first to pass a test, or the cheapest to fail one.
-  bool WouldCount(const Path& path, const RunResult& run) const {
+  // If the run would count, but a hurry makes it doubtful: how to search in its place.
+  std::optional<SymbolicWorld::Hurry> FindSaferHurry(const Path& path, const SymbolicWorld& world,
+                                                     const RunResult& run) const {
+    const bool is_underpriced = IsUnderpriced(world);
+    const bool is_real = world.IsReal();
+    if (is_real && !is_underpriced) return std::nullopt;
     const auto passes = [](const TestRecords& records) {
       return std::ranges::count(records.all(), true, &TestRecord::seen_to_pass);
     };
@@ -87,7 +92,12 @@ class Prover {
         std::ranges::any_of(noted.Note(run, path.stage()), [&](const TestRecords::Failed& failed) {
           return Improves(noted.all()[failed.record], path);
         });
-    return fails_cheaply || passes(noted) != passes(records_);
+    if (!fails_cheaply && (is_real || passes(noted) == passes(records_))) return std::nullopt;
+    return is_underpriced ? SymbolicWorld::Hurry::kPriced : SymbolicWorld::Hurry::kNever;
+  }
+
+  bool IsUnderpriced(const SymbolicWorld& world) const {
+    return world.has_hurried() && traversal_.hurry() == SymbolicWorld::Hurry::kUnderpriced;
   }
 
   void RunPath(const Frontier::Start& start) {
@@ -95,8 +105,8 @@ class Prover {
     bool is_news = false;
     traversal_.RunPath(start, output,
                        [&](const Path& path, const SymbolicWorld& world, const RunResult& run) {
-                         if (!world.IsReal() && WouldCount(path, run))
-                           return traversal_.StopHurrying();
+                         if (const auto hurry = FindSaferHurry(path, world, run))
+                           return traversal_.Restart(*hurry);
                          for (const auto& failed : records_.Note(run, path.stage())) {
                            if (!Improves(records_.all()[failed.record], path)) continue;
                            Keep(failed, path, world, run);
@@ -108,9 +118,10 @@ class Prover {
 
   // A path that met another after its failure has a witness for only part of the run.
   void CompleteWitnesses(const Frontier::Start& start) {
-    const bool might_hurry = traversal_.may_hurry();
+    const SymbolicWorld::Hurry hurry = traversal_.hurry();
     traversal_.RunAgain(
         start, [&](const Path& path, const SymbolicWorld& world, const RunResult& run) {
+          if (IsUnderpriced(world)) return traversal_.Restart(SymbolicWorld::Hurry::kPriced);
           for (const auto& failed : records_.Note(run, path.stage())) {
             const std::optional<Order>& known = records_.all()[failed.record].counterexample;
             if (known && known->witness.empty()) Keep(failed, path, world, run);
@@ -120,8 +131,7 @@ class Prover {
     for (TestRecord& record : records_.all()) {
       if (!record.counterexample || !record.counterexample->witness.empty()) continue;
       record.counterexample.reset();
-      if (might_hurry == traversal_.may_hurry())
-        traversal_.NoteGap({"the search reached its time limit"});
+      if (hurry == traversal_.hurry()) traversal_.NoteGap({"the search reached its time limit"});
     }
   }
 

@@ -38,6 +38,7 @@ class Searcher {
   absl::StatusOr<Exploration> Run() {
     RETURN_IF_ERROR(RunDefaultSchedule());
     RunPath({});
+    traversal_.DoubtLentBuffers();
     if (traversal_.FindStageThatNeedsClock()) {
       warnings_.emplace_back(
           "the script acts or prints otherwise with other clock values, which this search ignores");
@@ -81,13 +82,13 @@ class Searcher {
   void RunPath(Frontier::Start start) {
     LineCollector lines(goal_, [this] { traversal_.AbandonPath(); });
     Millis stall{0};
-    const bool might_hurry = traversal_.may_hurry();
+    const SymbolicWorld::Hurry hurry = traversal_.hurry();
     traversal_.RunPath(std::move(start), lines,
                        [&](const Path& path, const SymbolicWorld& world, const RunResult& run) {
                          stall = Millis(path.solver().stall());
                          if (!path.has_ended()) KeepIfWanted(OrderOf(lines, run), stall, world);
                        });
-    if (might_hurry != traversal_.may_hurry()) goal_.ForgetRuns();
+    if (hurry != traversal_.hurry()) goal_.ForgetRuns();
     options_.on_progress({traversal_.paths(), found_.taken_count(), stall});
   }
 
@@ -95,7 +96,7 @@ class Searcher {
     if (!order) return;
     order->stall = stall;
     if (!found_.Wants(*order)) return;
-    if (!world.IsReal()) return traversal_.StopHurrying();
+    if (!world.IsReal()) return traversal_.Restart(SymbolicWorld::Hurry::kNever);
     order->witness = traversal_.WitnessText(world.MakeWitness());
     world.Explain(*order);
     found_.Hold(*std::move(order));

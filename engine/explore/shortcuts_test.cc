@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <iterator>
+#include <map>
 #include <memory>
 #include <set>
 #include <string>
@@ -11,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "engine/explore/check.h"
 #include "engine/explore/explore.h"
+#include "engine/explore/prove.h"
 #include "engine/node/profile.h"
 #include "engine/testing/enumeration.h"
 #include "engine/testing/program_builder.h"
@@ -168,6 +171,30 @@ TEST(ShortcutsTest, LeaveEachVerdictAsItIs) {
                 all.contains({lines, exit_code}));
     }
   }
+}
+
+// A bound on stall is where a proof that charges too much goes wrong.
+TEST(ShortcutsTest, LeaveEachProofAsItIs) {
+  std::map<ProofVerdict, int> verdicts;
+  for (int seed = 0; seed < IoProgramCount(); ++seed) {
+    SCOPED_TRACE(absl::StrCat("seed ", seed));
+    Body body = {SetTimeout(2 + seed % 3, {Exit(1)}).As(1),
+                 Request(2 + seed % 2, {Update(Op::Kind::kCancel, 1)})};
+    std::ranges::copy(RandomIoProgram(seed, /*jobs=*/4).Make(), std::back_inserter(body));
+    const std::unique_ptr<Subject> subject = MainOn("node24", body);
+    for (const Millis bound : {Millis(1), Millis(2), Millis(3)}) {
+      const auto plain = Prove(*subject, {.max_stall = bound, .takes_shortcuts = false}, Millis(0));
+      const auto proof = Prove(*subject, {.max_stall = bound}, Millis(0));
+      ASSERT_EQ(proof->verdict, plain->verdict);
+      ++verdicts[proof->verdict];
+      if (proof->verdict != ProofVerdict::kRefuted) continue;
+      const Order& failure = *proof->tests[0].counterexample;
+      ASSERT_EQ(failure.stall, plain->tests[0].counterexample->stall);
+      ASSERT_EQ(Record(*subject, {.witness = failure.witness}).result->exit_code, 1);
+    }
+  }
+  EXPECT_GT(verdicts[ProofVerdict::kProved], 0);
+  EXPECT_GT(verdicts[ProofVerdict::kRefuted], 0);
 }
 
 TEST(ShortcutsTest, AHiddenJobCanDrainTheTicksThatAThrowLeft) {

@@ -4,7 +4,8 @@
 // many ways. A path hurries them instead: each ends in the first poll that can report it, and no
 // job of such a request waits for a thread. That allows every order of callbacks that any other
 // timing does, since the last job can still be as late as it likes. It may need more stall, so a
-// covered fork tries each timing.
+// covered fork tries each timing. A proof can do without that fork if it charges such a request
+// only for the time that poll spends waiting beside it, which every timing must pay.
 
 #include <algorithm>
 #include <chrono>
@@ -34,15 +35,16 @@ OperationId SymbolicWorld::Start(const Operation& operation) {
 
 void SymbolicWorld::OpenRequest() {
   if (open_requests_++ > 0) return;
-  hurries_ =
-      options_.may_hurry && std::ranges::all_of(jobs_, &Job::is_instant) && path_.TakesShortcut();
+  hurries_ = options_.hurry != Hurry::kNever && std::ranges::all_of(jobs_, &Job::is_instant) &&
+             (options_.hurry == Hurry::kUnderpriced || path_.TakesShortcut());
   has_hurried_ = has_hurried_ || hurries_;
 }
 
 void SymbolicWorld::Run(Job& job, Time start) {
   if (job.needs_thread()) ++busy_threads_;
-  job.finish = AddPriced(start + job.latency(), Incident::Kind::kSlowOperation,
-                         {.site = job.operation.site});
+  job.finish = IsFree(job) ? start
+                           : AddPriced(start + job.latency(), Incident::Kind::kSlowOperation,
+                                       {.site = job.operation.site});
 }
 
 bool SymbolicWorld::Poll(const PollRequest& request, Time& now, std::vector<OperationId>& ready) {
@@ -59,15 +61,17 @@ bool SymbolicWorld::Poll(const PollRequest& request, Time& now, std::vector<Oper
 
   const Moment moment{.kind = Moment::Kind::kPoll};
   const std::optional<Time> wake_up = WakeUpTime(request, batch);
-  last_poll_ = wake_up && !AtMost(*wake_up, now_)
+  const bool wait_is_stall = IsHurrying() && options_.hurry == Hurry::kUnderpriced;
+  last_poll_ = wake_up && !wait_is_stall && !AtMost(*wake_up, now_)
                    ? AddInstant(*wake_up, Incident::Kind::kLateWakeUp, moment)
                    : AddInstant(now_, Incident::Kind::kInstant, moment);
+  if (wake_up && wait_is_stall) Require(*wake_up, last_poll_);
   for (const Job& job : batch) {
     Require(job.finish.value_or(job.start), last_poll_);
     ready.push_back(job.id);
   }
   for (const Job& job : jobs_) {
-    if (job.finish) Require(last_poll_, *job.finish);
+    if (job.finish && !IsFree(job)) Require(last_poll_, *job.finish);
   }
   readings_.push_back({last_poll_, /*is_poll=*/true, ready});
   now = last_poll_;
@@ -139,7 +143,7 @@ void SymbolicWorld::Take(OperationId id, std::vector<Job>& batch) {
     // The pool keeps the place of its first job among the sockets.
     const bool follows_pool = batch.back().is_pooled() && !job.is_pooled();
     const Job& before = follows_pool ? *std::ranges::find_if(batch, &Job::is_pooled) : batch.back();
-    Require(before.finish.value_or(before.start), finish);
+    if (!IsFree(before) && !IsFree(job)) Require(before.finish.value_or(before.start), finish);
   }
   batch.push_back(job);
   if (!job.needs_thread()) return;
@@ -189,8 +193,8 @@ void SymbolicWorld::SnapshotJobs(uint64_t& key, std::vector<Time>& times) const 
   std::ranges::stable_sort(sorted, {},
                            [](const auto& each) { return each.first->operation.ticket; });
   for (const auto& [job, place] : sorted) {
-    times.push_back(job->start);
-    if (job->finish) times.push_back(*job->finish);
+    if (!IsFree(*job)) times.push_back(job->start);
+    if (!IsFree(*job) && job->finish) times.push_back(*job->finish);
     key = Digest(key + place, job->latency().count() * 2 + (job->is_pooled() ? 1 : 0));
     key = Digest(key, job->is_hurried ? 1 : 0);
   }

@@ -41,7 +41,8 @@ void SymbolicWorld::DropForksThatPrintTheSame(bool has_exited) {
   // Those only move the timers in time, and this run has needed no stall for that.
   if (forks_before_fixed_order_) return path_.DropForksAfter(*forks_before_fixed_order_);
   // The rest of a poll's batch cannot change what its first callbacks print, except through a
-  // question about times or a file that calls race for. It can change the stall of an order.
+  // question about times, a file that calls race for or a lent buffer. It can change the stall of
+  // an order.
   if (has_exited || path_.question_count() != questions_at_poll_ || splits_file_calls_) return;
   if (reported_count_ < forks_by_place_.size()) {
     path_.DropForksAfter(forks_by_place_[reported_count_]);
@@ -54,6 +55,12 @@ void SymbolicWorld::NoteBacklog(Backlog backlog) {
   if (backlog == Backlog::kOrderedTimers && !forks_before_fixed_order_) {
     forks_before_fixed_order_ = path_.forks().size();
   }
+}
+
+bool SymbolicWorld::LendBuffer() {
+  NoteAssumption("the script leaves a Buffer alone while fs.read fills it");
+  splits_file_calls_ = has_lent_buffer_ = true;
+  return options_.fills_buffers_at_once;
 }
 
 void SymbolicWorld::NoteFileJobsMatter() {

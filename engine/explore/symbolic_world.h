@@ -32,6 +32,15 @@ class SymbolicWorld final : public World {
     kStandingStill,
     kRacing,
   };
+  // Whether hidden jobs are hurried; see symbolic_io.cc.
+  enum class Hurry : uint8_t {
+    kNever,
+    // The stall is that of the run as it went, and a covered fork tries the other timings.
+    kPriced,
+    // The stall is no more than that of any timing, so it can rule out a cheap run but not give
+    // one.
+    kUnderpriced,
+  };
   struct Options {
     ClockValues clock_values = ClockValues::kTried;
     bool ignores_output = false;
@@ -41,8 +50,9 @@ class SymbolicWorld final : public World {
     bool compares_states = false;
     // Whether AssumeStallBelow has an effect.
     bool leaves_out_long_stalls = true;
-    // Whether it may hurry hidden jobs; see symbolic_io.cc.
-    bool may_hurry = false;
+    Hurry hurry = Hurry::kNever;
+    // Only to show whether a script looks at a buffer that it has lent.
+    bool fills_buffers_at_once = false;
   };
 
   // The first two must outlive the world.
@@ -66,6 +76,7 @@ class SymbolicWorld final : public World {
   // How many states it compared for Options::compares_states, and whether one ended the path.
   int compared_states() const { return compared_states_; }
   bool met_by_state() const { return met_by_state_; }
+  bool has_lent_buffer() const { return has_lent_buffer_; }
   bool has_hurried() const { return has_hurried_; }
   // The script could tell that jobs were hurried, so this run does not stand for any other.
   bool hurry_shows() const { return hurry_shows_; }
@@ -80,6 +91,7 @@ class SymbolicWorld final : public World {
   int Choose(int count) override;
   PipeWrite OverfillPipe(int64_t room) override;
   void NoteFileJobsMatter() override;
+  bool LendBuffer() override;
   void Busy(Micros duration) override;
   double Random(Site site) override;
   void NoteGap(std::string_view cause) override;
@@ -148,6 +160,10 @@ class SymbolicWorld final : public World {
   Time AddInstant(Time base, Incident::Kind kind, Moment moment);
 
   bool IsHurrying() const { return hurries_ && open_requests_ > 0; }
+  // Its end has no variable, and so no price.
+  bool IsFree(const Job& job) const {
+    return job.is_hurried && options_.hurry == Hurry::kUnderpriced;
+  }
   void OpenRequest();
   void Run(Job& job, Time start);
   bool TakeNext(const PollRequest& request, std::vector<Job>& batch);
@@ -182,6 +198,7 @@ class SymbolicWorld final : public World {
   PipeWrite pipe_write_ = PipeWrite::kAtOnce;
   int64_t pipe_room_ = 0;
   bool splits_file_calls_ = false;
+  bool has_lent_buffer_ = false;
   std::vector<Incident> incidents_;
   std::set<std::string> assumptions_;
   Millis assumed_stall_bound_{0};

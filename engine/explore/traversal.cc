@@ -11,6 +11,7 @@ namespace tickwise::engine {
 namespace {
 
 using ClockValues = SymbolicWorld::ClockValues;
+using Hurry = SymbolicWorld::Hurry;
 
 // Once one run has proved endless the search is incomplete in any case, so it spends little on the
 // deep forks of that run, and on others like it.
@@ -33,6 +34,12 @@ void AddOnce(std::vector<std::string>& notes, const std::string& note) {
   }
 }
 
+// Where output counts, some run is always wanted, and its stall must be real.
+Hurry FirstHurry(const SearchOptions& options, bool ignores_output) {
+  if (!options.takes_shortcuts) return Hurry::kNever;
+  return ignores_output ? Hurry::kUnderpriced : Hurry::kPriced;
+}
+
 struct OutputDigest final : Observer {
   void OnOutput(Stream stream, std::string_view text) override {
     if (stream == Stream::kStdout) digest = Digest(digest, std::hash<std::string_view>()(text));
@@ -50,7 +57,7 @@ Traversal::Traversal(Subject& subject, const SearchOptions& options, bool ignore
                          options.ignores_clock_values ? ClockValues::kIgnored : ClockValues::kTried,
                      .ignores_output = ignores_output,
                      .leaves_out_long_stalls = !options.max_stall,
-                     .may_hurry = options.takes_shortcuts},
+                     .hurry = FirstHurry(options, ignores_output)},
       fingerprint_(subject.Fingerprint()),
       limits_(options.limits),
       max_paths_(options.max_paths) {}
@@ -67,9 +74,10 @@ void Traversal::RunPath(Frontier::Start start, Observer& observer, OnEnd on_end)
   const RunResult run = subject_.Run(world, observer, limits_);
   ++notes_.paths;
   script_saw_clock_ = script_saw_clock_ || world.script_saw_clock();
+  has_lent_buffer_ = has_lent_buffer_ || world.has_lent_buffer();
   has_hurried_ = has_hurried_ || world.has_hurried();
-  world.hurry_shows() ? StopHurrying() : on_end(path, world, run);
-  if (options.may_hurry != may_hurry()) return;
+  world.hurry_shows() ? Restart(Hurry::kNever) : on_end(path, world, run);
+  if (options.hurry != hurry()) return;
   // It could only have lowered a stall, so its loss is no gap.
   if (run.reason == EndReason::kInterrupted && start.is_covered) {
     return frontier_.PutBack(std::move(start));
@@ -98,8 +106,10 @@ void Traversal::RunPath(Frontier::Start start, Observer& observer, OnEnd on_end)
   state_debt_ += world.compared_states() - (world.met_by_state() ? kStatesEarnedByMeeting : 0);
 }
 
-void Traversal::StopHurrying() {
-  world_options_.may_hurry = has_hurried_ = met_max_stall_ = false;
+void Traversal::Restart(Hurry hurry) {
+  world_options_.hurry = hurry;
+  assumed_stall_bound_ = Millis(0);
+  has_hurried_ = met_max_stall_ = false;
   states_ = StateTable();
   frontier_ = Frontier();
   frontier_.PutBack({});
@@ -119,25 +129,39 @@ void Traversal::RunAgain(const Frontier::Start& start, OnEnd on_end) {
   SymbolicWorld world(path, subject_, options);
   IgnoredOutput output;
   const RunResult run = subject_.Run(world, output, limits_);
-  world.hurry_shows() || !world.IsReal() ? StopHurrying() : on_end(path, world, run);
+  world.hurry_shows() || !world.IsReal() ? Restart(Hurry::kNever) : on_end(path, world, run);
 }
 
 std::optional<int> Traversal::FindStageThatNeedsClock() {
   if (!options_.ignores_clock_values || !script_saw_clock_) return std::nullopt;
-  const std::vector<uint64_t> usual = DigestFirstPath(ClockValues::kIgnored);
+  return FindStageThatDiffers({{ClockValues::kStandingStill}, {ClockValues::kRacing}});
+}
+
+void Traversal::DoubtLentBuffers() {
+  if (!has_lent_buffer_) return;
+  const std::optional<int> stage = FindStageThatDiffers(
+      {{.clock_values = world_options_.clock_values, .fills_buffers_at_once = true}});
+  if (stage) NoteGap({"the script looks at a Buffer while fs.read fills it", 0, *stage});
+}
+
+std::optional<int> Traversal::FindStageThatDiffers(
+    std::initializer_list<SymbolicWorld::Options> others) {
+  const std::vector<uint64_t> usual = DigestFirstPath({world_options_.clock_values});
   size_t stage = usual.size();
-  for (const ClockValues values : {ClockValues::kStandingStill, ClockValues::kRacing}) {
-    const std::vector<uint64_t> other = DigestFirstPath(values);
+  for (const SymbolicWorld::Options& options : others) {
+    const std::vector<uint64_t> other = DigestFirstPath(options);
     stage = std::min<size_t>(stage, std::ranges::mismatch(usual, other).in1 - usual.begin());
   }
   return stage < usual.size() ? std::optional(static_cast<int>(stage)) : std::nullopt;
 }
 
-std::vector<uint64_t> Traversal::DigestFirstPath(ClockValues clock_values) {
+std::vector<uint64_t> Traversal::DigestFirstPath(SymbolicWorld::Options options) {
+  options.ignores_output = world_options_.ignores_output;
+  options.merges = false;
   RunLimits limits = limits_;
   limits.max_callbacks = std::min(limits.max_callbacks, kMaxCallbacksAfterEndlessRun);
   Path path({}, /*is_covered=*/false, kEndlessStall, states_);
-  SymbolicWorld world(path, subject_, {clock_values, world_options_.ignores_output, false});
+  SymbolicWorld world(path, subject_, options);
   OutputDigest output;
   const RunResult run = subject_.Run(world, output, limits);
   std::vector<uint64_t> digests;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,8 +31,12 @@ class Traversal {
   // Runs a path once more, and to its end, even if it met another. The search is left as it is.
   void RunAgain(const Frontier::Start& start, OnEnd on_end);
 
-  // Starts the search again, without hurrying hidden jobs. For a run that is wanted but not real.
-  void StopHurrying();
+  // Starts the search again in a more careful way. For a run that is wanted but may not be real.
+  void Restart(SymbolicWorld::Hurry hurry);
+
+  // After the first path: notes a gap if the script acts otherwise when reads fill its buffers
+  // early.
+  void DoubtLentBuffers();
 
   // For a search that ignores the clock's values: gives the script some that are far off, and tells
   // the first stage in which it then acts otherwise.
@@ -50,7 +55,7 @@ class Traversal {
   const std::vector<Gap>& gaps() const { return gaps_; }
   const std::optional<std::string>& spent_budget() const { return spent_budget_; }
   uint64_t paths() const { return notes_.paths; }
-  bool may_hurry() const { return world_options_.may_hurry; }
+  SymbolicWorld::Hurry hurry() const { return world_options_.hurry; }
   // Whether a path has hurried since the search began, or began again.
   bool has_hurried() const { return has_hurried_; }
   bool met_max_stall() const { return met_max_stall_; }
@@ -62,8 +67,10 @@ class Traversal {
 
  private:
   std::string WhyCutShort(const RunResult& run) const;
+  // The first stage in which the first path acts otherwise with any of `others` than as usual.
+  std::optional<int> FindStageThatDiffers(std::initializer_list<SymbolicWorld::Options> others);
   // A digest for each stage of the first path.
-  std::vector<uint64_t> DigestFirstPath(SymbolicWorld::ClockValues clock_values);
+  std::vector<uint64_t> DigestFirstPath(SymbolicWorld::Options options);
 
   Subject& subject_;
   const SearchOptions& options_;
@@ -83,6 +90,7 @@ class Traversal {
   bool has_hurried_ = false;
   bool met_max_stall_ = false;
   bool script_saw_clock_ = false;
+  bool has_lent_buffer_ = false;
   Millis assumed_stall_bound_{0};
 };
 

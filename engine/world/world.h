@@ -123,6 +123,12 @@ class World {
   // in which it matters, and is otherwise followed with each call taking effect at its first job.
   virtual bool SplitsFileCalls() const { return true; }
   virtual void NoteFileJobsMatter() {}
+  // A job that has just started will fill a buffer of the script's, which a real one can do at any
+  // time. Returns whether to do so at once, and not as the job ends.
+  virtual bool LendBuffer() {
+    NoteFileJobsMatter();
+    return false;
+  }
 
   // The guest works for exactly this long.
   virtual void Busy(Micros duration) = 0;

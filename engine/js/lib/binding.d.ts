@@ -132,6 +132,8 @@ export function takeFinishedJobs(): number[];
 /** World::SplitsFileCalls and World::NoteFileJobsMatter. */
 export function splitsFileCalls(): boolean;
 export function noteFileJobsMatter(): void;
+/** World::LendBuffer. */
+export function lendBuffer(): boolean;
 /** Counts a write. Gives an answer only if it `canWait` and this run has it find the pipe full. */
 export function fillPipe(
   fd: 1 | 2,

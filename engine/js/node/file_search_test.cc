@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "engine/explore/check.h"
 #include "engine/explore/explore.h"
+#include "engine/explore/prove.h"
 #include "engine/js/node/script_testing.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -52,6 +54,53 @@ TEST(FileSearchTest, ShortcutsChangeNoOrderOrStall) {
     EXPECT_THAT(search.result.causes, testing::UnorderedElementsAreArray(plain.result.causes))
         << calls;
   }
+}
+
+TEST(FileSearchTest, ProvesReadsSideBySideUnderMochasTimeLimit) {
+  const auto subject = SubjectOf(OneFile(R"js(
+    const { readFile } = require('fs/promises');
+    it('reads', () => Promise.all([1, 2, 3, 4].map(() => readFile(__filename))));)js"));
+  const auto proof = Prove(*subject, {.max_paths = 5000}, /*mocha_timeout=*/Millis(2000));
+  EXPECT_EQ(proof->verdict, ProofVerdict::kProved) << proof->tests[0].reason;
+}
+
+constexpr const char* kOpenFile = R"js(
+  fs.writeFileSync('/tmp/a', 'ab');
+  const fd = fs.openSync('/tmp/a', 'r+'), buffer = Buffer.from('--');)js";
+
+TEST(FileSearchTest, TouchingWhatACallInFlightUsesIsAGap) {
+  for (const auto& [calls, cause] : std::map<std::string, std::string>{
+           {"fs.read(fd, buffer, 0, 2, 0, () => {}); console.log(`${buffer}`);",
+            "looks at a Buffer"},
+           {"fs.write(fd, buffer, () => {}); buffer[0] = 65;", "changes a Buffer"},
+           {"fs.writeFile('/tmp/b', buffer, () => {}); setImmediate(() => buffer[0] = 65);",
+            "changes a Buffer"},
+           {"fs.read(fd, buffer, 0, 2, 0, () => {}); fs.closeSync(fd);", "at the same time"},
+           {"fs.close(fd, () => {}); fs.fstat(fd, () => {});", "at the same time"},
+       }) {
+    EXPECT_THAT(SearchFileCalls(kOpenFile + calls).result.causes,
+                testing::Contains(testing::HasSubstr(cause)))
+        << calls;
+  }
+}
+
+TEST(FileSearchTest, ABufferThatIsLeftAloneIsOnlyAnAssumption) {
+  const Exploration result =
+      SearchFileCalls(kOpenFile + std::string("fs.read(fd, buffer, 0, 2, 0, () => "
+                                              "fs.write(fd, buffer, () => fs.closeSync(fd)));"))
+          .result;
+  EXPECT_TRUE(result.complete);
+  EXPECT_THAT(result.assumptions,
+              testing::ElementsAre(testing::HasSubstr("leaves a Buffer alone")));
+}
+
+// Node 24 prints this.
+TEST(FileSearchTest, AReadLaterInAPollCanShowInAnEarlierCallback) {
+  const auto subject =
+      SubjectOf(OneFile(std::string("const fs = require('fs');") + kOpenFile + R"js(
+    fs.stat('/tmp/a', () => console.log(`${buffer}`));
+    fs.read(fd, buffer, 0, 2, 0, () => console.log('read'));)js"));
+  EXPECT_EQ(Check(*subject, {{"--", "read"}, 0}, {})->verdict, Judgement::Verdict::kPossible);
 }
 
 TEST(FileSearchTest, TellsApartTwoCallsFromOneLine) {

@@ -62,6 +62,10 @@ JSValue SplitsFileCalls(NodeGuest& guest, const NativeCall& call) {
   return JS_NewBool(call.context, guest.loop().world().SplitsFileCalls() ? 1 : 0);
 }
 
+JSValue LendBuffer(NodeGuest& guest, const NativeCall& call) {
+  return JS_NewBool(call.context, guest.loop().world().LendBuffer() ? 1 : 0);
+}
+
 JSValue NoteFileJobsMatter(NodeGuest& guest, const NativeCall& /*call*/) {
   guest.loop().world().NoteFileJobsMatter();
   return JS_UNDEFINED;
@@ -143,6 +147,7 @@ void BindNode(JSContext* context, JSValue binding) {
   DefineNative<NodeGuest, TakeFinishedJobs>(context, binding, "takeFinishedJobs");
   DefineNative<NodeGuest, SplitsFileCalls>(context, binding, "splitsFileCalls");
   DefineNative<NodeGuest, NoteFileJobsMatter>(context, binding, "noteFileJobsMatter");
+  DefineNative<NodeGuest, LendBuffer>(context, binding, "lendBuffer");
   DefineNative<NodeGuest, FillPipe>(context, binding, "fillPipe");
   DefineNative<NodeGuest, DoubtPipe>(context, binding, "doubtPipe");
   DefineNative<NodeGuest, AwaitPipe>(context, binding, "awaitPipe");

@@ -12,6 +12,9 @@ const { defineMachineFacts } = require('properties');
  * @typedef {object} Plan
  * @property {(string | number)[]} targets Paths and descriptors.
  * @property {boolean} [writes]
+ * @property {boolean} [closes] Its descriptor.
+ * @property {Uint8Array} [source] The script's own bytes, which a job reads.
+ * @property {boolean} [fills] A job writes to a buffer of the script's.
  * @property {() => unknown} [run] The call, if it is one job of the pool.
  * @property {(form: 'sync' | 'callback' | 'promise') => sequences.Sequence} [sequence] If not.
  * @property {() => boolean} [outlastsFirstJob] If true, the sequence has more jobs than one.
@@ -161,6 +164,7 @@ const writeWhole = (defaultFlag) => (file, data, options) => {
     signal,
     inexact:
       flush || bytes.length > SMALL_WRITE || (bytes.length === 0 && typeof target === 'number'),
+    source: typeof data === 'string' ? undefined : bytes,
     outlastsFirstJob: () => sequences.opensInOwnJob(target, flags),
     sequence: (form) => sequences.writeFile(target, flags, bytes, form),
   };
@@ -169,6 +173,7 @@ const writeWhole = (defaultFlag) => (file, data, options) => {
 /** @type {(fd: unknown, buffer?: any, ...rest: any[]) => Plan} */
 function read(fd, buffer, ...rest) {
   const descriptor = toDescriptor(fd);
+  const fills = buffer?.buffer !== undefined;
   if (!ArrayBuffer.isView(buffer))
     [buffer, rest] = [buffer?.buffer ?? bufferClass().alloc(16384), [buffer]];
   const options =
@@ -189,6 +194,7 @@ function read(fd, buffer, ...rest) {
     targets: [descriptor],
     writes: toPosition(options.position) < 0,
     inexact: length === 0,
+    fills,
     buffer,
     run,
   };
@@ -210,7 +216,15 @@ function write(fd, data, ...rest) {
     sequences.writeTo(descriptor, bytes, toPosition(isText ? rest[0] : options.position)),
     bytes.length
   );
-  return { targets: [descriptor], writes: true, inexact: bytes.length === 0, buffer: data, run };
+  const source = isText ? undefined : bytes;
+  return {
+    targets: [descriptor],
+    writes: true,
+    inexact: bytes.length === 0,
+    buffer: data,
+    source,
+    run,
+  };
 }
 
 /**
@@ -317,7 +331,7 @@ const operations = {
   write,
   open: (path, flags) =>
     onPath(toFlags(flags ?? 'r') !== 'r', (each) => volume.open(each, flags ?? 'r'))(path),
-  close: onDescriptor(false, volume.close),
+  close: (fd) => ({ ...onDescriptor(false, volume.close)(fd), closes: true }),
   fsync: onDescriptor(false, (fd) => void volume.fileOf(fd, 'fsync')),
   fstat: onDescriptor(false, (fd) => new Stats(volume.fileOf(fd, 'fstat').entry)),
   stat: statPath('stat'),

@@ -11,7 +11,7 @@ const { pathOf } = require('node/fs/volume');
 const inFlight = new Set();
 /** @type {Map<number, Call>} By what `startPoolJobs` gave for their present jobs. */
 const byRequest = new Map();
-let writersInFlight = 0;
+let changersInFlight = 0;
 
 /** @type {(a: string, b: string) => boolean} */
 const overlap = (a, b) => a === b || a.startsWith(`${b}/`) || b.startsWith(`${a}/`);
@@ -27,15 +27,17 @@ function catchUp() {
 /**
  * Marks the calls in flight that race with a new one. A real job takes effect at any time while it
  * is in flight, and ours only when it finishes, so a race is a gap.
- * @param {string[]} paths
- * @param {boolean} [writes]
+ * @param {Plan} plan
  * @returns {boolean} Whether there are any.
  */
-function findRaces(paths, writes) {
+function findRaces({ targets, writes, closes }) {
+  const paths = targets.map(pathOf);
   let races = false;
-  for (const other of writes || writersInFlight > 0 ? inFlight : []) {
-    if ((writes || other.plan.writes) && other.paths.some((a) => paths.some((b) => overlap(a, b))))
-      races = other.races = true;
+  for (const other of writes || closes || changersInFlight > 0 ? inFlight : []) {
+    const changesFile =
+      (writes || other.plan.writes) && other.paths.some((a) => paths.some((b) => overlap(a, b)));
+    const closesDescriptor = (closes || other.plan.closes) && other.plan.targets[0] === targets[0];
+    if (changesFile || closesDescriptor) races = other.races = true;
   }
   if (races) {
     binding.noteGap('two fs calls use one file at the same time, and one of them changes it');
@@ -63,7 +65,8 @@ class Call {
     this.sequence = plan.sequence?.(form);
     this.done = done;
     this.paths = plan.targets.map(pathOf);
-    this.races = findRaces(this.paths, plan.writes);
+    this.races = findRaces(plan);
+    this.sourceAtStart = plan.source?.slice();
   }
 
   doJob() {
@@ -81,11 +84,12 @@ class Call {
 
   start() {
     inFlight.add(this);
-    if (this.plan.writes) writersInFlight++;
+    if (this.plan.writes || this.plan.closes) changersInFlight++;
     const label = this.sequence ? `${this.label} (first job)` : this.label;
     if (binding.splitsFileCalls())
       this.#await(1, label, !this.races && this.plan.outlastsFirstJob?.());
     else binding.startPoolJobs(1, true, labelled(this.#doWhole.bind(this), label));
+    if (this.plan.fills && binding.lendBuffer()) this.doJob();
   }
 
   /**
@@ -120,7 +124,11 @@ class Call {
 
   #finish() {
     inFlight.delete(this);
-    if (this.plan.writes) writersInFlight--;
+    if (this.plan.writes || this.plan.closes) changersInFlight--;
+    if (this.sourceAtStart?.some((byte, index) => byte !== this.plan.source?.[index])) {
+      binding.noteGap(`the script changes a Buffer while ${this.label} writes it`);
+      binding.noteFileJobsMatter();
+    }
     this.done(this.outcome?.error, this.outcome?.result);
   }
 }
@@ -128,7 +136,7 @@ class Call {
 /** @param {Plan} plan */
 function runNow(plan) {
   catchUp();
-  findRaces(plan.targets.map(pathOf), plan.writes);
+  findRaces(plan);
   return plan.sequence ? runWhole(plan.sequence('sync')) : plan.run?.();
 }
 
