@@ -16,7 +16,11 @@
 namespace tickwise::engine {
 namespace {
 
+using Hurry = SymbolicWorld::Hurry;
+
 constexpr size_t kMostCausesInReason = 3;
+// How long a suspect waits for the other tests to be proved at the lower price.
+constexpr uint64_t kMostPathsBesideSuspect = 5000;
 
 bool HasVerdict(std::span<const TestProof> tests, ProofVerdict verdict) {
   return std::ranges::count(tests, verdict, &TestProof::verdict) > 0;
@@ -46,9 +50,16 @@ class Prover {
       return std::max(records_.WantedStall(stage, /*may_be_new=*/false),
                       std::min(if_new, traversal_.StallOfCoveredNews()));
     };
-    while (traversal_.frontier().Has(wanted) && traversal_.HasBudget()) {
+    for (;;) {
+      if (suspects_wait_until_ &&
+          (traversal_.paths() >= *suspects_wait_until_ ||
+           traversal_.hurry() != Hurry::kUnderpriced || !traversal_.frontier().Has(wanted))) {
+        TurnToSuspects();
+      }
+      if (!traversal_.frontier().Has(wanted) || !traversal_.HasBudget()) break;
       RunPath(traversal_.frontier().Take(wanted));
     }
+    if (suspects_wait_until_) TurnToSuspects();
     return Conclude();
   }
 
@@ -78,12 +89,9 @@ class Prover {
     return !record.counterexample || path.solver().stall() < record.counterexample->stall.count();
   }
 
-  // If the run would count, but a hurry makes it doubtful: how to search in its place.
-  std::optional<SymbolicWorld::Hurry> FindSaferHurry(const Path& path, const SymbolicWorld& world,
-                                                     const RunResult& run) const {
-    const bool is_underpriced = IsUnderpriced(world);
-    const bool is_real = world.IsReal();
-    if (is_real && !is_underpriced) return std::nullopt;
+  // Whether the run would be the first to pass a test, or is to be kept as the cheapest to fail
+  // one.
+  bool WouldCount(const Path& path, const SymbolicWorld& world, const RunResult& run) const {
     const auto passes = [](const TestRecords& records) {
       return std::ranges::count(records.all(), true, &TestRecord::seen_to_pass);
     };
@@ -92,12 +100,29 @@ class Prover {
         std::ranges::any_of(noted.Note(run, path.stage()), [&](const TestRecords::Failed& failed) {
           return Improves(noted.all()[failed.record], path);
         });
-    if (!fails_cheaply && (is_real || passes(noted) == passes(records_))) return std::nullopt;
-    return is_underpriced ? SymbolicWorld::Hurry::kPriced : SymbolicWorld::Hurry::kNever;
+    return (fails_cheaply && !IsUnderpriced(world)) || passes(noted) != passes(records_);
+  }
+
+  void Suspect(TestRecord& record) {
+    record.is_suspect = true;
+    if (!suspects_wait_until_) suspects_wait_until_ = traversal_.paths() + kMostPathsBesideSuspect;
+  }
+
+  // Keeps what the underpriced search has proved, and starts again at the real price.
+  void TurnToSuspects() {
+    suspects_wait_until_.reset();
+    const bool is_underpriced = traversal_.hurry() == Hurry::kUnderpriced;
+    const bool lost_paths = traversal_.frontier().least_dropped_stall() != kEndlessStall;
+    for (TestRecord& record : records_.all()) {
+      if (std::exchange(record.is_suspect, false) || !is_underpriced || lost_paths) continue;
+      const TestProof proof = Judge(record, traversal_.Summarize());
+      if (proof.verdict == ProofVerdict::kProved) record.early_proof = proof.reason;
+    }
+    if (is_underpriced) traversal_.Restart(Hurry::kPriced);
   }
 
   bool IsUnderpriced(const SymbolicWorld& world) const {
-    return world.has_hurried() && traversal_.hurry() == SymbolicWorld::Hurry::kUnderpriced;
+    return world.has_hurried() && traversal_.hurry() == Hurry::kUnderpriced;
   }
 
   void RunPath(const Frontier::Start& start) {
@@ -105,12 +130,14 @@ class Prover {
     bool is_news = false;
     traversal_.RunPath(start, output,
                        [&](const Path& path, const SymbolicWorld& world, const RunResult& run) {
-                         if (const auto hurry = FindSaferHurry(path, world, run))
-                           return traversal_.Restart(*hurry);
+                         if (!world.IsReal() && WouldCount(path, world, run)) {
+                           return traversal_.Restart(Hurry::kNever);
+                         }
                          for (const auto& failed : records_.Note(run, path.stage())) {
-                           if (!Improves(records_.all()[failed.record], path)) continue;
-                           Keep(failed, path, world, run);
-                           is_news = path.has_ended();
+                           TestRecord& record = records_.all()[failed.record];
+                           if (!Improves(record, path)) continue;
+                           IsUnderpriced(world) ? Suspect(record) : Keep(failed, path, world, run);
+                           is_news = path.has_ended() && !IsUnderpriced(world);
                          }
                        });
     if (is_news) CompleteWitnesses(start);
@@ -118,20 +145,22 @@ class Prover {
 
   // A path that met another after its failure has a witness for only part of the run.
   void CompleteWitnesses(const Frontier::Start& start) {
-    const SymbolicWorld::Hurry hurry = traversal_.hurry();
-    traversal_.RunAgain(
-        start, [&](const Path& path, const SymbolicWorld& world, const RunResult& run) {
-          if (IsUnderpriced(world)) return traversal_.Restart(SymbolicWorld::Hurry::kPriced);
-          for (const auto& failed : records_.Note(run, path.stage())) {
-            const std::optional<Order>& known = records_.all()[failed.record].counterexample;
-            if (known && known->witness.empty()) Keep(failed, path, world, run);
-          }
-        });
+    const Hurry hurry = traversal_.hurry();
+    traversal_.RunAgain(start,
+                        [&](const Path& path, const SymbolicWorld& world, const RunResult& run) {
+                          for (const auto& failed : records_.Note(run, path.stage())) {
+                            TestRecord& record = records_.all()[failed.record];
+                            if (!record.counterexample || !record.counterexample->witness.empty())
+                              continue;
+                            IsUnderpriced(world) ? Suspect(record) : Keep(failed, path, world, run);
+                          }
+                        });
     // Only the time limit keeps that run from failing again, or a search that starts anew.
     for (TestRecord& record : records_.all()) {
       if (!record.counterexample || !record.counterexample->witness.empty()) continue;
       record.counterexample.reset();
-      if (hurry == traversal_.hurry()) traversal_.NoteGap({"the search reached its time limit"});
+      if (hurry == traversal_.hurry() && !record.is_suspect)
+        traversal_.NoteGap({"the search reached its time limit"});
     }
   }
 
@@ -181,6 +210,9 @@ class Prover {
                                   message.substr(0, message.find('\n')), "), but ", record.doubt);
     } else if (record.counterexample) {
       Refute(record, causes.empty(), proof);
+    } else if (record.early_proof) {
+      proof.verdict = ProofVerdict::kProved;
+      proof.reason = *record.early_proof;
     } else if (!record.seen_to_pass && (record.seen_skipped || causes.empty())) {
       proof.verdict = ProofVerdict::kSkipped;
       proof.reason = "it does not run, or its result does not count";
@@ -243,6 +275,8 @@ class Prover {
   Traversal traversal_;
   TestRecords records_;
   TestRunner runner_ = TestRunner::kNone;
+  // If there is a suspect: the count of paths at which the search turns to it.
+  std::optional<uint64_t> suspects_wait_until_;
 };
 
 }  // namespace

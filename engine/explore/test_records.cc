@@ -60,11 +60,11 @@ std::vector<TestRecords::Failed> TestRecords::Note(const RunResult& run, int sta
 
 int64_t TestRecords::WantedStall(int stage, bool may_be_new) const {
   const bool any_is_refuted = std::ranges::any_of(records_, [](const TestRecord& record) {
-    return record.counterexample && record.seen_to_pass;
+    return (record.counterexample && record.seen_to_pass) || record.is_suspect;
   });
   int64_t wanted = 0;
   for (const TestRecord& record : records_) {
-    if (record.end_stage <= stage) continue;
+    if (record.end_stage <= stage || record.is_suspect || record.early_proof) continue;
     // Once a test fails, nobody asks whether the file can also fail outside its tests.
     if (record.name.empty() && !record.counterexample && any_is_refuted) continue;
     if (may_be_new && !(record.counterexample && record.seen_to_pass)) return kEndlessStall;

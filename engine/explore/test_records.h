@@ -26,6 +26,10 @@ struct TestRecord {
   std::optional<Order> counterexample;
   // The cause of a gap that makes this run doubtful, if it has one.
   std::string doubt;
+  // An underpriced run has failed it, so it waits for the search at the real price.
+  bool is_suspect = false;
+  // If the underpriced search has proved it: the reason.
+  std::optional<std::string> early_proof;
 };
 
 class TestRecords {

@@ -64,6 +64,25 @@ TEST(FileSearchTest, ProvesReadsSideBySideUnderMochasTimeLimit) {
   EXPECT_EQ(proof->verdict, ProofVerdict::kProved) << proof->tests[0].reason;
 }
 
+TEST(FileSearchTest, AFlakyTestLeavesThoseReadsProved) {
+  const std::string reads = R"js(
+    it('reads', () => Promise.all([1, 2, 3].map(() => require('fs').promises.readFile(__filename))));)js";
+  const std::string flaky = R"js(
+    it('is flaky', (done) => {
+      let read = false;
+      require('fs').readFile(__filename, () => (read = true));
+      setTimeout(() => done(read ? null : new Error('late')), 50);
+    });)js";
+  for (const std::string& source : {reads + flaky, flaky + reads}) {
+    const auto proof = Prove(*SubjectOf(OneFile(source)), {.max_paths = 2000}, Millis(2000));
+    ASSERT_EQ(proof->tests.size(), 2);
+    for (const TestProof& test : proof->tests) {
+      EXPECT_EQ(test.verdict, test.name == "reads" ? ProofVerdict::kProved : ProofVerdict::kRefuted)
+          << source << test.reason;
+    }
+  }
+}
+
 constexpr const char* kOpenFile = R"js(
   fs.writeFileSync('/tmp/a', 'ab');
   const fd = fs.openSync('/tmp/a', 'r+'), buffer = Buffer.from('--');)js";
