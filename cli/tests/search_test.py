@@ -104,6 +104,13 @@ class CheckTest(CommandTestCase):
         )
         self.assertIn("line 3 of the output is blank", done.stderr)
 
+    def test_the_colours_that_node_adds_are_never_impossible(self):
+        script = self.write("a.js", "console.log(1)")
+        done = self.tickwise(
+            "check", script, "--observed", "-", stdin="\x1b[33m1\x1b[39m\n", exits=3
+        )
+        self.assertIn("colour codes", done.stdout)
+
     def test_another_encoding_is_refused_and_not_called_impossible(self):
         output = self.write("out", "timeout\r\nimmediate\r\n".encode("utf-16"))
         self.assert_refused(["check", RACE, "--observed", output], "not UTF-8")

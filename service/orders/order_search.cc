@@ -101,6 +101,17 @@ void DoubtIfOnlyEncodingDiffers(const engine::Observation& observed, engine::Jud
   judgement.reason = "the output has bytes that are not UTF-8, which cannot be compared exactly";
 }
 
+// Node colours the values that it prints to a terminal, and the model never does.
+void DoubtIfColoured(const engine::Observation& observed, engine::Judgement& judgement) {
+  if (judgement.verdict != engine::Judgement::Verdict::kImpossible) return;
+  if (judgement.matched_lines >= observed.lines.size()) return;
+  if (observed.lines[judgement.matched_lines].find("\x1b[") == std::string::npos) return;
+  judgement.verdict = engine::Judgement::Verdict::kUnknown;
+  judgement.reason =
+      "the output has colour codes, which Node may have added; capture it through a pipe, and "
+      "without FORCE_COLOR";
+}
+
 }  // namespace
 
 absl::Status LocalOrderRunner::Explore(const v1::ExploreRequest& request, const OrderCall& call,
@@ -143,6 +154,7 @@ absl::StatusOr<v1::CheckResponse> LocalOrderRunner::Check(const v1::CheckRequest
       [&](engine::Subject& subject, const engine::SearchOptions& options, CallTimer&) {
         ASSIGN_OR_RETURN(engine::Judgement judgement, engine::Check(subject, observed, options));
         DoubtIfOnlyEncodingDiffers(observed, judgement);
+        DoubtIfColoured(observed, judgement);
         WriteJudgement(judgement, response);
         return absl::OkStatus();
       }));
