@@ -92,7 +92,7 @@ class ConformCommand final : public Command {
     if (flags_.list) return List(conformance::TakeShard(*std::move(cases), shard));
 
     ASSIGN_OR_RETURN(const Testees testees, MakeTestees(*cases));
-    RETURN_IF_ERROR(output.EmptyTheFiles());
+    RETURN_IF_ERROR(output.CheckThePaths());
     return output.Publish(Test(*std::move(cases), testees, shard));
   }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/file.h"
+#include "base/output_file.h"
 #include "base/status_macros.h"
 #include "cli/interruption.h"
 #include "conformance/reports/json_reader.h"
@@ -29,10 +30,10 @@ absl::StatusOr<ConformOutput> ConformOutput::Create(const ConformFlags& flags,
   return output;
 }
 
-absl::Status ConformOutput::EmptyTheFiles() const {
+absl::Status ConformOutput::CheckThePaths() const {
   for (const std::string& path : {flags_.junit, flags_.tap, flags_.markdown, flags_.html}) {
     if (path.empty() || path == "-") continue;
-    RETURN_IF_ERROR(base::WriteFile(path, ""));
+    RETURN_IF_ERROR(base::OutputFile(path).status());
   }
   return absl::OkStatus();
 }

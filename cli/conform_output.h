@@ -21,7 +21,7 @@ class ConformOutput {
                                               const std::set<std::string>& names);
 
   // So that a path that cannot be written shows now, and not after the run.
-  absl::Status EmptyTheFiles() const;
+  absl::Status CheckThePaths() const;
 
   // Returns the exit code.
   absl::StatusOr<int> Publish(conformance::Report report) const;
