@@ -72,22 +72,15 @@ void CallGate::ReportTo(Metrics* metrics, AccessLog* log) {
   log_ = log;
 }
 
-absl::Status CallGate::Screen(std::string_view path, std::string_view authorization) {
-  absl::Status refusal;
-  const bool is_public = path.starts_with("/grpc.health.") || path.starts_with("/grpc.reflection.");
-  if (closed_) {
-    refusal = ShuttingDown();
-  } else if (const auto current = secrets(); current->tokens && !is_public) {
-    refusal = TokenIdentity(*current->tokens, authorization).status();
-    LOG_IF_EVERY_N_SEC(WARNING, !refusal.ok(), 1)
-        << "Refused a call of " << MethodAt(path) << ": " << refusal.message();
-  }
-  if (refusal.ok()) {
+absl::Status CallGate::Screen(std::string_view path) {
+  if (!closed_) {
     last_passed_ = SteadyClock::now();
-  } else if (!is_public) {
-    Report({.method = MethodAt(path), .refusal = refusal}, refusal.code());
+    return absl::OkStatus();
   }
-  return refusal;
+  if (!path.starts_with("/grpc.")) {
+    Report({.method = MethodAt(path), .refusal = ShuttingDown()}, absl::StatusCode::kUnavailable);
+  }
+  return ShuttingDown();
 }
 
 CallRecord CallGate::Begin(std::string_view method, const grpc::ServerContextBase& context) const {
@@ -99,6 +92,9 @@ CallRecord CallGate::Begin(std::string_view method, const grpc::ServerContextBas
     absl::StatusOr<std::string> identity =
         TokenIdentity(*current->tokens, ClientHeader(context, "authorization"));
     call.refusal = identity.status();
+    LOG_IF_EVERY_N_SEC(WARNING, !identity.ok(), 1)
+        << "Refused a call of " << method << " from " << context.peer() << ": "
+        << call.refusal.message();
     call.caller.identity = std::move(identity).value_or("");
   } else if (current->tls && !current->tls->client_authorities.empty()) {
     if (const auto peer = context.auth_context()) call.caller.identity = CertificateIdentity(*peer);

@@ -33,8 +33,8 @@ class CallGate {
   // Before the first call. Either may be null.
   void ReportTo(Metrics* metrics, AccessLog* log);
 
-  // Judges a call by two of its headers, and reports it if it is refused.
-  absl::Status Screen(std::string_view path, std::string_view authorization);
+  // As a call's headers arrive: refuses and reports it, if the gate is closed.
+  absl::Status Screen(std::string_view path);
   // For a call that can last. Use it before Begin, so that it cannot slip past a reload or Close.
   std::shared_ptr<OpenCall> Open(grpc::ServerContextBase& context) { return open_.Enter(context); }
   CallRecord Begin(std::string_view method, const grpc::ServerContextBase& context) const;

@@ -1,3 +1,4 @@
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <type_traits>
@@ -8,6 +9,7 @@
 #include "service/loops/loop_streams.h"
 #include "service/scenarios/scenario_search.h"
 #include "service/server/grpc_services.h"
+#include "service/server/late_reading.h"
 #include "service/server/long_call.h"
 #include "service/server/stream_reactor.h"
 #include "tickwise/v1/loop_service.grpc.pb.h"
@@ -40,50 +42,68 @@ class AttachReactor final
   v1::AttachRequest request_;
 };
 
-using Generated = v1::LoopService;
+// A stream that answers one request.
+template <typename Logic, typename Request, typename Response>
+class AnswerReactor final
+    : public StreamReactor<grpc::ServerBidiReactor<Request, Response>, Logic, Response> {
+ public:
+  using AnswerReactor::StreamReactor::StreamReactor;
+
+  void ReadRequest() {
+    this->mutex_.AssertHeld();
+    this->awaits_request_ = true;
+    this->StartRead(&request_);
+  }
+
+  void OnReadDone(bool ok) override {
+    this->RunLocked([this, ok] {
+      this->mutex_.AssertHeld();
+      this->awaits_request_ = false;
+      if (this->stream() == nullptr) return;
+      this->Fail(ok ? this->Receive(request_) : UnreadableRequest());
+      this->SendNext(/*may_run_loop=*/false);
+    });
+  }
+
+ private:
+  Request request_;
+};
+
+#define TICKWISE_EACH_UNARY_CALL(DO)                                                      \
+  DO(CreateLoop)                                                                          \
+  DO(GetLoop)                                                                             \
+  DO(ExportLoop) DO(ListLoops) DO(DeleteLoop) DO(Schedule) DO(SetTimeout) DO(SetInterval) \
+      DO(SetImmediate) DO(NextTick) DO(QueueMicrotask) DO(StartIo) DO(CloseHandle)        \
+          DO(UpdateHandle) DO(Cancel) DO(CompleteIo)
 
 // Streams on a loop use gRPC's callback API, so that they hold no thread. A search has one.
 class LoopService final
-    : public Generated::WithCallbackMethod_Advance<Generated::WithCallbackMethod_WatchEvents<
-          Generated::WithCallbackMethod_Attach<Generated::Service>>> {
+    : public LateReading<v1::LoopService::WithCallbackMethod_Attach<v1::LoopService::Service>> {
  public:
-  explicit LoopService(const Backend& backend) : backend_(backend) {}
+  explicit LoopService(const Backend& backend) : backend_(backend) {
+    ServeStream<AdvanceStream, v1::AdvanceRequest, v1::AdvanceResponse>("Advance",
+                                                                        Admission::Kind::kAdvance);
+    ServeStream<WatchStream, v1::WatchEventsRequest, v1::WatchEventsResponse>(
+        "WatchEvents", Admission::Kind::kOpenEnded);
+    if (!backend.needs_tokens) return;
+#define TICKWISE_SERVE_LATE(Name)                        \
+  ServeUnaryLate<v1::Name##Request, v1::Name##Response>( \
+      backend_, #Name,                                   \
+      std::bind_front(&LoopService::Handle<v1::Name##Request, v1::Name##Response>, this));
+    TICKWISE_EACH_UNARY_CALL(TICKWISE_SERVE_LATE)
+#undef TICKWISE_SERVE_LATE
+  }
 
+  // For a server without tokens, which has no reason to read late.
 #define TICKWISE_UNARY_CALL(Name)                                                   \
   grpc::Status Name(grpc::ServerContext* context, const v1::Name##Request* request, \
                     v1::Name##Response* response) override {                        \
     const CallRecord call = backend_.gate.Begin(#Name, *context);                   \
     return backend_.gate.Finish(call, Handle(call, *request, *response));           \
   }
-  TICKWISE_UNARY_CALL(CreateLoop)
-  TICKWISE_UNARY_CALL(GetLoop)
-  TICKWISE_UNARY_CALL(ExportLoop)
-  TICKWISE_UNARY_CALL(ListLoops)
-  TICKWISE_UNARY_CALL(DeleteLoop)
-  TICKWISE_UNARY_CALL(Schedule)
-  TICKWISE_UNARY_CALL(SetTimeout)
-  TICKWISE_UNARY_CALL(SetInterval)
-  TICKWISE_UNARY_CALL(SetImmediate)
-  TICKWISE_UNARY_CALL(NextTick)
-  TICKWISE_UNARY_CALL(QueueMicrotask)
-  TICKWISE_UNARY_CALL(StartIo)
-  TICKWISE_UNARY_CALL(CloseHandle)
-  TICKWISE_UNARY_CALL(UpdateHandle)
-  TICKWISE_UNARY_CALL(Cancel)
-  TICKWISE_UNARY_CALL(CompleteIo)
+  TICKWISE_EACH_UNARY_CALL(TICKWISE_UNARY_CALL)
 #undef TICKWISE_UNARY_CALL
-
-  grpc::ServerWriteReactor<v1::AdvanceResponse>* Advance(
-      grpc::CallbackServerContext* context, const v1::AdvanceRequest* request) override {
-    return Stream<AdvanceStream, v1::AdvanceResponse>("Advance", Admission::Kind::kAdvance,
-                                                      *context, *request);
-  }
-
-  grpc::ServerWriteReactor<v1::WatchEventsResponse>* WatchEvents(
-      grpc::CallbackServerContext* context, const v1::WatchEventsRequest* request) override {
-    return Stream<WatchStream, v1::WatchEventsResponse>("WatchEvents", Admission::Kind::kOpenEnded,
-                                                        *context, *request);
-  }
+#undef TICKWISE_EACH_UNARY_CALL
 
   grpc::ServerBidiReactor<v1::AttachRequest, v1::AttachResponse>* Attach(
       grpc::CallbackServerContext* context) override {
@@ -126,14 +146,18 @@ class LoopService final
     return LoopCalls(backend_.loops, call.caller).Handle(request, response);
   }
 
-  template <typename Logic, typename Response, typename Request>
-  grpc::ServerWriteReactor<Response>* Stream(std::string_view method, Admission::Kind kind,
-                                             grpc::CallbackServerContext& context,
-                                             const Request& request) {
-    using Reactor = StreamReactor<grpc::ServerWriteReactor<Response>, Logic, Response>;
-    const auto reactor = std::make_shared<Reactor>(backend_, method, context);
-    reactor->Start(reactor, kind, [reactor, &request] { return reactor->Receive(request); });
-    return reactor.get();
+  template <typename Logic, typename Request, typename Response>
+  void ServeStream(std::string_view method, Admission::Kind kind) {
+    ServeStreamLate<Request, Response>(
+        method, [this, method, kind](grpc::CallbackServerContext* context) {
+          const auto reactor =
+              std::make_shared<AnswerReactor<Logic, Request, Response>>(backend_, method, *context);
+          reactor->Start(reactor, kind, [reactor] {
+            reactor->ReadRequest();
+            return absl::OkStatus();
+          });
+          return reactor.get();
+        });
   }
 
   const Backend backend_;

@@ -20,6 +20,7 @@ struct Backend {
   Executor& executor;
   LoopRegistry& loops;
   OrderRunner& runner;
+  bool needs_tokens = false;
 };
 
 std::unique_ptr<grpc::Service> MakeLoopService(const Backend& backend);

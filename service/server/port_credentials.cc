@@ -27,8 +27,7 @@ std::string_view FirstValue(std::span<const grpc_metadata> headers, std::string_
 void ScreenCall(void* gate, grpc_auth_context* /*peer*/, const grpc_metadata* first, size_t count,
                 grpc_process_auth_metadata_done_cb done, void* call) {
   const std::span headers(first, count);
-  const absl::Status status = static_cast<CallGate*>(gate)->Screen(
-      FirstValue(headers, ":path"), FirstValue(headers, "authorization"));
+  const absl::Status status = static_cast<CallGate*>(gate)->Screen(FirstValue(headers, ":path"));
   const std::string message(status.message());
   done(call, nullptr, 0, nullptr, 0, static_cast<grpc_status_code>(status.code()),
        status.ok() ? nullptr : message.c_str());

@@ -1,7 +1,7 @@
 // The credentials of one listening port. They take the current certificates at each handshake, and
-// have the gate screen each call by its headers, before gRPC reads its request. gRPC's C++ API
-// offers neither without a file watcher or TLS, so this uses its C API. The server makes them when
-// it starts, and gRPC calls them on its own threads.
+// have the gate see each call as its headers arrive, so that none is lost in a shutdown. gRPC's C++
+// API offers neither without a file watcher or TLS, so this uses its C API. The server makes them
+// when it starts, and gRPC calls them on its own threads.
 #pragma once
 
 #include <memory>

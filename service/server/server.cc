@@ -259,7 +259,8 @@ class GrpcServer final : public Server {
   std::atomic<bool> last_reload_ok_ = true;
   std::unique_ptr<MetricsEndpoint> metrics_endpoint_;
   std::vector<std::shared_ptr<grpc::ServerCredentials>> credentials_;
-  const Backend backend_{gate_, admission_, executor_, loops_, *runner_};
+  const Backend backend_{gate_,  admission_, executor_,
+                         loops_, *runner_,   !options_.token_file.empty()};
   const std::unique_ptr<grpc::Service> loop_service_ = MakeLoopService(backend_);
   const std::unique_ptr<grpc::Service> order_service_ = MakeOrderService(backend_);
   std::unique_ptr<grpc::Server> server_;

@@ -61,7 +61,7 @@ class StreamReactor : public Base {
     }
     RunLocked([this, kind, begin] {
       mutex_.AssertHeld();
-      // A cancellation came first, and the request may be gone.
+      // A cancellation came first.
       if (outcome_) return;
       const absl::Status opened = Admit(kind);
       Fail(opened.ok() ? begin() : opened);
@@ -90,6 +90,7 @@ class StreamReactor : public Base {
   void SendNext(bool may_run_loop) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (writing_ || finished_) return;
     if (outcome_) return this->Finish(Close());
+    if (awaits_request_) return;
     if (!may_run_loop) return Wake();
     response_.Clear();
     const absl::StatusOr<Flow> flow = stream_->Next(response_);
@@ -126,6 +127,8 @@ class StreamReactor : public Base {
   }
 
   absl::Mutex mutex_;
+  // The stream has nothing to say before it.
+  bool awaits_request_ ABSL_GUARDED_BY(mutex_) = false;
 
  private:
   absl::Status Admit(Admission::Kind kind) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
