@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -37,6 +38,8 @@ struct Parameter {
   std::string group = "OPTIONS";
   // Lets a uint64_t be given as 2GiB or 90s.
   Unit unit = Unit::kNone;
+  // Judges the values in a configuration file, so that the error can name their line.
+  std::function<absl::Status(const std::vector<std::string>&)> check = nullptr;
 };
 
 struct CommandSyntax {

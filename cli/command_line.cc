@@ -146,7 +146,9 @@ absl::Status StoreFromFile(const Parameter& parameter, const std::string& key, C
     return base::ErrorAt(file, entry.line, key + " takes one value; quote one that has a space");
   }
   for (std::string& value : entry.values) {
-    if (parameter.usage.ends_with(" FILE") && !value.empty() && value != "-") {
+    if (parameter.usage.ends_with(" FILE") && value != "-") {
+      // Such as a template's gap, which would turn tokens or TLS off.
+      if (value.empty()) return base::ErrorAt(file, entry.line, key + " names no file");
       // A service's working directory is nobody's choice.
       value = std::filesystem::path(file).parent_path() / value;
     } else if (std::holds_alternative<uint64_t*>(parameter.target)) {
@@ -154,7 +156,8 @@ absl::Status StoreFromFile(const Parameter& parameter, const std::string& key, C
       std::erase(value, '_');
     }
   }
-  const absl::Status stored = Store(parameter, key, entry.values);
+  absl::Status stored = Store(parameter, key, entry.values);
+  if (parameter.check) stored.Update(parameter.check(entry.values));
   return stored.ok() ? stored : base::ErrorAt(file, entry.line, stored.message());
 }
 

@@ -39,7 +39,9 @@ absl::StatusOr<std::vector<ConfigStatement>> SplitStatements(const std::string& 
         if (c == '"' || c == '\'') quote = c;
         open_brackets += int{c == '['} - int{c == ']'};
         if (!absl::ascii_isascii(c)) {
-          return base::ErrorAt(path, number, "text that is not ASCII needs straight \"quotes\"");
+          return base::ErrorAt(
+              path, number,
+              "text that is not ASCII, even a no-break space, needs straight \"quotes\"");
         }
       } else if (c == quote) {
         quote = 0;

@@ -5,6 +5,7 @@
 #include <iostream>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -99,20 +100,30 @@ absl::Status CheckRange(std::string_view flag, uint64_t value) {
   return absl::InvalidArgumentError(absl::StrCat(flag, " must be from 1 to ", kHighestLimit));
 }
 
-// `text` is N or NAME=N. A certificate's name has "=" in it.
-absl::Status AddToQuota(std::string_view flag, std::string_view text, service::Quota& quota) {
-  const size_t equals = text.rfind('=');
-  const bool is_named = equals != std::string_view::npos;
-  const std::optional<uint64_t> value =
-      ParseQuantity(is_named ? text.substr(equals + 1) : text, UnitOf(flag));
-  if (!value) {
-    return absl::InvalidArgumentError(absl::StrCat(flag, " takes ", DescribeQuantity(UnitOf(flag)),
-                                                   ", alone or after NAME=, not '",
-                                                   base::Printable(text), "'"));
+// Each text is N or NAME=N. A certificate's name has "=" in it.
+absl::StatusOr<service::Quota> ParseQuota(std::string_view flag,
+                                          const std::vector<std::string>& texts) {
+  service::Quota quota;
+  std::set<std::string> names;
+  for (const std::string_view text : texts) {
+    const size_t equals = text.rfind('=');
+    const bool is_named = equals != std::string_view::npos;
+    const std::optional<uint64_t> value =
+        ParseQuantity(is_named ? text.substr(equals + 1) : text, UnitOf(flag));
+    if (!value) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(flag, " takes ", DescribeQuantity(UnitOf(flag)),
+                       ", alone or after NAME=, not '", base::Printable(text), "'"));
+    }
+    const std::string name(is_named ? absl::StripAsciiWhitespace(text.substr(0, equals)) : "");
+    if (!names.insert(name).second) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          flag, " has two values for ", is_named ? base::Printable(name) : "every identity",
+          "; a comma separates values, so write 1000 and not 1,000"));
+    }
+    (is_named ? quota.by_identity[name] : quota.usual) = *value;
   }
-  const std::string name(absl::StripAsciiWhitespace(text.substr(0, equals)));
-  (is_named ? quota.by_identity[name] : quota.usual) = *value;
-  return absl::OkStatus();
+  return quota;
 }
 
 void Reload(service::Server& server) {
@@ -198,7 +209,10 @@ Examples:
     syntax.parameters.push_back({.usage = UsageOf(kQuotaFlags[i].name),
                                  .help = std::string(kQuotaFlags[i].help),
                                  .target = &quotas_[i],
-                                 .group = "QUOTAS"});
+                                 .group = "QUOTAS",
+                                 .check = [i](const std::vector<std::string>& texts) {
+                                   return ParseQuota(kQuotaFlags[i].name, texts).status();
+                                 }});
   }
   return syntax;
 }
@@ -210,9 +224,8 @@ absl::Status ServeCommand::CompleteOptions() {
   RETURN_IF_ERROR(CheckRange("--keepalive-ms", options_.keepalive_ms));
   RETURN_IF_ERROR(CheckRange("--keepalive-timeout-ms", options_.keepalive_timeout_ms));
   for (size_t i = 0; i < kQuotaFlags.size(); ++i) {
-    for (const std::string& text : quotas_[i]) {
-      RETURN_IF_ERROR(AddToQuota(kQuotaFlags[i].name, text, options_.quotas.*kQuotaFlags[i].field));
-    }
+    ASSIGN_OR_RETURN(options_.quotas.*kQuotaFlags[i].field,
+                     ParseQuota(kQuotaFlags[i].name, quotas_[i]));
   }
   if (options_.listen.empty()) options_.listen.emplace_back(kDefaultAddress);
   options_.version = base::kVersion;

@@ -131,12 +131,15 @@ class ConfigurationTest(ServeTestCase):
             ("token-file = “tokens”", "straight"),
             ("listen = [\n'a',", "a.toml:1: a [ is not closed"),
             ("version = 2", "only version = 1"),
-            ("quota-runs = 'ci:3'", "--quota-runs takes"),
+            ("quota-runs = 'ci:3'", "a.toml:1: --quota-runs takes"),
+            ("quota-loops = 1,000", "a.toml:1: --quota-loops has two values"),
+            ('token-file = ""', "a.toml:1: token-file names no file"),
             ("max-runs = 0", "--max-runs must be from 1"),
         ]:
             with self.subTest(text):
                 self.assert_refused(["serve", "--config", self.write("a.toml", text)], message)
         self.assert_refused(["serve", "--config", "missing.toml"], "missing.toml")
+        self.assert_refused(["serve", "--quota-runs", "a=1", "--quota-runs", "a=2"], "two values")
         self.environment(TICKWISE_GRACE_MS="soon")
         self.assert_refused(["serve"], "TICKWISE_GRACE_MS takes a time")
 
@@ -179,6 +182,13 @@ class OperationTest(ServeTestCase):
         self.assertIn("\ntickwise_last_reload_ok 1\n", text)
         self.assertIn('\ntickwise_identity_loops{identity="ci"} 3\n', text)
 
+    def test_a_likely_slip_in_a_token_or_a_quota_draws_a_warning(self):
+        self.serve("--token-file", "tokens", "--quota-runs", "CI=2")
+        self.write("tokens", f'ci "{TOKEN}"')
+        self.server.send_signal(signal.SIGHUP)
+        self.await_log("tokens:1: a quote, = or : is taken as part")
+        self.await_log("A quota names 'CI'")
+
     def test_a_bad_token_is_refused_though_the_request_never_comes(self):
         self.serve("--token-file", "tokens")
         done = threading.Event()
@@ -188,10 +198,16 @@ class OperationTest(ServeTestCase):
             done.wait()
             yield b""
 
-        for method in (CREATE_LOOP, "/tickwise.v1.OrderService/Run"):
+        for method in (
+            CREATE_LOOP,
+            "/tickwise.v1.LoopService/Advance",
+            *(f"/tickwise.v1.OrderService/{name}" for name in ("Run", "Check", "ListProfiles")),
+        ):
             with self.assertRaises(grpc.RpcError) as refusal:
                 self.channel.stream_unary(method).future(no_request(), timeout=50).result()
             self.assertEqual(refusal.exception.code(), grpc.StatusCode.UNAUTHENTICATED)
+            details = dict(refusal.exception.trailing_metadata())["grpc-status-details-bin"]
+            self.assertIn(b"google.rpc.ErrorInfo", details)
         self.assertEqual(self.call("/grpc.health.v1.Health/Check", token="none"), "")
 
     def test_the_access_log_has_each_call_and_no_secret_and_is_reopened(self):
@@ -216,7 +232,6 @@ class OperationTest(ServeTestCase):
             [
                 ("ci", "Run", "OK"),
                 ("", "CreateLoop", "UNAUTHENTICATED"),
-                ("", "unknown", "UNAUTHENTICATED"),
                 ("ci", "CreateLoop", "OK"),
             ],
         )

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/log/log.h"
 #include "absl/strings/str_cat.h"
 #include "base/file.h"
 #include "base/status_macros.h"
@@ -32,6 +33,17 @@ absl::StatusOr<std::string> ReadOptionFile(const std::string& path) {
 absl::StatusOr<Tokens> ReadTokens(const std::string& path) {
   ASSIGN_OR_RETURN(const std::string text, ReadOptionFile(path));
   return Tokens::Parse(text, path);
+}
+
+// No error, since a reload may bring the name.
+void WarnOfUnusedQuotas(const Quotas& quotas, const Tokens& tokens) {
+  for (const Quota* quota : {&quotas.loops, &quotas.loop_memory_bytes, &quotas.runs,
+                             &quotas.searches, &quotas.streams}) {
+    for (const auto& [identity, value] : quota->by_identity) {
+      LOG_IF(WARNING, !tokens.Has(identity))
+          << "A quota names '" << identity << "', but no token has that name";
+    }
+  }
 }
 
 absl::Status BadPem(const std::string& path, std::string_view problem) {
@@ -108,6 +120,7 @@ absl::StatusOr<Secrets> Secrets::Read(const ServerOptions& options, const Secret
   if (!options.token_file.empty()) {
     ASSIGN_OR_RETURN(secrets.tokens, ReadTokens(options.token_file));
     if (earlier != nullptr && earlier->tokens) secrets.tokens->Succeed(*earlier->tokens);
+    WarnOfUnusedQuotas(options.quotas, *secrets.tokens);
   }
   if (!options.metrics_token_file.empty()) {
     ASSIGN_OR_RETURN(secrets.metrics_tokens, ReadTokens(options.metrics_token_file));

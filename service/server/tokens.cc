@@ -54,6 +54,10 @@ absl::StatusOr<Tokens> Tokens::Parse(std::string_view text, std::string_view fil
     LOG_IF(WARNING, token.size() < kSafeTokenLength)
         << file_name << ":" << number << ": the last word is taken as a token, and is short enough "
         << "to be guessed";
+    const bool has_inner_equals = token.find('=') < token.find_last_not_of('=');
+    LOG_IF(WARNING, token.starts_with('"') || token.starts_with('\'') ||
+                        (words.size() == 2 ? words[0].ends_with(':') : has_inner_equals))
+        << file_name << ":" << number << ": a quote, = or : is taken as part of the name or token";
     tokens.entries_.push_back(
         {words.size() == 2 ? words[0] : absl::StrCat("line ", number), token, words.size() == 1});
   }
@@ -72,6 +76,10 @@ void Tokens::Succeed(const Tokens& earlier) {
                          ? before->identity
                          : absl::StrCat(entry.identity, " of reload ", reloads_);
   }
+}
+
+bool Tokens::Has(std::string_view identity) const {
+  return std::ranges::find(entries_, identity, &Entry::identity) != entries_.end();
 }
 
 std::optional<std::string> Tokens::Identify(std::string_view authorization) const {

@@ -21,6 +21,7 @@ class Tokens {
   // line's number alone would hand loops to whichever token moves to that line.
   void Succeed(const Tokens& earlier);
 
+  bool Has(std::string_view identity) const;
   // The identity behind the value of an `authorization` header.
   std::optional<std::string> Identify(std::string_view authorization) const;
 
