@@ -87,6 +87,11 @@ void HostileTeam::AbuseLoops(const std::stop_token& stop) const {
     CHECK(status.ok() || IsOverQuota(status) || absl::IsUnauthenticated(status)) << status;
     return !absl::IsUnauthenticated(status);
   };
+  // The reload can stop this identity between a bomb's end and its deletion.
+  const v1::ListLoopsResponse left = client.ListLoops({}).value_or(v1::ListLoopsResponse());
+  for (const v1::Loop& loop : left.loops()) {
+    if (!is_welcome(client.DeleteLoop(loop.id()))) return;
+  }
   v1::RunRequest large;
   large.mutable_script()->set_source(std::string(8 << 20, ';'));
   do {
