@@ -24,6 +24,9 @@ export default [
     files: ['**/samples/**', '**/testdata/**', 'examples/**'],
     rules: { 'no-empty': 'off', 'no-sparse-arrays': 'off', 'no-unused-vars': 'off' },
   },
-  { files: ['tests/verdicts/testdata/**'], rules: { 'no-prototype-builtins': 'off', 'no-var': 'off' } },
+  {
+    files: ['tests/verdicts/testdata/**'],
+    rules: { 'no-prototype-builtins': 'off', 'no-var': 'off' },
+  },
   { files: ['conformance/needs/probe.js'], languageOptions: { sourceType: 'script' } },
 ];

@@ -69,12 +69,23 @@ class AnswerReactor final
   Request request_;
 };
 
-#define TICKWISE_EACH_UNARY_CALL(DO)                                                      \
-  DO(CreateLoop)                                                                          \
-  DO(GetLoop)                                                                             \
-  DO(ExportLoop) DO(ListLoops) DO(DeleteLoop) DO(Schedule) DO(SetTimeout) DO(SetInterval) \
-      DO(SetImmediate) DO(NextTick) DO(QueueMicrotask) DO(StartIo) DO(CloseHandle)        \
-          DO(UpdateHandle) DO(Cancel) DO(CompleteIo)
+#define TICKWISE_EACH_UNARY_CALL(DO) \
+  DO(CreateLoop);                    \
+  DO(GetLoop);                       \
+  DO(ExportLoop);                    \
+  DO(ListLoops);                     \
+  DO(DeleteLoop);                    \
+  DO(Schedule);                      \
+  DO(SetTimeout);                    \
+  DO(SetInterval);                   \
+  DO(SetImmediate);                  \
+  DO(NextTick);                      \
+  DO(QueueMicrotask);                \
+  DO(StartIo);                       \
+  DO(CloseHandle);                   \
+  DO(UpdateHandle);                  \
+  DO(Cancel);                        \
+  DO(CompleteIo);
 
 // Streams on a loop use gRPC's callback API, so that they hold no thread. A search has one.
 class LoopService final
