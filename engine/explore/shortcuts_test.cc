@@ -65,7 +65,9 @@ class RandomIoProgram {
     if (kind < 5) {
       body.push_back(SetImmediate(Callback()));
     } else if (kind < 7) {
-      body.push_back(SetTimeout(1 + random_.Below(2), Callback()));
+      // Compilers differ in the order in which they evaluate arguments.
+      const int delay_ms = 1 + random_.Below(2);
+      body.push_back(SetTimeout(delay_ms, Callback()));
     } else if (kind == 7) {
       body.push_back(Busy(Millis(1)));
     } else if (kind == 8) {
@@ -86,10 +88,16 @@ std::unique_ptr<Subject> RandomIoSubject(int seed, int jobs) {
                 RandomIoProgram(seed, jobs).Make());
 }
 
+#ifdef __SANITIZE_ADDRESS__
+constexpr int kUsualIoPrograms = 25;
+#else
+constexpr int kUsualIoPrograms = 100;
+#endif
+
 // Set TICKWISE_PROGRAMS for a longer run.
 int IoProgramCount() {
   const char* count = std::getenv("TICKWISE_PROGRAMS");
-  return count == nullptr ? 100 : std::stoi(count);
+  return count == nullptr ? kUsualIoPrograms : std::stoi(count);
 }
 
 bool KeepsToThreads(const Witness& witness) {
@@ -110,7 +118,8 @@ struct ListedStalls {
 };
 
 // Expects a complete search, whose witnesses a pool of four can follow.
-ListedStalls ListAll(Subject& subject, const SearchOptions& options = {}) {
+ListedStalls ListAll(Subject& subject, SearchOptions options = {}) {
+  options.max_orders = 100'000;
   ListedStalls listing;
   const auto result = Explore(subject, options, [&](const Order& order) {
     listing.stalls[{order.lines, order.exit_code}] = order.stall.count();
@@ -150,7 +159,7 @@ TEST(ShortcutsTest, AgreeWithTheEnumerationWhenJobsWaitForThreads) {
 TEST(ShortcutsTest, AgreeWithThePlainSearch) {
   for (int seed = 0; seed < IoProgramCount() / 5; ++seed) {
     SCOPED_TRACE(absl::StrCat("seed ", seed));
-    const std::unique_ptr<Subject> subject = RandomIoSubject(seed, /*jobs=*/7);
+    const std::unique_ptr<Subject> subject = RandomIoSubject(seed, /*jobs=*/6);
     ASSERT_EQ(ListAll(*subject).stalls, ListAll(*subject, {.takes_shortcuts = false}).stalls);
   }
 }

@@ -100,7 +100,7 @@ class LoopService final
 #define TICKWISE_SERVE_LATE(Name)                        \
   ServeUnaryLate<v1::Name##Request, v1::Name##Response>( \
       backend_, #Name,                                   \
-      std::bind_front(&LoopService::Handle<v1::Name##Request, v1::Name##Response>, this));
+      std::bind_front(&LoopService::Handle<v1::Name##Request, v1::Name##Response>, this))
     TICKWISE_EACH_UNARY_CALL(TICKWISE_SERVE_LATE)
 #undef TICKWISE_SERVE_LATE
   }
