@@ -199,7 +199,10 @@ std::string Traversal::WitnessText(Witness witness) const {
 Exploration Traversal::Summarize() const {
   Exploration result = notes_;
   for (const Gap& gap : gaps_) AddOnce(result.causes, gap.cause);
-  if (spent_budget_) AddOnce(result.causes, *spent_budget_);
+  // However many gaps there are, since a larger budget is what the user can give.
+  if (spent_budget_ && std::ranges::count(result.causes, *spent_budget_) == 0) {
+    result.causes.push_back(*spent_budget_);
+  }
   return result;
 }
 

@@ -122,6 +122,14 @@ TEST(FileSearchTest, AReadLaterInAPollCanShowInAnEarlierCallback) {
   EXPECT_EQ(Check(*subject, {{"--", "read"}, 0}, {})->verdict, Judgement::Verdict::kPossible);
 }
 
+TEST(FileSearchTest, ManyGapsDoNotHideASpentBudget) {
+  const Exploration result = Search(R"js(
+    for (let i = 0; i < 10; i++) require('fs').existsSync(`/etc/${i}`);
+    for (let i = 8; i > 0; i--) setTimeout(() => {}, 10 * i);)js");
+  EXPECT_GT(result.causes.size(), 8);
+  EXPECT_THAT(result.causes, testing::Contains(testing::HasSubstr("budget of 200 paths")));
+}
+
 TEST(FileSearchTest, TellsApartTwoCallsFromOneLine) {
   const auto subject =
       SubjectOf(OneFile("for (const i of [1, 2]) require('fs').stat('.', () => console.log(i));"));
