@@ -113,9 +113,10 @@ class Prover {
     suspects_wait_until_.reset();
     const bool is_underpriced = traversal_.hurry() == Hurry::kUnderpriced;
     const bool lost_paths = traversal_.frontier().least_dropped_stall() != kEndlessStall;
+    const Exploration search = traversal_.Summarize();
     for (TestRecord& record : records_.all()) {
       if (std::exchange(record.is_suspect, false) || !is_underpriced || lost_paths) continue;
-      const TestProof proof = Judge(record, traversal_.Summarize());
+      const TestProof proof = Judge(record, search);
       if (proof.verdict == ProofVerdict::kProved) record.early_proof = proof.reason;
     }
     if (is_underpriced) traversal_.Restart(Hurry::kPriced);

@@ -17,8 +17,8 @@ constexpr int kMostCostlyVisitsInStage = 256;
 
 Witness SymbolicWorld::MakeWitness() const {
   Witness witness;
-  witness.readings =
-      has_passed_threads_ ? FitReadings().value_or(ReadingsAsRun()) : ReadingsAsRun();
+  auto fitted = has_passed_threads_ ? FitReadings() : std::nullopt;
+  witness.readings = fitted ? *std::move(fitted) : ReadingsAsRun();
   witness.script_clock = script_clock_;
   witness.choices = choices_;
   witness.busy_wait_readings = busy_wait_readings_;

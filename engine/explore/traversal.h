@@ -28,7 +28,8 @@ class Traversal {
   void RunPath(Frontier::Start start, Observer& observer, OnEnd on_end);
   // From the observer: the running path is of no more interest.
   void AbandonPath();
-  // Runs a path once more, and to its end, even if it met another. The search is left as it is.
+  // Runs a path once more, and to its end, even if it met another. The search is left as it is,
+  // unless the run may not be real: then it restarts.
   void RunAgain(const Frontier::Start& start, OnEnd on_end);
 
   // Starts the search again in a more careful way. For a run that is wanted but may not be real.

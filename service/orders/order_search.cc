@@ -91,25 +91,28 @@ bool HasStrayBytes(const std::string& line) {
   return base::ToUtf8(line).find("\uFFFD") != std::string::npos;
 }
 
-// Bytes that are not UTF-8 may have become U+FFFD on either side, which proves no difference.
-void DoubtIfOnlyEncodingDiffers(const engine::Observation& observed, engine::Judgement& judgement) {
-  if (judgement.verdict != engine::Judgement::Verdict::kImpossible) return;
-  if (judgement.matched_lines >= observed.lines.size()) return;
-  if (!HasStrayBytes(observed.lines[judgement.matched_lines])) return;
-  if (std::ranges::none_of(judgement.possible_next_lines, HasStrayBytes)) return;
-  judgement.verdict = engine::Judgement::Verdict::kUnknown;
-  judgement.reason = "the output has bytes that are not UTF-8, which cannot be compared exactly";
+// Why a line that cannot come next may still be a real Node's. Empty if it is not in doubt.
+std::string_view DoubtOf(const std::string& line, const std::vector<std::string>& possible) {
+  // Bytes that are not UTF-8 may have become U+FFFD on either side, which proves no difference.
+  if (HasStrayBytes(line) && std::ranges::any_of(possible, HasStrayBytes)) {
+    return "the output has bytes that are not UTF-8, which cannot be compared exactly";
+  }
+  // Node colours the values that it prints to a terminal, and the model never does.
+  if (line.find("\x1b[") != std::string::npos) {
+    return "the output has colour codes, which Node may have added; capture it through a pipe, and "
+           "without FORCE_COLOR";
+  }
+  return "";
 }
 
-// Node colours the values that it prints to a terminal, and the model never does.
-void DoubtIfColoured(const engine::Observation& observed, engine::Judgement& judgement) {
+void DoubtMismatch(const engine::Observation& observed, engine::Judgement& judgement) {
   if (judgement.verdict != engine::Judgement::Verdict::kImpossible) return;
   if (judgement.matched_lines >= observed.lines.size()) return;
-  if (observed.lines[judgement.matched_lines].find("\x1b[") == std::string::npos) return;
+  const std::string_view doubt =
+      DoubtOf(observed.lines[judgement.matched_lines], judgement.possible_next_lines);
+  if (doubt.empty()) return;
   judgement.verdict = engine::Judgement::Verdict::kUnknown;
-  judgement.reason =
-      "the output has colour codes, which Node may have added; capture it through a pipe, and "
-      "without FORCE_COLOR";
+  judgement.reason = doubt;
 }
 
 }  // namespace
@@ -153,8 +156,7 @@ absl::StatusOr<v1::CheckResponse> LocalOrderRunner::Check(const v1::CheckRequest
       request, call,
       [&](engine::Subject& subject, const engine::SearchOptions& options, CallTimer&) {
         ASSIGN_OR_RETURN(engine::Judgement judgement, engine::Check(subject, observed, options));
-        DoubtIfOnlyEncodingDiffers(observed, judgement);
-        DoubtIfColoured(observed, judgement);
+        DoubtMismatch(observed, judgement);
         WriteJudgement(judgement, response);
         return absl::OkStatus();
       }));

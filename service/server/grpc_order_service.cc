@@ -79,8 +79,7 @@ class OrderService final
         backend_, method, kind, context, [&](const OrderCall& call, OpenCall& open) {
           Request request;
           if (const StallWatchdog watchdog(open, backend_); !client.Read(&request)) {
-            return context.IsCancelled() ? absl::CancelledError("the call was cancelled")
-                                         : UnreadableRequest();
+            return WhyUnread(context);
           }
           RETURN_IF_ERROR(backend_.gate.CheckSize(request));
           return work(request, call, open);

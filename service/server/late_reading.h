@@ -20,6 +20,11 @@ inline absl::Status UnreadableRequest() {
   return absl::InternalError("the request is missing, or is not a valid message");
 }
 
+inline absl::Status WhyUnread(const grpc::ServerContextBase& context) {
+  return context.IsCancelled() ? absl::CancelledError("the call was cancelled")
+                               : UnreadableRequest();
+}
+
 // A unary call that holds no thread while it waits for its request. It owns itself.
 template <typename Request, typename Response>
 class LateUnaryCall final : public grpc::ServerReadReactor<Request> {
@@ -42,10 +47,8 @@ class LateUnaryCall final : public grpc::ServerReadReactor<Request> {
     backend_.executor.RunOrPost([this, ok] {
       // Anew, since a reload may have withdrawn the token meanwhile.
       const CallRecord call = backend_.gate.Begin(method_, context_);
-      const absl::Status unread = context_.IsCancelled()
-                                      ? absl::CancelledError("the call was cancelled")
-                                      : UnreadableRequest();
-      this->Finish(backend_.gate.Finish(call, ok ? handle_(call, request_, response_) : unread));
+      this->Finish(backend_.gate.Finish(
+          call, ok ? handle_(call, request_, response_) : WhyUnread(context_)));
     });
   }
 

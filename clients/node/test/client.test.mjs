@@ -153,7 +153,7 @@ test('a retry keeps its request id, routing key and deadline', async (t) => {
   assert.deepEqual(calls, [first, first]);
 });
 
-test('mutual TLS and tokens', async (t) => {
+async function serveSecurely(t) {
   const certificateFile = join(process.env.TICKWISE_TEST_FOLDER, 'certificate.pem');
   const keyFile = join(process.env.TICKWISE_TEST_FOLDER, 'key.pem');
   const token = '0123456789abcdef0123';
@@ -163,6 +163,11 @@ test('mutual TLS and tokens', async (t) => {
     ...['--tls-cert', certificateFile, '--tls-key', keyFile],
     ...['--tls-client-ca', certificateFile, '--token-file', join(folder, 'tokens')],
   );
+  return { listening, certificateFile, keyFile, token };
+}
+
+test('mutual TLS and tokens', async (t) => {
+  const { listening, certificateFile, keyFile, token } = await serveSecurely(t);
   // TLS in Node takes a host name, not an address.
   const address = listening.replace('127.0.0.1', 'localhost');
   const anonymous = { address, caFile: certificateFile, token };
@@ -182,15 +187,7 @@ test('mutual TLS and tokens', async (t) => {
 });
 
 test('the address, token and TLS come from the environment', async (t) => {
-  const certificateFile = join(process.env.TICKWISE_TEST_FOLDER, 'certificate.pem');
-  const keyFile = join(process.env.TICKWISE_TEST_FOLDER, 'key.pem');
-  const token = '0123456789abcdef0123';
-  writeFileSync(join(folder, 'tokens'), `tester ${token}\n`);
-  const listening = await serve(
-    t,
-    ...['--tls-cert', certificateFile, '--tls-key', keyFile],
-    ...['--tls-client-ca', certificateFile, '--token-file', join(folder, 'tokens')],
-  );
+  const { listening, certificateFile, keyFile, token } = await serveSecurely(t);
   const proxy = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
   t.after(() => proxy.close());
   await once(proxy, 'listening');

@@ -28,10 +28,10 @@ function catchUp() {
  * Marks the calls in flight that race with a new one. A real job takes effect at any time while it
  * is in flight, and ours only when it finishes, so a race is a gap.
  * @param {Plan} plan
+ * @param {string[]} paths Of its targets.
  * @returns {boolean} Whether there are any.
  */
-function findRaces({ targets, writes, closes }) {
-  const paths = targets.map(pathOf);
+function findRaces({ targets, writes, closes }, paths) {
   let races = false;
   for (const other of writes || closes || changersInFlight > 0 ? inFlight : []) {
     const changesFile =
@@ -65,7 +65,7 @@ class Call {
     this.sequence = plan.sequence?.(form);
     this.done = done;
     this.paths = plan.targets.map(pathOf);
-    this.races = findRaces(plan);
+    this.races = findRaces(plan, this.paths);
     this.sourceAtStart = plan.source?.slice();
   }
 
@@ -136,7 +136,7 @@ class Call {
 /** @param {Plan} plan */
 function runNow(plan) {
   catchUp();
-  findRaces(plan);
+  findRaces(plan, plan.targets.map(pathOf));
   return plan.sequence ? runWhole(plan.sequence('sync')) : plan.run?.();
 }
 
